@@ -1,0 +1,118 @@
+//! The description of a body.
+
+use super::{Color, Groups};
+use crate::params::Params;
+use crate::{Error, Result, Vector};
+
+/// A point mass, with a radius if it is to meet walls or other bodies as a disc or ball.
+///
+/// ```
+/// let ball = impel::Body::at([0.0, 5.0]).radius(0.5).restitution(0.8).group("balls");
+/// ```
+#[derive(Clone, Debug, PartialEq, Params)]
+#[param(check = Self::check_together)]
+pub struct Body<const D: usize> {
+    /// What springs, forces and outputs call it. No other body or group may have it.
+    pub(crate) name: Option<String>,
+    /// The group, or list of groups, that it belongs to.
+    pub(crate) group: Option<Groups>,
+    /// Its colour in pictures, as in CSS.
+    pub(crate) color: Option<Color>,
+    /// Where its centre is.
+    #[param(default, unit = "length", range = COORDINATE)]
+    pub(crate) position: Vector<D>,
+    /// How it is moving.
+    #[param(default, unit = "length/s", range = COORDINATE)]
+    pub(crate) velocity: Vector<D>,
+    /// Its resistance to forces. For a body that nothing moves, use `fixed`.
+    #[param(default = 1.0, unit = "mass", range = at_least(1e-30))]
+    pub(crate) mass: f32,
+    /// Its size. At 0 it is a point, drawn as a dot.
+    #[param(default = 0.0, unit = "length", range = LENGTH)]
+    pub(crate) radius: f32,
+    /// The fastest that it may move, and the speed that steering aims for.
+    #[param(unit = "length/s", range = LENGTH)]
+    pub(crate) max_speed: Option<f32>,
+    /// The most steering force that it may use; under `cap = "all"`, the most force of any kind.
+    #[param(unit = "force", range = NON_NEGATIVE)]
+    pub(crate) max_force: Option<f32>,
+    /// How fast its velocity dies away: by the factor `exp(-damping)` each second.
+    #[param(default = 0.0, unit = "1/s", range = NON_NEGATIVE)]
+    pub(crate) damping: f32,
+    /// How long until it is removed.
+    #[param(unit = "s", range = POSITIVE)]
+    pub(crate) lifetime: Option<f64>,
+    /// If true, it ignores forces and keeps its velocity and spin.
+    #[param(default = false, no_builder)]
+    pub(crate) fixed: bool,
+    /// The share of its approach speed that it keeps in a bounce, times the other side's.
+    #[param(default = 1.0, range = NON_NEGATIVE)]
+    pub(crate) restitution: f32,
+    /// Whether it makes contact with other bodies that do.
+    #[param(default = false)]
+    pub(crate) collide: bool,
+    /// 2D only: which way it is turned, counter-clockwise from +x.
+    #[param(default = 0.0, unit = "rad", range = COORDINATE)]
+    pub(crate) angle: f32,
+    /// 2D only: how fast it is turning.
+    #[param(default = 0.0, unit = "rad/s", range = COORDINATE)]
+    pub(crate) spin: f32,
+    /// 2D only: its resistance to torque, by default `mass * radius² / 2`. At 0, torque does nothing.
+    #[param(unit = "mass·length²", range = NON_NEGATIVE)]
+    pub(crate) inertia: Option<f32>,
+    /// Whether it turns to face its velocity. It holds its heading below 1% of `max_speed`.
+    #[param(default = false)]
+    pub(crate) face_velocity: bool,
+    /// The fastest that `face_velocity` may turn it.
+    #[param(unit = "rad/s", range = NON_NEGATIVE)]
+    pub(crate) turn_rate: Option<f32>,
+    /// 3D only: the direction that it faces, by default +x.
+    #[param(range = COORDINATE)]
+    pub(crate) heading: Option<Vector<D>>,
+    /// A line of points that it slides along and cannot leave. If the last is the first, a loop.
+    #[param(unit = "length", range = COORDINATE)]
+    pub(crate) rail: Option<Vec<Vector<D>>>,
+}
+
+impl<const D: usize> Body<D> {
+    /// A body of unit mass, at rest at `position`.
+    pub fn at(position: impl Into<Vector<D>>) -> Self {
+        Self::new().position(position)
+    }
+
+    /// Makes it ignore forces and keep its velocity and spin.
+    #[must_use]
+    pub fn fixed(self) -> Self {
+        Self { fixed: true, ..self }
+    }
+
+    /// Undoes [`fixed`](Self::fixed).
+    #[must_use]
+    pub fn free(self) -> Self {
+        Self { fixed: false, ..self }
+    }
+
+    fn check_together(&self) -> Result<()> {
+        let turning = [
+            ("angle", self.angle != 0.0),
+            ("spin", self.spin != 0.0),
+            ("inertia", self.inertia.is_some()),
+        ];
+        if let Some((key, _)) = turning.into_iter().find(|&(_, given)| given && D != 2) {
+            return Err(Error::invalid("bodies rotate only in 2D").at(key));
+        }
+        if self.heading.is_some() && D == 2 {
+            return Err(Error::invalid("is for 3D").with_help("in 2D, use `angle`").at("heading"));
+        }
+        if self.heading == Some(Vector::ZERO) {
+            return Err(Error::invalid("must not be zero").at("heading"));
+        }
+        if self.name.as_deref() == Some("") {
+            return Err(Error::invalid("must not be empty").at("name"));
+        }
+        if self.rail.as_ref().is_some_and(|rail| rail.iter().all(|point| *point == rail[0])) {
+            return Err(Error::invalid("needs at least two different points").at("rail"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,122 @@
+//! The properties of bodies that no hot loop reads.
+
+use std::ops::Index;
+use std::sync::Arc;
+
+use super::{Color, retain_rows};
+use crate::Vector;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Details<const D: usize> {
+    /// The number of its list in the group table.
+    pub groups: u32,
+    pub color: Option<Color>,
+    /// The step count at which it is removed.
+    pub last_step: u64,
+    /// Negative when it follows the mass and radius.
+    pub inertia: f32,
+    pub turn_rate: f32,
+    pub restitution: f32,
+    pub collide: bool,
+    pub face_velocity: bool,
+    pub rail: Option<Arc<Vec<Vector<D>>>>,
+}
+
+/// The last item stands for every later row too, so a closing run of like bodies takes no memory.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct DetailColumn<const D: usize>(Vec<Details<D>>);
+
+impl<const D: usize> DetailColumn<D> {
+    /// Writes a row of a table that has `rows`, this one included.
+    pub fn set(&mut self, row: usize, rows: usize, details: Details<D>) {
+        match self.0.last() {
+            None => self.0.push(details),
+            Some(_) if self[row] == details => {}
+            Some(last) => {
+                self.0.resize(self.0.len().max(rows.min(row + 2)), last.clone());
+                self.0[row] = details;
+            }
+        }
+    }
+
+    /// Keeps the rows that `alive` marks.
+    pub fn retain(&mut self, alive: &[bool]) {
+        let Some(last) = self.0.pop() else { return };
+        let is_last_used = alive[self.0.len()..].contains(&true);
+        retain_rows(&mut self.0, alive);
+        self.0.extend(is_last_used.then_some(last));
+    }
+
+    /// Every row's details at least once.
+    pub fn distinct(&self) -> &[Details<D>] {
+        &self.0
+    }
+
+    /// Those that have a lifetime, for a change that is the same for like rows.
+    pub fn mortal_mut(&mut self) -> impl Iterator<Item = &mut Details<D>> {
+        self.0.iter_mut().filter(|details| details.last_step != u64::MAX)
+    }
+}
+
+impl<const D: usize> Index<usize> for DetailColumn<D> {
+    type Output = Details<D>;
+
+    #[inline]
+    fn index(&self, row: usize) -> &Details<D> {
+        &self.0[row.min(self.0.len().wrapping_sub(1))]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Random;
+
+    fn in_group(groups: u32) -> Details<2> {
+        Details {
+            groups,
+            color: None,
+            last_step: 0,
+            inertia: 0.0,
+            turn_rate: 0.0,
+            restitution: 0.0,
+            collide: false,
+            face_velocity: false,
+            rail: None,
+        }
+    }
+
+    #[test]
+    fn it_reads_like_a_plain_list() {
+        let (mut column, mut plain) = (DetailColumn::default(), Vec::new());
+        let mut random = Random::new(1);
+        for _ in 0..5000 {
+            let group = u32::from(random.unit() < 0.2);
+            match random.bits() % 8 {
+                0 => {
+                    let alive: Vec<_> = plain.iter().map(|_| random.unit() < 0.6).collect();
+                    column.retain(&alive);
+                    retain_rows(&mut plain, &alive);
+                }
+                1 | 2 if !plain.is_empty() => {
+                    let row = random.bits() as usize % plain.len();
+                    plain[row] = group;
+                    column.set(row, plain.len(), in_group(group));
+                }
+                _ => {
+                    plain.push(group);
+                    column.set(plain.len() - 1, plain.len(), in_group(group));
+                }
+            }
+            assert!((0..plain.len()).all(|row| column[row].groups == plain[row]));
+            assert!(column.distinct().len() <= plain.len());
+        }
+    }
+
+    #[test]
+    fn a_closing_run_is_stored_once() {
+        let mut column = DetailColumn::default();
+        (0..100).for_each(|row| column.set(row, row + 1, in_group(u32::from(row > 0))));
+        assert_eq!(column.distinct().len(), 2);
+    }
+}

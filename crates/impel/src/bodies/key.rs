@@ -1,0 +1,168 @@
+//! Ways to say which bodies are meant.
+
+use std::fmt;
+
+use crate::Result;
+use crate::params::{Kind, ParamType, Value};
+
+/// Defines an id that counts up from 0 and is never reused, so a stale one finds nothing.
+macro_rules! serial_id {
+    ($(#[$meta:meta])* $Id:ident, $noun:literal) => {
+        $(#[$meta])*
+        ///
+        /// ```
+        #[doc = concat!("let id = impel::", stringify!($Id), "::from_number(3);")]
+        #[doc = concat!("assert_eq!((id.number(), id.to_string()), (3, \"", $noun, " 3\".into()));")]
+        /// ```
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $Id(pub(crate) u64);
+
+        impl $Id {
+            /// The id with this number.
+            pub const fn from_number(number: u64) -> Self {
+                Self(number)
+            }
+
+            /// Its number, as outputs show it.
+            pub const fn number(self) -> u64 {
+                self.0
+            }
+        }
+
+        impl ::std::fmt::Display for $Id {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                write!(f, concat!($noun, " {}"), self.0)
+            }
+        }
+    };
+}
+
+pub(crate) use serial_id;
+
+serial_id!(
+    /// A body's id. A world numbers its bodies from 0 and never reuses a number.
+    BodyId,
+    "body"
+);
+
+/// A body, by id or by name. In a [`Selection`], a name may be a group's.
+///
+/// ```
+/// use impel::{Body, BodyKey, World2};
+///
+/// let mut world = World2::new();
+/// let id = world.add_body(Body::new().name("ball"))?;
+/// for key in [BodyKey::from(id), BodyKey::from("ball")] {
+///     assert_eq!(world.body(key).map(|ball| ball.id()), Some(id));
+/// }
+/// # Ok::<(), impel::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum BodyKey {
+    /// By id.
+    Id(BodyId),
+    /// By name.
+    Name(String),
+}
+
+impl From<BodyId> for BodyKey {
+    fn from(id: BodyId) -> Self {
+        Self::Id(id)
+    }
+}
+
+impl From<&str> for BodyKey {
+    fn from(name: &str) -> Self {
+        Self::Name(name.to_owned())
+    }
+}
+
+impl From<String> for BodyKey {
+    fn from(name: String) -> Self {
+        Self::Name(name)
+    }
+}
+
+impl fmt::Display for BodyKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Id(id) => id.fmt(f),
+            Self::Name(name) => write!(f, "`{name}`"),
+        }
+    }
+}
+
+impl ParamType for BodyKey {
+    fn kind() -> Kind {
+        Kind::Body
+    }
+
+    fn read(value: &Value) -> Result<Self> {
+        match value {
+            Value::Text(name) => Ok(name.as_str().into()),
+            Value::Integer(_) => u64::read(value).map(|number| BodyId(number).into()),
+            _ => Err(value.mismatch("a name in quotes, or a body's id")),
+        }
+    }
+
+    fn write(&self) -> Option<Value> {
+        match self {
+            Self::Id(id) => id.0.write(),
+            Self::Name(name) => name.write(),
+        }
+    }
+}
+
+/// Some bodies: a group, a body, or a list of them. Bodies that join a group later are included.
+///
+/// ```
+/// use impel::Selection;
+///
+/// let hunters = Selection::from("hunters");
+/// let everyone = Selection::from(["hunters", "prey"]);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Selection(Vec<BodyKey>);
+
+impl Selection {
+    /// The groups and bodies that it names.
+    pub fn keys(&self) -> &[BodyKey] {
+        &self.0
+    }
+}
+
+impl<K: Into<BodyKey>> From<K> for Selection {
+    fn from(key: K) -> Self {
+        Self(vec![key.into()])
+    }
+}
+
+impl<K: Into<BodyKey>, const N: usize> From<[K; N]> for Selection {
+    fn from(keys: [K; N]) -> Self {
+        keys.into_iter().collect()
+    }
+}
+
+impl<K: Into<BodyKey>> FromIterator<K> for Selection {
+    fn from_iter<I: IntoIterator<Item = K>>(keys: I) -> Self {
+        Self(keys.into_iter().map(Into::into).collect())
+    }
+}
+
+impl ParamType for Selection {
+    fn kind() -> Kind {
+        Kind::Selection
+    }
+
+    fn read(value: &Value) -> Result<Self> {
+        match value {
+            Value::List(_) => Vec::read(value).map(Self),
+            _ => BodyKey::read(value).map(Self::from),
+        }
+    }
+
+    fn write(&self) -> Option<Value> {
+        if let [only] = &self.0[..] { only.write() } else { self.0.write() }
+    }
+}

@@ -1,0 +1,192 @@
+//! Reading one body.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use super::{Bodies, Body, BodyId, Color, Groups, Kinematics};
+use crate::Vector;
+use crate::math::Space;
+
+/// A body as it is now, borrowed from a world. See [`Body`] for meanings and units.
+///
+/// ```
+/// use impel::{Body, World2};
+///
+/// let mut world = World2::new();
+/// let id = world.add_body(Body::at([1.0, 2.0]).mass(3.0))?;
+/// let body = world.body(id).unwrap();
+/// assert_eq!((body.position().y(), body.mass(), body.is_fixed()), (2.0, 3.0, false));
+/// # Ok::<(), impel::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct BodyView<'a, const D: usize> {
+    pub(crate) bodies: &'a Bodies<D>,
+    /// Not always the table's own state: `rk4` shows forces its trial states.
+    pub(crate) state: &'a Kinematics<D>,
+    pub(crate) row: usize,
+}
+
+impl<'a, const D: usize> BodyView<'a, D> {
+    /// Its id.
+    #[inline]
+    pub fn id(self) -> BodyId {
+        self.bodies.id[self.row]
+    }
+
+    /// Its name.
+    pub fn name(self) -> Option<Cow<'a, str>> {
+        self.bodies.names.of(self.id())
+    }
+
+    /// The groups that it belongs to.
+    #[inline]
+    pub fn groups(self) -> &'a [String] {
+        self.bodies.groups.list(self.bodies.details[self.row].groups)
+    }
+
+    /// Its own colour, if it has one.
+    #[inline]
+    pub fn color(self) -> Option<Color> {
+        self.bodies.details[self.row].color
+    }
+
+    /// Where its centre is.
+    #[inline(always)]
+    pub fn position(self) -> Vector<D> {
+        self.state.position.get(self.row)
+    }
+
+    /// How it is moving.
+    #[inline(always)]
+    pub fn velocity(self) -> Vector<D> {
+        self.state.velocity.get(self.row)
+    }
+
+    /// Its mass.
+    #[inline]
+    pub fn mass(self) -> f32 {
+        self.bodies.mass[self.row]
+    }
+
+    /// Its radius.
+    #[inline]
+    pub fn radius(self) -> f32 {
+        self.bodies.radius[self.row]
+    }
+
+    /// The fastest that it may move; infinite if it has no limit.
+    #[inline]
+    pub fn max_speed(self) -> f32 {
+        self.bodies.max_speed[self.row]
+    }
+
+    /// The most force that it may use; infinite if it has no limit.
+    #[inline]
+    pub fn max_force(self) -> f32 {
+        self.bodies.max_force[self.row]
+    }
+
+    /// The rate at which its velocity dies away, per second.
+    #[inline]
+    pub fn damping(self) -> f32 {
+        self.bodies.damping[self.row]
+    }
+
+    /// Whether it ignores forces.
+    #[inline]
+    pub fn is_fixed(self) -> bool {
+        self.bodies.fixed[self.row]
+    }
+
+    /// Whether it makes contact with other bodies that do.
+    #[inline]
+    pub fn collides(self) -> bool {
+        self.bodies.details[self.row].collide
+    }
+
+    /// Whether it turns to face its velocity.
+    #[inline]
+    pub fn faces_velocity(self) -> bool {
+        self.bodies.details[self.row].face_velocity
+    }
+
+    /// Which way it is turned, in radians; 0 in 3D.
+    #[inline]
+    pub fn angle(self) -> f32 {
+        self.state.angle[self.row]
+    }
+
+    /// How fast it is turning, in radians per second; 0 in 3D.
+    #[inline]
+    pub fn spin(self) -> f32 {
+        self.state.spin[self.row]
+    }
+
+    /// Its resistance to torque; 0 in 3D.
+    #[inline]
+    pub fn inertia(self) -> f32 {
+        self.bodies.inertia(self.row)
+    }
+
+    /// The unit vector that it faces: along its angle in 2D, and its `heading` in 3D.
+    #[inline]
+    pub fn heading(self) -> Vector<D> {
+        match self.bodies.heading.get(self.row) {
+            Some(heading) => heading.direction(),
+            None => Vector::new([1.0]).resize().rotate(self.angle()),
+        }
+    }
+
+    /// The points of its rail, if it has one.
+    #[inline]
+    pub fn rail(self) -> Option<&'a [Vector<D>]> {
+        self.bodies.details[self.row].rail.as_deref().map(Vec::as_slice)
+    }
+
+    /// Where it was at a `fraction` of the last step, going the short way if it wrapped.
+    #[inline]
+    pub(crate) fn position_within_step(self, space: &Space<D>, fraction: f32) -> Vector<D> {
+        let now = self.position();
+        now - space.offset(self.bodies.previous.position.get(self.row), now) * (1.0 - fraction)
+    }
+
+    /// How an error or warning names it.
+    pub(crate) fn label(self) -> String {
+        self.name().map_or_else(|| self.id().to_string(), |name| format!("body `{name}`"))
+    }
+
+    /// Its description, less the lifetime, which only the world can tell.
+    pub(crate) fn describe(self) -> Body<D> {
+        let details = &self.bodies.details[self.row];
+        let limit = |value: f32| value.is_finite().then_some(value);
+        Body {
+            name: self.name().map(Cow::into_owned),
+            group: Some(Groups(self.groups().to_vec())).filter(|groups| !groups.0.is_empty()),
+            color: details.color,
+            position: self.position(),
+            velocity: self.velocity(),
+            mass: self.mass(),
+            radius: self.radius(),
+            max_speed: limit(self.max_speed()),
+            max_force: limit(self.max_force()),
+            damping: self.damping(),
+            lifetime: None,
+            fixed: self.is_fixed(),
+            restitution: details.restitution,
+            collide: details.collide,
+            angle: self.angle(),
+            spin: self.spin(),
+            inertia: (details.inertia >= 0.0).then_some(details.inertia),
+            face_velocity: details.face_velocity,
+            turn_rate: limit(details.turn_rate),
+            heading: self.bodies.heading.get(self.row).copied(),
+            rail: self.rail().map(<[_]>::to_vec),
+        }
+    }
+}
+
+impl<const D: usize> fmt::Debug for BodyView<'_, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("BodyView").field(&self.id()).field(&self.describe()).finish()
+    }
+}

@@ -1,0 +1,89 @@
+//! Warnings about walls and bodies that will not behave as their author may think.
+
+use super::geometry::{Piece, Wide};
+use super::walls::Placed;
+use crate::{Subject, Warning, World};
+
+/// Past a quarter turn in a step, a body near the wall soon uses up its stops.
+const FASTEST_TURN: f64 = std::f64::consts::FRAC_PI_2;
+
+/// At most one warning of each kind, about the first thing that has the fault. The world is tidy.
+pub(crate) fn warnings<const D: usize>(world: &World<D>) -> Vec<Warning> {
+    let walls = || world.collisions.walls.list.iter().filter(|placed| placed.wall.enabled);
+    let about_wall = |test: &dyn Fn(&Placed<D>) -> bool, warning: Warning| {
+        walls().find(|placed| test(placed)).map(|placed| warning.about(Subject::Wall(placed.id)))
+    };
+    let is_point =
+        |piece: &Piece<D>| matches!(piece, Piece::Segment { span, .. } if *span == Wide::ZERO);
+    let colliders = || world.bodies().filter(|body| body.collides());
+    let points = colliders().next().filter(|_| colliders().all(|body| body.radius() == 0.0));
+    let gains = || {
+        let message = "a restitution above 1 adds energy at every bounce";
+        Warning::new("restitution", message, "give the bodies a `max_speed`, or use 1 or less")
+    };
+    let has_no_limit =
+        world.bodies().any(|body| !body.is_fixed() && body.max_speed().is_infinite());
+    let lively = |body: &crate::BodyView<'_, D>| {
+        world.bodies.details[body.row].restitution > 1.0 && body.max_speed().is_infinite()
+    };
+    [
+        about_wall(
+            &|placed| placed.shape.pieces.iter().all(is_point),
+            Warning::new("points", "this wall has no length, so it is only a point", "move its points apart"),
+        ),
+        about_wall(
+            &|placed| placed.pose.spin.abs() * world.dt() > FASTEST_TURN,
+            Warning::new(
+                "spin",
+                "this wall turns by more than a quarter turn in a step, so it may carry bodies along and not bounce them",
+                "`spin` is in radians a second; lower it, or raise `rate`",
+            ),
+        ),
+        about_wall(&|placed| placed.wall.restitution > 1.0 && has_no_limit, gains()),
+        world.bodies().find(lively).map(|body| gains().about(Subject::Body(body.id()))),
+        points.map(|body| {
+            let message = "every body that collides has radius 0, so none can touch another";
+            Warning::new("collide", message, "give them a `radius`").about(Subject::Body(body.id()))
+        }),
+        buried(world),
+        stranded(world),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+/// A body whose centre is inside a solid wall.
+fn buried<const D: usize>(world: &World<D>) -> Option<Warning> {
+    let walls = &world.collisions.walls;
+    world.bodies().take_while(|_| !walls.list.is_empty()).find_map(|body| {
+        let (center, mut inside) = (Wide::from(body.position()), None::<&Placed<D>>);
+        walls.index(world.dt()).tree.near(center, &mut 0.0, |_, place| {
+            let placed = &walls.list[place];
+            let is_inside = placed.shape.pieces[0].gap(placed.pose.point_in(center)).distance < 0.0;
+            if is_inside && placed.is_solid() && placed.applies_to(&world.bodies, body.row) {
+                inside = inside.filter(|old| old.id < placed.id).or(Some(placed));
+            }
+        });
+        let wall = inside?
+            .wall
+            .name
+            .as_ref()
+            .map_or_else(|| "a solid wall".to_owned(), |name| format!("the wall `{name}`"));
+        let message = format!(
+            "{} starts inside {wall}, and will be moved out by the shortest way",
+            body.id()
+        );
+        let help = "start it outside; for a hollow container, use bounds or closed `points`";
+        Some(Warning::new("position", message, help).about(Subject::Body(body.id())))
+    })
+}
+
+/// A free body whose centre is outside solid bounds.
+fn stranded<const D: usize>(world: &World<D>) -> Option<Warning> {
+    let bounds = world.bounds().filter(|bounds| bounds.is_solid())?;
+    let body = world.bodies().find(|body| !body.is_fixed() && bounds.exclude(body.position()))?;
+    let message = format!("{} starts outside the bounds, and will jump inside them", body.label());
+    let warning = Warning::new("position", message, "start it inside, or widen the bounds");
+    Some(warning.about(Subject::Body(body.id())))
+}

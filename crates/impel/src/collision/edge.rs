@@ -1,0 +1,127 @@
+//! The bounds as a sweep sees them.
+
+use super::geometry::{Gap, Track, Wide, greater, lesser};
+use super::{Bounds, BoundsKind};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge<const D: usize> {
+    pub kind: BoundsKind,
+    /// The low and high end on each axis. Open ends, and those of round bounds, are infinite.
+    pub ends: [[f64; 2]; D],
+    pub round: Option<(Wide<D>, f64)>,
+    /// The lowest and highest corners, whichever sides are open.
+    pub corners: [Wide<D>; 2],
+    pub restitution: f64,
+    pub friction: f64,
+}
+
+impl<const D: usize> Edge<D> {
+    pub fn of(bounds: &Bounds<D>) -> Self {
+        let round =
+            bounds.region().as_round().map(|(center, radius)| (center.into(), radius.into()));
+        let ends = |axis| match round {
+            Some(_) => [f64::NEG_INFINITY, f64::INFINITY],
+            None => bounds.ends(axis).map(f64::from),
+        };
+        let (kind, (low, high)) = (bounds.kind(), bounds.region().corners());
+        Self {
+            kind,
+            ends: std::array::from_fn(ends),
+            round,
+            corners: [low.into(), high.into()],
+            restitution: if kind == BoundsKind::Bounce { bounds.restitution.into() } else { 0.0 },
+            friction: bounds.friction.into(),
+        }
+    }
+
+    pub fn is_solid(&self) -> bool {
+        matches!(self.kind, BoundsKind::Bounce | BoundsKind::Clamp)
+    }
+
+    /// The sides are numbered low then high on each axis. Round bounds have one.
+    pub fn side_count(&self) -> usize {
+        if self.round.is_some() { 1 } else { 2 * D }
+    }
+
+    /// How a point stands to one side. The normal points inwards.
+    #[inline(always)]
+    pub fn gap(&self, side: usize, point: Wide<D>) -> Gap<D> {
+        if let Some((center, radius)) = self.round {
+            let (normal, distance) = (center - point).direction_and_length();
+            return Gap { distance: radius - distance, normal };
+        }
+        let (axis, sign) = (side / 2, [1.0, -1.0][side % 2]);
+        Gap {
+            distance: (point[axis] - self.ends[axis][side % 2]) * sign,
+            normal: Wide::along(axis, sign),
+        }
+    }
+
+    /// The nearest place at which the whole of a ball is inside.
+    #[inline]
+    pub fn clamped(&self, point: Wide<D>, radius: f64) -> Wide<D> {
+        if let Some((_, rim)) = self.round {
+            let gap = self.gap(0, point);
+            return point + gap.normal * greater(lesser(radius, rim) - gap.distance, 0.0);
+        }
+        Wide::from_fn(|axis| {
+            lesser(greater(point[axis], self.ends[axis][0] + radius), self.ends[axis][1] - radius)
+        })
+    }
+
+    /// The same place within the box. Its upper limit is outside, so what would round to that
+    /// goes to the lower limit, or just below the upper if it is moving down.
+    #[inline]
+    pub fn wrapped(&self, point: Wide<D>, velocity: Wide<D>) -> Wide<D> {
+        Wide::from_fn(|axis| {
+            let ([low, high], at) = (self.corners.map(|corner| corner[axis]), point[axis]);
+            if at >= self.ends[axis][0] && f64::from(at as f32) < self.ends[axis][1] {
+                return at;
+            }
+            let inside = low + (at - low).rem_euclid(high - low);
+            match f64::from(inside as f32) < high && at != high {
+                true => inside,
+                false if velocity[axis] < 0.0 => (high as f32).next_down().into(),
+                false => low,
+            }
+        })
+    }
+
+    /// When a ball first touches a side from within, before `until`, and which side. One that starts
+    /// in touch is let go if it would sink no more than `slack` further.
+    #[inline]
+    pub fn first_touch(&self, track: &Track<D>, until: f64, slack: f64) -> Option<(f64, usize)> {
+        if let Some((center, radius)) = self.round {
+            return leave_ball(track, center, radius - track.radius, until, slack)
+                .map(|time| (time, 0));
+        }
+        let mut first = None;
+        for axis in 0..D {
+            let side = 2 * axis + usize::from(track.velocity[axis] > 0.0);
+            let room = greater(self.gap(side, track.from).distance - track.radius, 0.0);
+            let closing = track.velocity[axis].abs();
+            if closing * until > room + slack && first.is_none_or(|(time, _)| room < closing * time)
+            {
+                first = Some((room / closing, side));
+            }
+        }
+        first
+    }
+}
+
+fn leave_ball<const D: usize>(
+    track: &Track<D>,
+    center: Wide<D>,
+    radius: f64,
+    until: f64,
+    slack: f64,
+) -> Option<f64> {
+    let (offset, velocity) = (track.from - center, track.velocity);
+    let start = offset.length();
+    if (offset + velocity * until).length() <= greater(start, radius) + slack {
+        return None;
+    }
+    let (a, b) = (velocity.dot(velocity), offset.dot(velocity));
+    let inside = greater(radius * radius - start * start, 0.0);
+    Some(lesser(((b * b + a * inside).sqrt() - b) / a, until))
+}

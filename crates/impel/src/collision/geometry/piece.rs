@@ -1,0 +1,157 @@
+//! The convex pieces that walls are made of, and when a moving ball first touches one.
+//!
+//! The distance to a convex piece is a convex function, so it never falls below its tangent. A ball
+//! can therefore safely advance to where the tangent says that it would touch, and then look again.
+//! That is Newton's method from the safe side: exact at once on a flat face, and quick on a round
+//! one. So a new kind of piece needs only a distance function.
+
+use super::{Extent, Wide, greater, lesser};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Piece<const D: usize> {
+    /// `per_length_squared` is zero if `span` is, which makes it a point.
+    Segment {
+        start: Wide<D>,
+        span: Wide<D>,
+        per_length_squared: f64,
+    },
+    Ball {
+        center: Wide<D>,
+        radius: f64,
+    },
+    Box {
+        center: Wide<D>,
+        half: Wide<D>,
+    },
+    /// Solid behind its unit normal.
+    Plane {
+        point: Wide<D>,
+        normal: Wide<D>,
+    },
+}
+
+/// How a point stands to a piece.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Gap<const D: usize> {
+    /// Negative inside a solid.
+    pub distance: f64,
+    /// The unit vector that leads away from the piece.
+    pub normal: Wide<D>,
+}
+
+/// A ball that moves in a straight line.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Track<const D: usize> {
+    pub from: Wide<D>,
+    pub velocity: Wide<D>,
+    pub radius: f64,
+}
+
+/// Enough for a graze, where each advance only halves what is left.
+const MOST_ADVANCES: usize = 64;
+
+impl<const D: usize> Piece<D> {
+    pub fn segment(start: Wide<D>, end: Wide<D>) -> Self {
+        let span = end - start;
+        let squared = span.dot(span);
+        Self::Segment {
+            start,
+            span,
+            per_length_squared: if squared > 0.0 { 1.0 / squared } else { 0.0 },
+        }
+    }
+
+    pub fn extent(&self) -> Extent<D> {
+        match *self {
+            Self::Segment { start, span, .. } => Extent::around(start, start + span, 0.0),
+            Self::Ball { center, radius } => Extent::around(center, center, radius),
+            Self::Box { center, half } => Extent::around(center - half, center + half, 0.0),
+            Self::Plane { .. } => Extent::EVERYWHERE,
+        }
+    }
+
+    #[inline(always)]
+    pub fn gap(&self, point: Wide<D>) -> Gap<D> {
+        match *self {
+            Self::Segment { start, span, per_length_squared } => {
+                let offset = point - start;
+                let share = offset.dot(span) * per_length_squared;
+                if D == 2 && share > 0.0 && share < 1.0 {
+                    // Taken from the span, the normal stays true however near the point is.
+                    let left = span.perpendicular() * per_length_squared.sqrt();
+                    let side = offset.dot(left);
+                    return Gap {
+                        distance: side.abs(),
+                        normal: if side < 0.0 { -left } else { left },
+                    };
+                }
+                let away = offset - span * lesser(greater(share, 0.0), 1.0);
+                let (normal, distance) = away.direction_and_length();
+                Gap { distance, normal }
+            }
+            Self::Ball { center, radius } => {
+                let (normal, distance) = (point - center).direction_and_length();
+                Gap { distance: distance - radius, normal }
+            }
+            Self::Box { center, half } => box_gap(point - center, half),
+            Self::Plane { point: on, normal } => Gap { distance: (point - on).dot(normal), normal },
+        }
+    }
+
+    /// The first time, up to `until`, at which the ball touches this while moving towards it.
+    ///
+    /// A ball that starts in touch is let go if it would sink no more than `slack` further. Without
+    /// that, rounding would stop one that slides along a face.
+    #[inline(always)]
+    pub fn first_touch(&self, track: &Track<D>, until: f64, slack: f64) -> Option<(f64, Gap<D>)> {
+        // Advancing is slowest for a near miss, which is what steering aims for.
+        if let Self::Ball { center, radius } = *self {
+            let (offset, speed_squared) = (center - track.from, track.velocity.dot(track.velocity));
+            let miss = offset - track.velocity * (offset.dot(track.velocity) / speed_squared);
+            let clearance = radius + track.radius + slack + 1e-9 * offset.largest();
+            if miss.dot(miss) > clearance * clearance {
+                return None;
+            }
+        }
+        self.first_touch_from(self.gap(track.from), track, until, slack)
+    }
+
+    /// The same, given how the ball starts.
+    #[inline(always)]
+    pub fn first_touch_from(
+        &self,
+        mut gap: Gap<D>,
+        track: &Track<D>,
+        until: f64,
+        slack: f64,
+    ) -> Option<(f64, Gap<D>)> {
+        let mut time = 0.0;
+        for advance in 1..=MOST_ADVANCES {
+            let (room, closing) = (gap.distance - track.radius, -gap.normal.dot(track.velocity));
+            if closing * (until - time) <= greater(room, 0.0) + slack {
+                return None;
+            }
+            if room <= slack || advance == MOST_ADVANCES {
+                return Some((time, gap));
+            }
+            time += room / closing;
+            gap = self.gap(track.from + track.velocity * time);
+        }
+        None
+    }
+}
+
+fn box_gap<const D: usize>(offset: Wide<D>, half: Wide<D>) -> Gap<D> {
+    let beyond = Wide::<D>::from_fn(|axis| offset[axis].abs() - half[axis]);
+    let face = (1..D).fold(0, |best, axis| if beyond[axis] > beyond[best] { axis } else { best });
+    if beyond[face] <= 0.0 {
+        return Gap {
+            distance: beyond[face],
+            normal: Wide::along(face, 1f64.copysign(offset[face])),
+        };
+    }
+    let outside =
+        |axis: usize| if beyond[axis] > 0.0 { beyond[axis].copysign(offset[axis]) } else { 0.0 };
+    let (normal, distance) = Wide::from_fn(outside).direction_and_length();
+    Gap { distance, normal }
+}

@@ -1,0 +1,251 @@
+//! Questions about where things are, for games, editors and forces.
+
+use super::edge::Edge;
+use super::geometry::{Gap, Piece, Track, Wide, lesser};
+use super::walls::Placed;
+use crate::exec::precompiled;
+use crate::math::{clamp, max};
+use crate::{BodyId, BodyView, Context, Party, Vector, WallView, World};
+
+/// A ray, or with a radius the path of a ball. See [`World::cast`].
+///
+/// ```
+/// use impel::{Party, Ray, Wall, World2};
+///
+/// let mut world = World2::new();
+/// let wall = world.add_wall(Wall::round([10.0, 0.0], 2.0))?;
+/// let found = world.cast(Ray::new([0.0, 0.0], [1.0, 0.0]).radius(0.5)).unwrap();
+/// assert_eq!((found.other, found.normal), (Party::Wall(wall), [-1.0, 0.0].into()));
+/// assert!((found.distance - 7.5).abs() < 1e-4);
+/// # Ok::<(), impel::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray<const D: usize> {
+    origin: Vector<D>,
+    direction: Vector<D>,
+    reach: f32,
+    radius: f32,
+    body: Option<BodyId>,
+    meets_bodies: bool,
+}
+
+/// Farther than any two points of a world are apart.
+const NO_LIMIT: f32 = 1e16;
+
+impl<const D: usize> Ray<D> {
+    /// An endless ray. The length of `direction` does not matter; if it is zero, nothing is met.
+    pub fn new(origin: impl Into<Vector<D>>, direction: impl Into<Vector<D>>) -> Self {
+        let (origin, direction) = (origin.into(), direction.into());
+        Self { origin, direction, reach: NO_LIMIT, radius: 0.0, body: None, meets_bodies: true }
+    }
+
+    /// Ends it at this distance.
+    #[must_use]
+    pub fn reach(self, reach: f32) -> Self {
+        Self { reach: clamp(reach, 0.0, NO_LIMIT), ..self }
+    }
+
+    /// Makes it the path of a ball.
+    #[must_use]
+    pub fn radius(self, radius: f32) -> Self {
+        Self { radius: clamp(radius, 0.0, NO_LIMIT), ..self }
+    }
+
+    /// Makes it pass through this body, and through the walls that do not stop this body.
+    #[must_use]
+    pub fn cast_by(self, body: BodyId) -> Self {
+        Self { body: Some(body), ..self }
+    }
+
+    /// Makes it pass through all bodies. Walls are indexed and bodies are not, so this is quicker.
+    #[must_use]
+    pub fn past_bodies(self) -> Self {
+        Self { meets_bodies: false, ..self }
+    }
+}
+
+/// A point on the surface of something, as found by a query.
+///
+/// [`Ray`] has an example.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Found<const D: usize> {
+    /// Whose surface it is.
+    pub other: Party,
+    /// How far along the ray, or how far from the point; then it is negative from inside a solid.
+    pub distance: f32,
+    /// The point on the surface.
+    pub point: Vector<D>,
+    /// The unit vector out of the surface there.
+    pub normal: Vector<D>,
+}
+
+impl<const D: usize> Found<D> {
+    /// `gap` is how `center` stands to the surface.
+    fn new(other: Party, distance: f64, center: Wide<D>, gap: Gap<D>) -> Self {
+        let point = (center - gap.normal * gap.distance).narrow();
+        Self { other, distance: distance as f32, point, normal: gap.normal.narrow() }
+    }
+}
+
+/// Where a ball that moves from one point to another first touches a segment, while moving towards
+/// it: the share of the way that it gets, from 0 to 1, and the unit normal from the segment to it.
+///
+/// ```
+/// let floor = [[-9.0, 0.0], [9.0, 0.0]];
+/// let (share, normal) = impel::sweep_segment([0.0, 5.0], [0.0, -3.0], 1.0, floor).unwrap();
+/// assert_eq!((share, normal.to_array()), (0.5, [0.0, 1.0]));
+/// ```
+pub fn sweep_segment<const D: usize>(
+    from: impl Into<Vector<D>>,
+    to: impl Into<Vector<D>>,
+    radius: f32,
+    segment: [impl Into<Vector<D>>; 2],
+) -> Option<(f32, Vector<D>)> {
+    let [start, end] = segment.map(|end| Wide::from(end.into()));
+    let (from, to) = (Wide::from(from.into()), Wide::from(to.into()));
+    let scale = from.largest() + to.largest() + start.largest() + end.largest();
+    let (track, slack) =
+        thickened(Track { from, velocity: to - from, radius: max(radius, 0.0).into() }, scale);
+    let touch = Piece::segment(start, end).first_touch(&track, 1.0, slack);
+    touch.filter(|_| scale.is_finite()).map(|(share, gap)| (share as f32, gap.normal.narrow()))
+}
+
+/// Gives a ray just enough radius to tell which side of a line it is on, and the slack to use.
+fn thickened<const D: usize>(track: Track<D>, scale: f64) -> (Track<D>, f64) {
+    (Track { radius: track.radius + 1e-11 * scale, ..track }, 1e-13 * (scale + track.radius))
+}
+
+impl<const D: usize> World<D> {
+    /// The first thing that a ray meets from outside: a body, a wall, or bounds that bounce or clamp.
+    /// Sensors are passed through, and the ray does not wrap.
+    pub fn cast(&self, ray: Ray<D>) -> Option<Found<D>> {
+        cast(self, ray)
+    }
+
+    /// The point of any enabled wall, sensors too, that is nearest to `point`.
+    pub fn nearest_wall(&self, point: impl Into<Vector<D>>) -> Option<Found<D>> {
+        nearest_wall(self, point.into(), NO_LIMIT, None)
+    }
+
+    /// The body whose surface is nearest to `point`, and the distance to that; negative from inside.
+    pub fn nearest_body(&self, point: impl Into<Vector<D>>) -> Option<(BodyView<'_, D>, f32)> {
+        let each = self.distances_from(point.into()).filter(|(_, distance)| !distance.is_nan());
+        each.min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// The bodies of which any part is within `radius` of `center`, in order of id.
+    pub fn bodies_within(
+        &self,
+        center: impl Into<Vector<D>>,
+        radius: f32,
+    ) -> impl Iterator<Item = BodyView<'_, D>> {
+        self.distances_from(center.into()).filter(move |body| body.1 <= radius).map(|body| body.0)
+    }
+
+    fn distances_from(&self, point: Vector<D>) -> impl Iterator<Item = (BodyView<'_, D>, f32)> {
+        let space = self.collisions.space();
+        self.bodies()
+            .map(move |body| (body, space.offset(point, body.position()).length() - body.radius()))
+    }
+}
+
+impl<'a, const D: usize> Context<'a, D> {
+    /// As [`World::cast`]. Under `rk4` too, it sees things as they were when the step began.
+    pub fn cast(&self, ray: Ray<D>) -> Option<Found<D>> {
+        cast(self.world, ray)
+    }
+
+    /// The nearest point to a body's centre, within `reach`, of the walls and bounds that stop it.
+    pub fn nearest_wall(&self, body: BodyView<'_, D>, reach: f32) -> Option<Found<D>> {
+        nearest_wall(self.world, body.position(), clamp(reach, 0.0, NO_LIMIT), Some(body.id()))
+    }
+
+    /// Every wall, in order of id.
+    pub fn walls(&self) -> impl ExactSizeIterator<Item = WallView<'a, D>> + Clone + use<'a, D> {
+        self.world.walls()
+    }
+}
+
+/// Whether a wall stops the body in `row`, or with no row, any body.
+fn stops<const D: usize>(world: &World<D>, placed: &Placed<D>, row: Option<usize>) -> bool {
+    placed.is_solid() && row.is_none_or(|row| placed.applies_to(&world.bodies, row))
+}
+
+fn solid_edge<const D: usize>(world: &World<D>) -> Option<Edge<D>> {
+    world.bounds().map(Edge::of).filter(Edge::is_solid)
+}
+
+precompiled! {
+    fn cast<const D: usize>(world: &World<D>, ray: Ray<D>) -> Option<Found<D>> {
+        if ray.direction == Vector::ZERO || !ray.direction.is_finite() || !ray.origin.is_finite() {
+            return None;
+        }
+        let (from, velocity) = (Wide::from(ray.origin), Wide::from(ray.direction).direction_and_length().0);
+        let track = Track { from, velocity, radius: ray.radius.into() };
+        let row = ray.body.and_then(|id| world.bodies.row(id));
+        let mut first: Option<(f64, Party, usize, Gap<D>)> = None;
+        // Ties go by who and which piece, never by the order of the search.
+        let mut offer = |until: &mut f64, distance: f64, other: Party, piece: usize, gap: Gap<D>| {
+            if first.is_none_or(|old| (distance, other, piece) < (old.0, old.1, old.2)) {
+                (first, *until) = (Some((distance, other, piece, gap)), lesser(*until, distance));
+            }
+        };
+        let (reach, mut until) = (f64::from(ray.reach), f64::from(ray.reach));
+
+        let walls = &world.collisions.walls;
+        walls.index(world.dt()).tree.along(&track, &mut until, |until, place| {
+            let placed @ Placed { id, pose, shape, .. } = &walls.list[place];
+            if !stops(world, placed, row) {
+                return;
+            }
+            let own = Track { from: pose.point_in(from), velocity: pose.direction_in(velocity), ..track };
+            let (own, slack) = thickened(own, own.from.largest() + 1e10 * lesser(placed.margins.skin, 1e-10 * placed.margins.span));
+            shape.tree.along(&own, until, |until, piece| {
+                if let Some((distance, gap)) = shape.pieces[piece].first_touch(&own, reach, slack) {
+                    offer(until, distance, Party::Wall(*id), piece, pose.gap_out(gap));
+                }
+            });
+        });
+        if let Some(edge) = solid_edge(world) && let Some((distance, side)) = edge.first_touch(&track, reach, 0.0) {
+            offer(&mut until, distance, Party::Bounds, side, edge.gap(side, from + velocity * distance));
+        }
+        let bodies = ray.meets_bodies.then(|| world.bodies()).into_iter().flatten();
+        for body in bodies.filter(|body| Some(body.id()) != ray.body) {
+            let (center, radius) = (Wide::from(body.position()), f64::from(body.radius()));
+            let (track, slack) = thickened(track, from.largest() + center.largest());
+            if let Some((distance, gap)) = (Piece::Ball { center, radius }).first_touch(&track, until, slack) {
+                offer(&mut until, distance, Party::Body(body.id()), 0, gap);
+            }
+        }
+        first.map(|(distance, other, _, gap)| Found::new(other, distance, from + velocity * distance, gap))
+    }
+}
+
+precompiled! {
+    fn nearest_wall<const D: usize>(world: &World<D>, point: Vector<D>, reach: f32, body: Option<BodyId>) -> Option<Found<D>> {
+        let (point, mut reach) = (Wide::from(Some(point).filter(|point| point.is_finite())?), f64::from(reach));
+        let row = body.and_then(|id| world.bodies.row(id));
+        let mut nearest: Option<(Party, usize, Gap<D>)> = None;
+        let mut offer = |reach: &mut f64, other: Party, piece: usize, gap: Gap<D>| {
+            let beats = |old: (Party, usize, Gap<D>)| (gap.distance, other, piece) < (old.2.distance, old.0, old.1);
+            if gap.distance <= *reach && nearest.is_none_or(beats) {
+                (nearest, *reach) = (Some((other, piece, gap)), gap.distance);
+            }
+        };
+        if let Some(edge) = solid_edge(world).filter(|_| row.is_some()) {
+            (0..edge.side_count()).for_each(|side| offer(&mut reach, Party::Bounds, side, edge.gap(side, point)));
+        }
+        let walls = &world.collisions.walls;
+        walls.index(world.dt()).tree.near(point, &mut reach, |reach, place| {
+            let placed @ Placed { id, pose, shape, .. } = &walls.list[place];
+            if row.is_none() || stops(world, placed, row) {
+                let own = pose.point_in(point);
+                shape.tree.near(own, reach, |reach, piece| {
+                    offer(reach, Party::Wall(*id), piece, pose.gap_out(shape.pieces[piece].gap(own)));
+                });
+            }
+        });
+        nearest.map(|(other, _, gap)| Found::new(other, gap.distance, point, gap))
+    }
+}

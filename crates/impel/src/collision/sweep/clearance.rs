@@ -1,0 +1,244 @@
+//! A grid of how far each place is from the still walls, and which is nearest, so that
+//! most bodies skip the search.
+//!
+//! It is made only once the walls have stood unchanged for long enough to repay it, and has cells
+//! in proportion to the bodies. No result depends on it.
+
+use std::ops::Range;
+
+use super::Course;
+use super::sieve::{CHUNK, Reaches};
+use crate::collision::geometry::{Extent, Piece, Track, Wide, greater};
+use crate::collision::walls::{Placed, SKIN};
+use crate::math::{clamp, max, min};
+use crate::{Vector, World};
+
+const CELLS_FOR_A_BODY: usize = 3;
+const MOST_CELLS: usize = 1 << 18;
+/// Fewer bodies are searched for quickly enough.
+const FEWEST_BODIES: usize = 64;
+/// The substeps without a change to the walls after which it is made.
+const PATIENCE: u32 = 3;
+/// With more moving walls and planes than this, testing each is slower than a search.
+const MOST_LOOSE: usize = 32;
+
+/// 2^23. Adding it rounds to a whole number, which is then the low bits.
+const WHOLE: f32 = 8_388_608.0;
+/// Distances are known up to this many cells.
+const RANGE: f64 = 6.0;
+/// The most distances worked out for each body. Walls that would need more get no grid.
+const WORK_FOR_A_BODY: f64 = 5_000.0;
+
+#[derive(Default)]
+pub(crate) struct Clearance<const D: usize> {
+    /// The revision of the walls, and for how many substeps it has stood.
+    seen: (u64, u32),
+    /// The bodies that it was made for; 0 until then.
+    bodies: usize,
+    /// The middle of the first cell.
+    first: Vector<D>,
+    cell: f32,
+    per_cell: f32,
+    counts: Vector<D>,
+    /// Empty if there is no grid.
+    cells: Vec<Cell>,
+    /// The places of the walls that it leaves out.
+    loose: Vec<usize>,
+}
+
+/// Distances are from its middle.
+#[derive(Clone, Copy)]
+struct Cell {
+    /// The place of the nearest wall.
+    owner: u32,
+    /// To that wall.
+    least: f32,
+    /// To any other.
+    other: f32,
+}
+
+fn is_loose<const D: usize>(placed: &Placed<D>) -> bool {
+    placed.pose.is_moving() || placed.shape.extent == Extent::EVERYWHERE
+}
+
+impl<const D: usize> Clearance<D> {
+    pub fn refresh(&mut self, world: &World<D>, bodies: usize) {
+        let walls = &world.collisions.walls;
+        if self.seen.0 != walls.revision {
+            (self.seen, self.bodies) = ((walls.revision, 0), 0);
+            self.cells.clear();
+        }
+        self.seen.1 = self.seen.1.saturating_add(1);
+        if self.seen.1 >= PATIENCE
+            && bodies >= FEWEST_BODIES.max(4 * self.bodies)
+            && !walls.list.is_empty()
+        {
+            self.make(world, bodies);
+        }
+    }
+
+    fn make(&mut self, world: &World<D>, bodies: usize) {
+        let (walls, dt) = (&world.collisions.walls, world.dt());
+        self.loose.clear();
+        self.loose.extend((0..walls.list.len()).filter(|&place| is_loose(&walls.list[place])));
+        let still = walls.list.iter().filter(|placed| !is_loose(placed));
+        let extent = still.fold(Extent::EMPTY, |all, placed| all.union(placed.cover(dt)));
+        let is_empty = extent == Extent::EMPTY;
+        let size = if is_empty { Wide::ZERO } else { Wide::from(extent.high) - extent.low.into() };
+
+        let most = (CELLS_FOR_A_BODY * bodies).min(MOST_CELLS) as f64;
+        let counts = |cell: f64| Wide::<D>::from_fn(|axis| (size[axis] / cell).ceil() + 1.0);
+        let mut cell = if is_empty { 1e15 } else { greater(size.largest() / 4096.0, 1e-15) };
+        while counts(cell).0.iter().product::<f64>() > most {
+            cell *= 1.05;
+        }
+        (self.cell, self.counts, self.bodies) = (cell as f32, counts(cell).narrow(), bodies);
+        self.per_cell = 1.0 / self.cell;
+        self.first = if is_empty { Vector::ZERO } else { extent.low };
+
+        self.cells.clear();
+
+        let pieces = || {
+            let still = walls
+                .list
+                .iter()
+                .zip(0..)
+                .filter(|(placed, _)| placed.wall.enabled && !is_loose(placed));
+            still.flat_map(|(placed, place)| {
+                placed.shape.pieces.iter().map(move |piece| (placed, place, piece))
+            })
+        };
+        let range = RANGE * cell;
+        let work = pieces().map(|(placed, _, piece)| {
+            self.cells_near(placed, piece, range)
+                .iter()
+                .map(|span| span.len() as f64)
+                .product::<f64>()
+        });
+        if self.loose.len() > MOST_LOOSE || work.sum::<f64>() > WORK_FOR_A_BODY * bodies as f64 {
+            return;
+        }
+        let total = counts(cell).0.iter().product::<f64>() as usize;
+        self.cells.resize(total, Cell { owner: 0, least: range as f32, other: range as f32 });
+        pieces().for_each(|(placed, place, piece)| self.draw(placed, place, piece, range));
+    }
+
+    /// For each axis, the cells that may be within `range` of a piece.
+    fn cells_near(&self, placed: &Placed<D>, piece: &Piece<D>, range: f64) -> [Range<usize>; D] {
+        let (extent, reach) = (placed.pose.cover(piece.extent(), 0.0), range + placed.margins.skin);
+        std::array::from_fn(|axis| {
+            let step = |at: f32, by: f64| {
+                (f64::from(at) + by - f64::from(self.first[axis])) / f64::from(self.cell)
+            };
+            let end = (step(extent.high[axis], reach) + 2.0) as usize;
+            step(extent.low[axis], -reach) as usize..end.min(self.counts[axis] as usize)
+        })
+    }
+
+    fn draw(&mut self, placed: &Placed<D>, place: u32, piece: &Piece<D>, range: f64) {
+        let spans = self.cells_near(placed, piece, range);
+        let [columns, rows] = [0, 1].map(|axis| self.counts[axis] as usize);
+        for z in spans.get(2).cloned().unwrap_or(0..1) {
+            for y in spans[1].clone() {
+                for x in spans[0].clone() {
+                    let middle = Vector::from_fn(|axis| {
+                        self.first[axis] + [x, y, z][axis] as f32 * self.cell
+                    });
+                    let exact = piece.gap(placed.pose.point_in(middle.into())).distance
+                        - placed.margins.skin;
+                    let (index, distance) =
+                        ((z * rows + y) * columns + x, (exact - 1e-6 * exact.abs()) as f32);
+                    let Cell { owner, least, other } = &mut self.cells[index];
+                    if *owner != place {
+                        *other = min(*other, max(*least, distance));
+                    }
+                    if distance < *least {
+                        (*least, *owner) = (distance, place);
+                    }
+                }
+            }
+        }
+    }
+
+    /// On one axis: the nearest cell, how far the point is from its middle within the grid, and how
+    /// far beyond the grid.
+    #[inline(always)]
+    fn locate(&self, axis: usize, at: f32) -> [f32; 3] {
+        let (first, last) = (self.first[axis], self.counts[axis] - 1.0);
+        let inside = clamp(at, first, first + last * self.cell);
+        let step = clamp((inside - first) * self.per_cell, 0.0, last) + WHOLE - WHOLE;
+        [step, inside - (first + step * self.cell), (at - inside).abs()]
+    }
+
+    /// The only wall that a ball may touch within `time`, if the grid can tell that there is no other.
+    #[inline(always)]
+    pub fn only_wall(&self, track: &Track<D>, time: f64) -> Option<usize> {
+        if self.cells.is_empty() || !self.loose.is_empty() {
+            return None;
+        }
+        let half = track.velocity * (0.5 * time);
+        let (middle, mut cell, mut within) = ((track.from + half).narrow(), 0.0f32, 0.0f32);
+        for axis in (0..D).rev() {
+            let [step, off, _] = self.locate(axis, middle[axis]);
+            (cell, within) = (cell * self.counts[axis] + step, within + off * off);
+        }
+        let Cell { owner, other, .. } = self.cells[cell as usize];
+        let reach = track.radius + half.length() + SKIN * track.from.largest();
+        (other - 1.001 * within.sqrt() > (1.001 * reach) as f32).then_some(owner as usize)
+    }
+
+    /// Marks each body that may touch a wall.
+    #[inline(always)]
+    pub(super) fn hold_near(
+        &self,
+        course: &Course<'_, D>,
+        reaches: &Reaches<D>,
+        held: &mut [u32; CHUNK],
+    ) {
+        if self.cells.is_empty() {
+            return hold_within(course.index.tree.whole(), reaches, held);
+        }
+        // From a cell's middle: squared within the grid, and beyond its edge.
+        let (mut cells, mut within, mut beyond) =
+            ([0.0f32; CHUNK], [0.0f32; CHUNK], [0.0f32; CHUNK]);
+        for axis in (0..D).rev() {
+            for lane in 0..CHUNK {
+                let [step, off, outside] = self.locate(axis, reaches.middle[axis][lane]);
+                cells[lane] = cells[lane] * self.counts[axis] + step;
+                within[lane] += off * off;
+                beyond[lane] = max(beyond[lane], outside);
+            }
+        }
+        let mut known = [0.0; CHUNK];
+        for lane in 0..CHUNK {
+            known[lane] = self.cells[(cells[lane] + WHOLE).to_bits() as usize & 0x7F_FFFF].least;
+        }
+        for lane in 0..CHUNK {
+            let clear = max(known[lane] - 1.001 * within[lane].sqrt(), 0.999 * beyond[lane]);
+            held[lane] |= u32::from(clear <= reaches.radius[lane]);
+        }
+        for placed in self.loose.iter().map(|&place| &course.walls[place]) {
+            if placed.shape.extent != Extent::EVERYWHERE || placed.pose.is_moving() {
+                hold_within(placed.cover(course.world.dt()), reaches, held);
+                continue;
+            }
+            for lane in 0..CHUNK {
+                let middle =
+                    placed.pose.point_in(Wide::from_fn(|axis| reaches.middle[axis][lane].into()));
+                let clear = placed.shape.pieces[0].gap(middle).distance - placed.margins.skin;
+                held[lane] |= u32::from(clear <= reaches.radius[lane].into());
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn hold_within<const D: usize>(extent: Extent<D>, reaches: &Reaches<D>, held: &mut [u32; CHUNK]) {
+    for lane in 0..CHUNK {
+        let overlaps = |axis: usize| {
+            let (at, reach) = (reaches.middle[axis][lane], reaches.radius[lane]);
+            (at + reach >= extent.low[axis]) & (at - reach <= extent.high[axis])
+        };
+        held[lane] |= u32::from((0..D).fold(true, |all, axis| all & overlaps(axis)));
+    }
+}

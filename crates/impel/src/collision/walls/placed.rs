@@ -1,0 +1,170 @@
+//! A wall in a world: its description, its pieces, and its pose.
+
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use super::{Wall, WallId};
+use crate::Vector;
+use crate::bodies::Bodies;
+use crate::collision::geometry::{Extent, Piece, Pose, Tree, Wide, lesser};
+use crate::limits::MAGNITUDE;
+use crate::math::clamp;
+
+/// A body's skin, for each unit of its coordinates: some ten times what `f32` rounds them by.
+pub(crate) const SKIN: f64 = 1e-6;
+
+/// The sizes from which a body's thickness against one wall is worked out.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Margins {
+    /// The farthest that the wall is from its pivot; infinite for a plane.
+    pub reach: f64,
+    /// The largest coordinate that it has; infinite for a plane.
+    pub span: f64,
+    /// The skin that covers the wall's own rounding.
+    pub skin: f64,
+    /// The least radius that lets a body slide along it while it spins.
+    pub spin: f64,
+}
+
+/// A wall's pieces in its own coordinates. Moving the wall does not touch them.
+#[derive(Debug)]
+pub(crate) struct Shape<const D: usize> {
+    pub pieces: Vec<Piece<D>>,
+    pub tree: Tree<D>,
+    pub extent: Extent<D>,
+    middle: Wide<D>,
+}
+
+impl<const D: usize> Shape<D> {
+    fn of(wall: &Wall<D>) -> Self {
+        let center = Wide::from(wall.center.unwrap_or_default());
+        let corners = wall.lines().flatten().chain(&wall.min).chain(&wall.max);
+        let span = corners.map(|&at| Extent { low: at, high: at }).reduce(Extent::union);
+        let middle = span.map_or(center, |span| (Wide::from(span.low) + span.high.into()) * 0.5);
+
+        let mut pieces = Vec::with_capacity(wall.segment_count());
+        for line in wall.lines() {
+            let ends = line[1..].iter().chain(line.first().filter(|_| wall.joins_up(line)));
+            let segments = line.iter().zip(ends).map(|(&a, &b)| [Wide::from(a), Wide::from(b)]);
+            // A loop is made to run counter-clockwise, so that its inside is on the left.
+            let area: f64 =
+                segments.clone().map(|[a, b]| (a - middle).perpendicular().dot(b - middle)).sum();
+            let flip =
+                usize::from(area < 0.0 && (wall.joins_up(line) || line.first() == line.last()));
+            pieces.extend(segments.map(|ends| Piece::segment(ends[flip], ends[1 - flip])));
+        }
+        pieces.extend(wall.radius.map(|radius| Piece::Ball { center, radius: radius.into() }));
+        pieces.extend(
+            wall.max.map(|max| Piece::Box { center: middle, half: Wide::from(max) - middle }),
+        );
+        pieces.extend(wall.normal.map(|normal| Piece::Plane {
+            point: center,
+            normal: Wide::from(normal).direction_and_length().0,
+        }));
+        let tree = Tree::new(pieces.len(), |piece| pieces[piece].extent());
+        Self { extent: tree.whole(), pieces, tree, middle }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Placed<const D: usize> {
+    pub id: WallId,
+    /// Its `position` and `angle` are kept up to date, so this is all that saving needs.
+    pub wall: Wall<D>,
+    pub shape: Arc<Shape<D>>,
+    /// As the next step starts.
+    pub pose: Pose<D>,
+    pub margins: Margins,
+}
+
+impl<const D: usize> Placed<D> {
+    /// `wall` must be valid. The pieces of `old` are used again if they are the same.
+    pub fn new(id: WallId, wall: Wall<D>, old: Option<&Self>) -> Self {
+        let same = old.filter(|old| old.wall.has_shape_of(&wall));
+        let shape = same.map_or_else(|| Arc::new(Shape::of(&wall)), |old| old.shape.clone());
+        let pose = pose_of(&wall, &shape, wall.position, wall.angle);
+        Self { id, margins: margins_of(&shape, &pose), pose, wall, shape }
+    }
+
+    /// Whether it stops bodies.
+    #[inline(always)]
+    pub fn is_solid(&self) -> bool {
+        self.wall.enabled && !self.wall.sensor
+    }
+
+    /// Whether the body in `row` is among those that it stops or senses.
+    #[inline(always)]
+    pub fn applies_to(&self, bodies: &Bodies<D>, row: usize) -> bool {
+        match &self.wall.on {
+            Some(selection) => bodies.is_selected(row, selection),
+            None => !bodies.fixed[row],
+        }
+    }
+
+    /// A box that holds it for the next `dt` seconds.
+    pub fn cover(&self, dt: f64) -> Extent<D> {
+        if !self.wall.enabled {
+            return Extent::EMPTY;
+        }
+        let Extent { low, high } = self.pose.cover(self.shape.extent, dt);
+        Extent::around(low.into(), high.into(), self.margins.skin + self.margins.spin)
+    }
+
+    /// Its position and angle after a step. The angle is kept near zero, where it is precise.
+    fn next_place(&self, dt: f64) -> (Vector<D>, f32) {
+        let shift = self.pose.shift + self.pose.velocity * dt;
+        let position = Vector::from_fn(|axis| clamp(shift[axis] as f32, -MAGNITUDE, MAGNITUDE));
+        let turned = libm::remainder(f64::from(self.wall.angle) + self.pose.spin * dt, TAU);
+        (position, if self.pose.spin == 0.0 { self.wall.angle } else { turned as f32 })
+    }
+
+    pub fn next_pose(&self, dt: f64) -> Pose<D> {
+        let (position, angle) = self.next_place(dt);
+        pose_of(&self.wall, &self.shape, position, angle)
+    }
+
+    /// Moves it through a step.
+    pub fn advance(&mut self, dt: f64) {
+        (self.wall.position, self.wall.angle) = self.next_place(dt);
+        self.pose = pose_of(&self.wall, &self.shape, self.wall.position, self.wall.angle);
+        self.margins = margins_of(&self.shape, &self.pose);
+    }
+}
+
+fn margins_of<const D: usize>(shape: &Shape<D>, pose: &Pose<D>) -> Margins {
+    let is_plane = shape.extent == Extent::EVERYWHERE;
+    let reach = if is_plane { 0.0 } else { shape.extent.farthest_from(pose.pivot) };
+    let scale = pose.shift.largest() + pose.pivot.largest() + shape.middle.largest() + reach;
+    let endless = if is_plane { f64::INFINITY } else { 0.0 };
+    // A moving wall's pose is rounded to `f32` after each step, which takes a thicker skin.
+    let rounded = if pose.is_moving() {
+        pose.shift.largest() + reach + 0.1 * pose.velocity.largest()
+    } else {
+        0.0
+    };
+    Margins {
+        reach: reach + endless,
+        span: scale + endless + pose.velocity.largest(),
+        skin: 1e-10 * scale + 2.0 * SKIN * rounded + 1e-30,
+        spin: reach * lesser(3e-4 * pose.spin * pose.spin, 1e-3),
+    }
+}
+
+fn pose_of<const D: usize>(
+    wall: &Wall<D>,
+    shape: &Shape<D>,
+    position: Vector<D>,
+    angle: f32,
+) -> Pose<D> {
+    let (sin, cos) = libm::sincos(angle.into());
+    let axis = wall.axis.map(|axis| Wide::from(axis).direction_and_length().0.resize());
+    Pose {
+        pivot: wall.pivot.map_or(shape.middle, Wide::from),
+        shift: position.into(),
+        axis: axis.unwrap_or(Wide::along(2, 1.0)),
+        sin,
+        cos,
+        velocity: if wall.enabled { wall.velocity.into() } else { Wide::ZERO },
+        spin: if wall.enabled { wall.spin.into() } else { 0.0 },
+    }
+}

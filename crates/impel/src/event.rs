@@ -1,0 +1,183 @@
+//! What happened during a step.
+
+use crate::params::Value;
+use crate::{BodyId, SpringId, Vector, WallId, World};
+
+/// Something that happened during a step. Read them with [`World::events`](crate::World::events).
+///
+/// ```
+/// use impel::{Body, Event, Party, Wall, World2};
+///
+/// let mut world = World2::new();
+/// let floor = world.add_wall(Wall::polyline([[-5.0, 0.0], [5.0, 0.0]]))?;
+/// world.add_body(Body::at([0.0, 1.0]).velocity([0.0, -8.0]))?;
+/// world.advance(0.2)?;
+/// let [Event::Hit(hit)] = world.events() else { panic!("it bounces once") };
+/// assert_eq!((hit.other, hit.speed), (Party::Wall(floor), 8.0));
+/// assert!((hit.time - 1.0 / 8.0).abs() < 1e-4);
+/// # Ok::<(), impel::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event<const D: usize> {
+    /// A spring tore, and is gone.
+    Break(Break<D>),
+    /// A body struck a wall, the bounds or another body. Resting and rolling are not hits.
+    Hit(Hit<D>),
+    /// A body's centre crossed a sensor, or bounds that wrap or remove.
+    Cross(Cross<D>),
+}
+
+/// What a body met.
+///
+/// [`Event`] has an example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Party {
+    /// A wall.
+    Wall(WallId),
+    /// The bounds.
+    Bounds,
+    /// Another body.
+    Body(BodyId),
+}
+
+/// A body struck something. Two bodies make one hit, in which `body` has the lower id.
+///
+/// [`Event`] has an example.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit<const D: usize> {
+    /// When, in seconds since the world began.
+    pub time: f64,
+    /// The body.
+    pub body: BodyId,
+    /// What it struck.
+    pub other: Party,
+    /// How fast they were closing, along the normal.
+    pub speed: f32,
+    /// Where they touched.
+    pub point: Vector<D>,
+    /// The unit vector from the other towards the body.
+    pub normal: Vector<D>,
+    /// The body's velocity just before.
+    pub velocity: Vector<D>,
+    /// The other's velocity at that point just before.
+    pub other_velocity: Vector<D>,
+}
+
+/// A body's centre crossed something that does not stop it.
+///
+/// ```
+/// use impel::{Body, Event, Wall, World2};
+///
+/// let mut world = World2::new();
+/// world.add_wall(Wall::round([2.0, 0.0], 1.0).sensor(true))?;
+/// world.add_body(Body::new().velocity([8.0, 0.0]))?;
+/// world.advance(0.2)?;
+/// assert!(matches!(world.events(), [Event::Cross(cross)] if cross.entering));
+/// # Ok::<(), impel::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cross<const D: usize> {
+    /// When, in seconds since the world began.
+    pub time: f64,
+    /// The body. If it left bounds that remove, it is gone.
+    pub body: BodyId,
+    /// The sensor, or the bounds.
+    pub other: Party,
+    /// Where.
+    pub point: Vector<D>,
+    /// The body's velocity.
+    pub velocity: Vector<D>,
+    /// Whether it went into a solid shape or a closed line. Over an open line, whether it went to
+    /// the left, looking from the first point to the next.
+    pub entering: bool,
+}
+
+/// A spring tore.
+///
+/// ```
+/// use impel::{Body, Event, Spring, World2};
+///
+/// let mut world = World2::new();
+/// let [a, b] = [world.add_body(Body::new())?, world.add_body(Body::at([3.0, 0.0]))?];
+/// world.add_spring(Spring::between(a, b).rest(1.0).stiffness(10.0).break_force(15.0))?;
+/// world.step()?;
+/// assert!(matches!(world.events(), [Event::Break(tear)] if tear.force == 20.0));
+/// # Ok::<(), impel::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Break<const D: usize> {
+    /// When, in seconds since the world began.
+    pub time: f64,
+    /// The spring.
+    pub spring: SpringId,
+    /// The body at one end.
+    pub a: BodyId,
+    /// The body at the other end.
+    pub b: BodyId,
+    /// The size of the force that tore it.
+    pub force: f32,
+    /// Its middle.
+    pub point: Vector<D>,
+}
+
+impl<const D: usize> Event<D> {
+    /// When it happened, in seconds since the world began.
+    pub fn time(&self) -> f64 {
+        match self {
+            Self::Break(event) => event.time,
+            Self::Hit(event) => event.time,
+            Self::Cross(event) => event.time,
+        }
+    }
+
+    /// A table of its `time`, its `kind` and its fields, as event files show it.
+    ///
+    /// `other` is a body's id, `"bounds"`, or a wall's name in `world`; without one, `"wall 3"`.
+    pub fn to_value(&self, world: &World<D>) -> Value {
+        let id = |number: u64| Value::Integer(number as i64);
+        let party = |party| match party {
+            Party::Body(body) => id(body.number()),
+            Party::Bounds => "bounds".into(),
+            Party::Wall(wall) => {
+                let name = world.wall(wall).and_then(|wall| wall.name());
+                name.map_or_else(|| wall.to_string().into(), Value::from)
+            }
+        };
+        match self {
+            Self::Break(event) => Value::table([
+                ("time", event.time.into()),
+                ("kind", "break".into()),
+                ("spring", id(event.spring.number())),
+                ("a", id(event.a.number())),
+                ("b", id(event.b.number())),
+                ("force", event.force.into()),
+                ("point", event.point.into()),
+            ]),
+            Self::Hit(event) => Value::table([
+                ("time", event.time.into()),
+                ("kind", "hit".into()),
+                ("body", id(event.body.number())),
+                ("other", party(event.other)),
+                ("speed", event.speed.into()),
+                ("point", event.point.into()),
+                ("normal", event.normal.into()),
+                ("velocity", event.velocity.into()),
+                ("other_velocity", event.other_velocity.into()),
+            ]),
+            Self::Cross(event) => Value::table([
+                ("time", event.time.into()),
+                ("kind", "cross".into()),
+                ("body", id(event.body.number())),
+                ("other", party(event.other)),
+                ("point", event.point.into()),
+                ("velocity", event.velocity.into()),
+                ("entering", event.entering.into()),
+            ]),
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! A force of any type, with what the world keeps for it.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Batch, Force, Memory, Role};
+use crate::bodies::serial_id;
+use crate::internal::derived;
+use crate::params::{Param, Params, Value};
+use crate::{Error, Region, Result, Selection, Warning};
+
+serial_id!(
+    /// A force's id. It is never reused.
+    ForceId,
+    "force"
+);
+
+/// The keys that every force has.
+#[derive(Clone, Debug, PartialEq, Params)]
+#[param(constructor = unset)]
+pub(crate) struct ForceOptions<const D: usize> {
+    /// What `explain` and `--set` call it: by default its kind, then `kind-2`, and so on.
+    #[param(no_builder)]
+    pub(crate) name: Option<String>,
+    /// The group, body or list of them that it acts on; by default, all.
+    #[param(no_builder)]
+    pub(crate) on: Option<Selection>,
+    /// Multiplies it.
+    #[param(default = 1.0, no_builder)]
+    pub(crate) weight: f32,
+    /// Switches it on or off.
+    #[param(default = true, no_builder)]
+    pub(crate) enabled: bool,
+    /// It acts only inside this.
+    #[param(no_builder)]
+    pub(crate) region: Option<Region<D>>,
+}
+
+/// [`Force`], with the type erased.
+pub(crate) trait AnyForce<const D: usize>: Any + Send + Sync {
+    fn params(&self) -> Vec<Param>;
+    fn values(&self) -> Value;
+    fn rebuilt(&self, values: &Value) -> Result<Arc<dyn AnyForce<D>>>;
+    fn check_values(&self) -> Result<()>;
+    fn erased_role(&self) -> Role;
+    fn correction_rank(&self) -> Option<u8>;
+    fn run(&self, batch: &mut Batch<'_, D>);
+    fn check_batch(&self, batch: &Batch<'_, D>) -> Result<()>;
+    fn advice(&self, batch: &Batch<'_, D>) -> Vec<Warning>;
+    fn energy(&self, batch: &Batch<'_, D>) -> Option<f64>;
+    fn erased_parts(&self) -> Vec<(&'static str, Arc<dyn AnyForce<D>>)>;
+}
+
+impl<const D: usize, F: Force<D>> AnyForce<D> for F {
+    fn params(&self) -> Vec<Param> {
+        F::declared()
+    }
+
+    fn values(&self) -> Value {
+        self.to_value()
+    }
+
+    fn rebuilt(&self, values: &Value) -> Result<Arc<dyn AnyForce<D>>> {
+        // A closure has no values to be rebuilt from, and none to change.
+        let unchanged = *values == self.to_value();
+        Ok(Arc::new(if unchanged { self.clone() } else { F::from_value(values)? }))
+    }
+
+    fn check_values(&self) -> Result<()> {
+        self.validate()
+    }
+
+    fn erased_role(&self) -> Role {
+        self.role()
+    }
+
+    fn correction_rank(&self) -> Option<u8> {
+        F::CORRECTION_RANK
+    }
+
+    fn run(&self, batch: &mut Batch<'_, D>) {
+        self.apply(batch);
+    }
+
+    fn check_batch(&self, batch: &Batch<'_, D>) -> Result<()> {
+        self.accepts(batch)
+    }
+
+    fn advice(&self, batch: &Batch<'_, D>) -> Vec<Warning> {
+        self.warnings(batch)
+    }
+
+    fn energy(&self, batch: &Batch<'_, D>) -> Option<f64> {
+        self.potential_energy(batch)
+    }
+
+    fn erased_parts(&self) -> Vec<(&'static str, Arc<dyn AnyForce<D>>)> {
+        self.parts().into_iter().map(|(name, part)| (name, Arc::new(part) as _)).collect()
+    }
+}
+
+/// A force of any type, with what every force has: a `name`, the bodies that it is `on`, a
+/// `weight`, whether it is `enabled`, and a `region`. Every [`Force`] converts to one.
+///
+/// ```
+/// use impel::forces::Gravity;
+/// use impel::{Body, Force, World2};
+///
+/// let mut world = World2::new();
+/// world.add_body(Body::new().group("moths"))?;
+/// let id = world.add_force(Gravity::new([0.0, 1.0]).named("lamp").on("moths").weight(2.0))?;
+/// world.set_force_param(id, "enabled", false)?;
+/// world.edit_force(id, |lamp: Gravity<2>| lamp.acceleration([1.0, 0.0]))?;
+/// let lamp = world.force(id).unwrap();
+/// assert_eq!((lamp.name(), lamp.kind(), lamp.is_enabled()), ("lamp", "gravity", false));
+/// # Ok::<(), impel::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct AppliedForce<const D: usize> {
+    pub(crate) kind: &'static str,
+    pub(crate) force: Arc<dyn AnyForce<D>>,
+    pub(crate) options: ForceOptions<D>,
+}
+
+impl<const D: usize, F: Force<D>> From<F> for AppliedForce<D> {
+    fn from(force: F) -> Self {
+        Self { kind: F::KIND, force: Arc::new(force), options: ForceOptions::unset() }
+    }
+}
+
+impl<const D: usize> AppliedForce<D> {
+    /// Gives it a name, in place of its kind.
+    #[must_use]
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        self.options.name = Some(name.into());
+        self
+    }
+
+    /// Confines it to a group, a body, or a list of them.
+    #[must_use]
+    pub fn on(mut self, bodies: impl Into<Selection>) -> Self {
+        self.options.on = Some(bodies.into());
+        self
+    }
+
+    /// Multiplies it.
+    #[must_use]
+    pub fn weight(mut self, weight: f32) -> Self {
+        self.options.weight = weight;
+        self
+    }
+
+    /// Confines it to a region.
+    #[must_use]
+    pub fn region(mut self, region: Region<D>) -> Self {
+        self.options.region = Some(region);
+        self
+    }
+
+    /// Switches it on or off.
+    #[must_use]
+    pub fn enabled(mut self, enabled: bool) -> Self {
+        self.options.enabled = enabled;
+        self
+    }
+
+    /// Its name. In a world, no other force has the same one.
+    pub fn name(&self) -> &str {
+        self.options.name.as_deref().unwrap_or(self.kind())
+    }
+
+    /// Its kind, as scene files spell it.
+    pub fn kind(&self) -> &'static str {
+        self.kind
+    }
+
+    /// How it enters a step.
+    pub fn role(&self) -> Role {
+        self.force.erased_role()
+    }
+
+    /// Whether it is switched on.
+    pub fn is_enabled(&self) -> bool {
+        self.options.enabled
+    }
+
+    /// The force itself, if it is an `F`.
+    pub fn downcast_ref<F: Force<D>>(&self) -> Option<&F> {
+        (&*self.force as &dyn Any).downcast_ref()
+    }
+
+    /// Its own parameters, then those that every force has.
+    pub fn declared(&self) -> Vec<Param> {
+        [self.force.params(), ForceOptions::<D>::declared()].concat()
+    }
+
+    /// A table of its `kind` and every parameter, as [`Registry::build`](super::Registry::build) reads it.
+    pub fn to_value(&self) -> Value {
+        let mut table = vec![("kind".to_owned(), self.kind().into())];
+        for part in [self.force.values(), self.options.to_value()] {
+            table.extend(part.as_table().into_iter().flatten().cloned());
+        }
+        Value::Table(table)
+    }
+
+    /// Changes one parameter, or with `None` restores its default. An error changes nothing.
+    pub fn set(&mut self, key: &str, value: Option<Value>) -> Result<()> {
+        let table = self.to_value().with("kind", None).with(key, value);
+        let (own, options) = split_options(&table, &self.declared())?;
+        *self = Self { kind: self.kind, force: self.force.rebuilt(&own)?, options };
+        Ok(())
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.force.check_values()?;
+        self.options.validate()?;
+        if self.role() == Role::Resistive && self.options.weight < 0.0 {
+            return Err(Error::invalid("must be at least 0 on a force that resists").at("weight"));
+        }
+        if self.name().is_empty() || ["springs", "applied"].contains(&self.name()) {
+            let message = "must not be empty, `springs` or `applied`, which `explain` uses";
+            return Err(Error::invalid(message).at("name"));
+        }
+        Ok(())
+    }
+}
+
+/// Parts a table into a force's own keys and its options.
+pub(super) fn split_options<const D: usize>(
+    table: &Value,
+    declared: &[Param],
+) -> Result<(Value, ForceOptions<D>)> {
+    let options = derived::read_flattened(derived::known_keys(table, declared)?)?;
+    let common = ForceOptions::<D>::declared();
+    Ok((common.iter().fold(table.clone(), |own, param| own.with(param.name, None)), options))
+}
+
+impl<const D: usize> fmt::Debug for AppliedForce<D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "AppliedForce({})", self.to_value())
+    }
+}
+
+/// A force in a world.
+#[derive(Clone, Debug)]
+pub(crate) struct Slot<const D: usize> {
+    pub id: ForceId,
+    pub applied: AppliedForce<D>,
+    /// Rises whenever it is edited.
+    pub revision: u64,
+    /// What it remembers of each body, by row. Rows past the end remember zeros.
+    pub memory: Vec<Memory>,
+}

@@ -1,0 +1,316 @@
+//! The bodies that a force acts on, and the ways that it can act.
+
+use super::{Context, Output, Target};
+use crate::bodies::Rows;
+use crate::exec::for_pieces;
+use crate::math::{max, min};
+use crate::{BodyView, Error, Result, Vector};
+
+/// Closures may be slow, so their pieces are smaller than the engine's own.
+const CLOSURE_GRAIN: usize = 2048;
+
+/// What a force remembers of one body from step to step. It starts as zeros, and is cloned and
+/// saved with the world.
+///
+/// [`Wish`] has an example.
+pub type Memory = [f32; 4];
+
+/// A velocity that an agent wants. See [`Batch::steer`].
+///
+/// ```
+/// use impel::{Batch, Body, Force, Params, Role, Wish, World2};
+///
+/// /// Runs east, and slows after a while.
+/// #[derive(Clone, Params)]
+/// struct Tire {}
+///
+/// impl Force<2> for Tire {
+///     fn apply(&self, batch: &mut Batch<'_, 2>) {
+///         let dt = batch.context().dt();
+///         batch.steer_with_memory(0.5, |body, [effort, ..]| {
+///             *effort += body.velocity().length() * dt;
+///             Some(Wish::new([5.0 / (1.0 + *effort), 0.0]))
+///         });
+///     }
+///
+///     fn role(&self) -> Role {
+///         Role::Steering
+///     }
+/// }
+///
+/// let mut world = World2::new();
+/// let runner = world.add_body(Body::new())?;
+/// world.add_force(Tire::new())?;
+/// assert_eq!(world.explain()?.total(runner), Some([5.0 / 0.5, 0.0].into()));
+/// # Ok::<(), impel::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wish<const D: usize> {
+    velocity: Vector<D>,
+    strength: f32,
+    range: f32,
+}
+
+impl<const D: usize> Wish<D> {
+    /// A wish for this velocity, at full strength.
+    #[inline]
+    pub fn new(velocity: impl Into<Vector<D>>) -> Self {
+        Self { velocity: velocity.into(), strength: 1.0, range: f32::INFINITY }
+    }
+
+    /// Fades the wish: at 0 it asks for nothing.
+    #[inline]
+    #[must_use]
+    pub fn strength(self, strength: f32) -> Self {
+        Self { strength, ..self }
+    }
+
+    /// Says that the agent will stop or turn within this distance, so that it need not avoid what
+    /// lies beyond.
+    #[inline]
+    #[must_use]
+    pub fn range(self, range: f32) -> Self {
+        Self { range, ..self }
+    }
+}
+
+/// How a body's motion is opposed. See [`Batch::resist`].
+///
+/// ```
+/// use impel::{Batch, Force, Params, Resistance, Role};
+///
+/// /// Thicker with depth.
+/// #[derive(Clone, Params)]
+/// struct Mud {}
+///
+/// impl Force<2> for Mud {
+///     fn apply(&self, batch: &mut Batch<'_, 2>) {
+///         batch.resist(|body| Resistance::linear(-body.position().y(), 0.0));
+///     }
+///
+///     fn role(&self) -> Role {
+///         Role::Resistive
+///     }
+/// }
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Resistance {
+    pub(crate) drag: f32,
+    pub(crate) friction: f32,
+    pub(crate) spin_drag: f32,
+    pub(crate) spin_friction: f32,
+}
+
+impl Resistance {
+    /// The force `-drag * velocity`, plus one of size `friction` against the motion.
+    #[inline]
+    pub fn linear(drag: f32, friction: f32) -> Self {
+        Self { drag: max(drag, 0.0), friction: max(friction, 0.0), ..Self::default() }
+    }
+
+    /// The torque `-drag * spin`, plus one of size `friction` against the spin.
+    #[inline]
+    pub fn angular(drag: f32, friction: f32) -> Self {
+        Self { spin_drag: max(drag, 0.0), spin_friction: max(friction, 0.0), ..Self::default() }
+    }
+
+    #[inline]
+    pub(crate) fn add(&mut self, other: Self) {
+        self.drag += other.drag;
+        self.friction += other.friction;
+        self.spin_drag += other.spin_drag;
+        self.spin_friction += other.spin_friction;
+    }
+
+    #[inline]
+    pub(crate) fn times(self, factor: f32) -> Self {
+        Self {
+            drag: self.drag * factor,
+            friction: self.friction * factor,
+            spin_drag: self.spin_drag * factor,
+            spin_friction: self.spin_friction * factor,
+        }
+    }
+}
+
+/// The bodies that a force acts on in one step: those of its `on` that are in its `region`.
+///
+/// The methods that take a closure call it once for each body, on several threads if there are
+/// many. What they give adds up, and the world then applies the weight and the region's fade.
+///
+/// [`Force`](crate::Force) has an example.
+pub struct Batch<'a, const D: usize> {
+    pub(crate) context: Context<'a, D>,
+    /// In rising order.
+    pub(crate) rows: &'a Rows,
+    /// The rows of `on`, whatever the region.
+    pub(crate) members: &'a Rows,
+    pub(crate) memory: &'a [Memory],
+    pub(crate) output: &'a mut Output<D>,
+}
+
+impl<'a, const D: usize> Batch<'a, D> {
+    /// The time, and the rest of the world.
+    #[inline]
+    pub fn context(&self) -> Context<'a, D> {
+        self.context
+    }
+
+    /// The bodies, in order of id.
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = BodyView<'a, D>> + Clone + use<'a, D> {
+        let context = self.context;
+        self.rows.iter().map(move |row| context.view(row))
+    }
+
+    /// Adds a force to each body.
+    pub fn push(&mut self, force: impl Fn(BodyView<'a, D>) -> Vector<D> + Sync) {
+        let (context, rows) = (self.context, self.rows);
+        for_pieces(rows.len(), CLOSURE_GRAIN, self.force_columns(), &|piece, columns| {
+            for (local, index) in piece.enumerate() {
+                let force = force(context.view(rows.get(index)));
+                (0..D).for_each(|axis| columns[axis][local] += force[axis]);
+            }
+        });
+    }
+
+    /// Adds a force to the one body at `index` in [`bodies`](Self::bodies), if there is one.
+    pub fn push_one(&mut self, index: usize, force: impl Into<Vector<D>>) {
+        if index < self.rows.len() {
+            self.output.force.resize(self.rows.len());
+            self.output.force.add(index, force.into());
+        }
+    }
+
+    /// Adds a counter-clockwise torque to each body. In 3D it does nothing.
+    pub fn twist(&mut self, torque: impl Fn(BodyView<'a, D>) -> f32 + Sync) {
+        let (context, rows) = (self.context, self.rows);
+        fill(context, rows, &mut self.output.torque, |sum, body| *sum += torque(body));
+    }
+
+    /// Opposes each body's motion. This can stop a body but never reverses it, however strong.
+    pub fn resist(&mut self, resistance: impl Fn(BodyView<'a, D>) -> Resistance + Sync) {
+        let (context, rows) = (self.context, self.rows);
+        fill(context, rows, &mut self.output.resistance, |sum, body| sum.add(resistance(body)));
+    }
+
+    /// Asks for `(wish - velocity) * mass / max(response, dt)` on each body that is not fixed and
+    /// has a wish. `response` is in seconds.
+    ///
+    /// When a body's requests together would overcorrect in one step, the world scales them all
+    /// down. The force's role must be [`Role::Steering`](super::Role::Steering).
+    pub fn steer(
+        &mut self,
+        response: f32,
+        wish: impl Fn(BodyView<'a, D>) -> Option<Wish<D>> + Sync,
+    ) {
+        self.request(response, |body, _| wish(body));
+    }
+
+    /// As [`steer`](Self::steer), with a [`Memory`] for each body. Changes to it are kept only if
+    /// the step goes through.
+    pub fn steer_with_memory(
+        &mut self,
+        response: f32,
+        wish: impl Fn(BodyView<'a, D>, &mut Memory) -> Option<Wish<D>> + Sync,
+    ) {
+        if self.output.memory.is_empty() {
+            let recall = |row| self.memory.get(row).copied().unwrap_or_default();
+            self.output.memory.extend(self.rows.iter().map(recall));
+        }
+        self.request(response, wish);
+    }
+
+    /// Lends the force working memory that lasts between steps, so that it need not allocate.
+    /// It may be reset at any time, so results must not depend on what it held.
+    pub fn with_scratch<T: Default + Send + Sync + 'static>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut T),
+    ) {
+        let kept = self.output.scratch.take().and_then(|scratch| scratch.downcast().ok());
+        let mut scratch: Box<T> = kept.unwrap_or_default();
+        work(self, &mut scratch);
+        self.output.scratch = Some(scratch);
+    }
+
+    /// For [`Force::accepts`](super::Force::accepts): refuses a body that would steer with no
+    /// `max_speed`. A fixed body does not steer, and nor does the `target` itself.
+    pub fn require_max_speed(&self, target: Option<&Target<D>>) -> Result<()> {
+        self.require_max_speed_except([target])
+    }
+
+    pub(crate) fn require_max_speed_except<const N: usize>(
+        &self,
+        targets: [Option<&Target<D>>; N],
+    ) -> Result<()> {
+        let exempt = targets.map(|target| match target {
+            Some(Target::Body(key)) => self.context.bodies.find(key),
+            _ => None,
+        });
+        let mut bodies = self.members.iter().map(|row| self.context.view(row));
+        let lacking = bodies.find(|body| {
+            body.max_speed().is_infinite() && !body.is_fixed() && !exempt.contains(&Some(body.row))
+        });
+        lacking.map_or(Ok(()), |body| {
+            Err(Error::invalid(format!(
+                "{} has no `max_speed`, which it needs to steer",
+                body.label()
+            ))
+            .with_help("give the body a `max_speed`, or leave it out with the force's `on`"))
+        })
+    }
+
+    /// The force on each body so far, for a kernel to add to.
+    pub(crate) fn force_columns(&mut self) -> [&mut [f32]; D] {
+        self.output.force.resize(self.rows.len());
+        self.output.force.slices_mut()
+    }
+
+    fn request(
+        &mut self,
+        response: f32,
+        wish: impl Fn(BodyView<'a, D>, &mut Memory) -> Option<Wish<D>> + Sync,
+    ) {
+        let (context, rows, output) = (self.context, self.rows, &mut *self.output);
+        let rate = 1.0 / max(response, context.dt);
+        output.force.resize(rows.len());
+        output.gain.resize(rows.len(), 0.0);
+        output.range.resize(rows.len(), f32::INFINITY);
+        let Output { force, gain, range, memory, .. } = output;
+        let columns = (force.slices_mut(), &mut gain[..], &mut range[..], &mut memory[..]);
+        for_pieces(rows.len(), CLOSURE_GRAIN, columns, &|piece, (force, gain, range, memory)| {
+            for (local, index) in piece.enumerate() {
+                let body = context.view(rows.get(index));
+                if !body.is_fixed()
+                    && let Some(wish) = wish(body, memory.get_mut(local).unwrap_or(&mut [0.0; 4]))
+                {
+                    let request =
+                        (wish.velocity - body.velocity()) * (body.mass() * rate * wish.strength);
+                    (0..D).for_each(|axis| force[axis][local] += request[axis]);
+                    gain[local] += wish.strength.abs() * context.dt * rate;
+                    range[local] = min(range[local], wish.range);
+                }
+            }
+        });
+    }
+}
+
+fn fill<'a, T: Clone + Default + Send, const D: usize>(
+    context: Context<'a, D>,
+    rows: &Rows,
+    column: &mut Vec<T>,
+    add: impl Fn(&mut T, BodyView<'a, D>) + Sync,
+) {
+    column.resize(rows.len(), T::default());
+    for_pieces(rows.len(), CLOSURE_GRAIN, &mut column[..], &|piece, column| {
+        column
+            .iter_mut()
+            .zip(piece)
+            .for_each(|(sum, index)| add(sum, context.view(rows.get(index))));
+    });
+}
+
+impl<const D: usize> std::fmt::Debug for Batch<'_, D> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Batch").field("bodies", &self.rows.len()).finish_non_exhaustive()
+    }
+}

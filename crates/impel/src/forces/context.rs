@@ -1,0 +1,97 @@
+//! What a force may know of the world.
+
+use fearless_simd::Level;
+
+use super::Intents;
+use crate::bodies::{Bodies, Kinematics};
+use crate::math::Space;
+use crate::{BodyKey, BodyView, Random, Vector, World};
+
+/// The world as a force sees it. It is `Copy`, so that closures can take it along.
+///
+/// ```
+/// use impel::{Body, World2};
+///
+/// let mut world = World2::new();
+/// let ball = world.add_body(Body::new())?;
+/// world.add_force(impel::forces::from_fn(|body, context| {
+///     context.offset(body.position(), [3.0, 0.0].into()) + context.random(body).direction()
+/// }))?;
+/// let jitter = world.explain()?.total(ball).unwrap() - [3.0, 0.0].into();
+/// assert!((jitter.length() - 1.0).abs() < 1e-5);
+/// # Ok::<(), impel::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Context<'a, const D: usize> {
+    pub(crate) world: &'a World<D>,
+    pub(crate) bodies: &'a Bodies<D>,
+    /// Read motion from here and not from `bodies`: `rk4` shows forces its trial states.
+    pub(crate) state: &'a Kinematics<D>,
+    pub(crate) space: Space<D>,
+    pub(crate) level: Level,
+    pub(crate) time: f64,
+    pub(crate) dt: f32,
+    /// From the world's seed and the force's name.
+    pub(crate) seed: u64,
+    /// The force's weight, which the world applies afterwards.
+    pub(crate) weight: f32,
+    /// What the other steering asks for. Only a force that corrects it is told.
+    pub(crate) intents: Option<Intents<'a, D>>,
+}
+
+impl<'a, const D: usize> Context<'a, D> {
+    pub(crate) fn of(world: &'a World<D>) -> Self {
+        Self {
+            world,
+            bodies: &world.bodies,
+            state: &world.bodies.state,
+            space: world.collisions.space(),
+            level: world.simd.level(),
+            time: world.time(),
+            dt: world.dt() as f32,
+            seed: world.settings.seed,
+            weight: 1.0,
+            intents: None,
+        }
+    }
+
+    /// Seconds since the world began.
+    #[inline]
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// The length of a step, in seconds.
+    #[inline]
+    pub fn dt(&self) -> f32 {
+        self.dt
+    }
+
+    /// The offset from one point to another: the shortest one, if the world wraps.
+    #[inline(always)]
+    pub fn offset(&self, from: Vector<D>, to: Vector<D>) -> Vector<D> {
+        self.space.offset(from, to)
+    }
+
+    /// Any body of the world, by id or name.
+    pub fn body(&self, key: &BodyKey) -> Option<BodyView<'a, D>> {
+        self.bodies.find(key).map(|row| self.view(row))
+    }
+
+    /// Random numbers that depend only on the world's seed, this force's name, the body and the step.
+    #[inline]
+    pub fn random(&self, body: BodyView<'_, D>) -> Random {
+        Random::new(self.seed).fork(body.id().0).fork(self.world.steps())
+    }
+
+    #[inline(always)]
+    pub(crate) fn view(&self, row: usize) -> BodyView<'a, D> {
+        BodyView { bodies: self.bodies, state: self.state, row }
+    }
+}
+
+impl<const D: usize> std::fmt::Debug for Context<'_, D> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Context").field("time", &self.time).finish_non_exhaustive()
+    }
+}

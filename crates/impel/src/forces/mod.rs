@@ -1,0 +1,39 @@
+//! The built-in forces. To write your own, see [`Force`].
+//!
+//! Every force is found from the state at the start of a step, before any body moves. The world
+//! owns what they have in common (see [`AppliedForce`]), so a force is only
+//! its formula.
+
+pub(crate) mod applied;
+pub(crate) mod batch;
+mod closure;
+pub(crate) mod context;
+mod correction;
+pub(crate) mod force;
+mod nearest;
+mod neighbours;
+mod output;
+mod pairs;
+mod physical;
+pub(crate) mod registry;
+pub(crate) mod steering;
+pub(crate) mod target;
+
+pub use closure::{FromFn, from_fn};
+pub use neighbours::{Alignment, Cohesion, Flock, Separation};
+pub use pairs::{Gravitation, Method, Pair};
+pub use physical::{
+    AngularFriction, AngularSpring, Constant, Drag, Field, Friction, Gravity, Magnus, Radial,
+    Torque, Vortex, Wind,
+};
+pub use steering::avoidance::{AvoidBodies, AvoidWalls, Contain, Queue};
+pub use steering::goals::{
+    Arrive, Basket, Evade, Flee, Hide, Interpose, MatchVelocity, OffsetPursuit, Pursue, Seek,
+};
+pub use steering::roaming::{Climb, FollowFlow, FollowPath, Join, Wander};
+
+pub(crate) use applied::{AnyForce, ForceOptions, Slot};
+pub(crate) use correction::{Intents, rank};
+pub(crate) use output::Output;
+
+use crate::{AppliedForce, Batch, Context, Force, Memory, Registry, Resistance, Role, Target};

@@ -1,0 +1,50 @@
+//! `desired = max_speed * field / |field|`. Where the field is zero, it wants to stand still.
+
+use crate::{Batch, Error, Force, Formula, Result, Role, Vector, Wish};
+
+behaviour! {
+    /// Goes at full speed the way that a field points. Its parts are formulas in `x y z vx vy vz t`.
+    ///
+    /// ```
+    /// use impel::forces::FollowFlow;
+    /// use impel::{Body, World2};
+    ///
+    /// let mut world = World2::new();
+    /// let agent = world.add_body(Body::at([2.0, 0.0]).max_speed(5.0))?;
+    /// world.add_force(FollowFlow::new().x("-y").y("x").response(0.5))?;
+    /// assert_eq!(world.explain()?.total(agent), Some([0.0, 5.0 / 0.5].into()));
+    /// # Ok::<(), impel::Error>(())
+    /// ```
+    FollowFlow {
+        /// The flow along x.
+        #[param(default)]
+        x: Formula,
+        /// The flow along y.
+        #[param(default)]
+        y: Formula,
+        /// 3D only: the flow along z.
+        #[param(default)]
+        z: Formula,
+    }
+}
+
+impl<const D: usize> Force<D> for FollowFlow {
+    fn apply(&self, batch: &mut Batch<'_, D>) {
+        let (time, parts) = (batch.context().time(), [&self.x, &self.y, &self.z]);
+        batch.steer(self.response, |body| {
+            let part = |axis: usize| parts[axis].at(body.position(), body.velocity(), time);
+            Some(Wish::new(Vector::from_fn(part).direction() * body.max_speed()))
+        });
+    }
+
+    fn role(&self) -> Role {
+        Role::Steering
+    }
+
+    fn accepts(&self, batch: &Batch<'_, D>) -> Result<()> {
+        if D == 2 && self.z != Formula::default() {
+            return Err(Error::invalid("a 2D world has no z").at("z"));
+        }
+        batch.require_max_speed(None)
+    }
+}

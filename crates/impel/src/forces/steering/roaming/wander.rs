@@ -1,0 +1,96 @@
+//! `desired = direction * max_speed`. The direction takes a random walk, whose steps scale with
+//! `sqrt(dt)` so that it drifts by `turn * sqrt(t)` r.m.s. at any step rate.
+
+use crate::math::{max, min};
+use crate::step::turn_heading;
+use crate::{Batch, BodyView, Context, Force, Random, Result, Role, Vector, Wish};
+
+behaviour! {
+    /// Roams at full speed, in a direction that starts along its velocity and drifts at random.
+    ///
+    /// ```
+    /// use impel::forces::Wander;
+    /// use impel::{Body, World2};
+    ///
+    /// let mut world = World2::new();
+    /// let agent = world.add_body(Body::new().max_speed(5.0).max_force(20.0))?;
+    /// world.add_force(Wander::new().turn(0.5))?;
+    /// (0..60).try_for_each(|_| world.step())?;
+    /// assert!(world.body(agent).unwrap().velocity().length() > 4.9);
+    /// # Ok::<(), impel::Error>(())
+    /// ```
+    Wander {
+        /// How fast its direction drifts: by `turn * √t`, r.m.s., in `t` seconds.
+        #[param(default = 1.0, unit = "rad/√s", range = between(0.0, 1e6))]
+        turn: f32,
+        /// Whether it takes up the new direction when a wall or another force turns it, in place of
+        /// pressing on.
+        #[param(default = true)]
+        give_way: bool,
+    }
+}
+
+/// Radians that it gives way by, for each `max_speed` of progress that it was denied.
+const YIELDING: f32 = 2.0;
+
+impl<const D: usize> Force<D> for Wander {
+    fn apply(&self, batch: &mut Batch<'_, D>) {
+        let context = batch.context();
+        // It remembers its direction, and last of all the speed that it expects to have that way.
+        batch.steer_with_memory(self.response, |body, memory| {
+            let (velocity, mut random) = (body.velocity(), context.random(body));
+            let remembered = Vector::<D>::from_fn(|axis| memory[axis]);
+            let direction = match (remembered == Vector::ZERO, velocity == Vector::ZERO) {
+                (true, true) => random.direction(),
+                (true, false) => velocity.direction(),
+                (false, false) if self.give_way && body.max_speed() > 0.0 => {
+                    let denied = max(memory[3] - velocity.dot(remembered), 0.0) / body.max_speed();
+                    turn_heading(remembered, velocity.direction(), YIELDING * denied)
+                }
+                _ => remembered,
+            };
+            let next = drift(direction, self.turn * context.dt().sqrt(), &mut random);
+            let desired = direction * body.max_speed();
+            memory[..D].copy_from_slice(&next.to_array());
+            memory[3] = self.unhindered(context, body, desired).dot(next);
+            Some(Wish::new(desired))
+        });
+    }
+
+    fn role(&self) -> Role {
+        Role::Steering
+    }
+
+    fn accepts(&self, batch: &Batch<'_, D>) -> Result<()> {
+        batch.require_max_speed(None)
+    }
+}
+
+impl Wander {
+    /// The body's next velocity, if nothing else acts on it.
+    fn unhindered<const D: usize>(
+        &self,
+        context: Context<'_, D>,
+        body: BodyView<'_, D>,
+        desired: Vector<D>,
+    ) -> Vector<D> {
+        let dt = context.dt();
+        let gain = min(context.weight * dt / max(self.response, dt), 1.0);
+        let change =
+            ((desired - body.velocity()) * gain).limit(body.max_force() / body.mass() * dt);
+        (body.velocity() + change).limit(body.max_speed())
+    }
+}
+
+/// Turns a unit vector by a random angle whose r.m.s. is `spread`.
+fn drift<const D: usize>(direction: Vector<D>, spread: f32, random: &mut Random) -> Vector<D> {
+    let sideways = if D == 2 {
+        direction.perpendicular() * random.normal()
+    } else {
+        let any = Vector::<D>::from_fn(|_| random.normal());
+        (any - direction * any.dot(direction)) * std::f32::consts::FRAC_1_SQRT_2
+    };
+    let (side, size) = sideways.direction_and_length();
+    let (sin, cos) = libm::sincosf(size * spread);
+    (direction * cos + side * sin).direction()
+}

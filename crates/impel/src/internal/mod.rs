@@ -1,0 +1,42 @@
+//! What impel's own crates and derive macros need. It is no part of the API: any release may change
+//! it, so those crates depend on one exact version of this one.
+
+pub mod derived;
+
+use crate::forces::ForceOptions;
+use crate::params::{Param, Params, Value};
+use crate::{Body, BodyId, BodyKey, Result, World};
+
+/// The parameters that every force has.
+pub fn force_options<const D: usize>() -> Vec<Param> {
+    ForceOptions::<D>::declared()
+}
+
+/// Adds a body with a chosen id, as when a saved world is rebuilt. It must be at least
+/// [`World::next_body_id`], and the ids that it skips are never used.
+pub fn add_body_with_id<const D: usize>(
+    world: &mut World<D>,
+    id: BodyId,
+    body: Body<D>,
+) -> Result<BodyId> {
+    world.add_body_with_id(id, body)
+}
+
+/// What has been declared or referred to, but names no body now. A copy of the world that is built
+/// from descriptions must [`declare`](World::declare) these first.
+pub fn declared<const D: usize>(world: &World<D>) -> impl Iterator<Item = &BodyKey> {
+    world.bodies.declared.iter().filter(|key| world.bodies.find(key).is_none())
+}
+
+/// What a world needs, besides the descriptions of its contents, to continue bit for bit: the step
+/// count, what forces remember, and so on.
+pub fn hidden_state<const D: usize>(world: &World<D>) -> Value {
+    world.hidden_state()
+}
+
+/// Gives a world the [`hidden_state`] of another. It must have been given the same contents in the
+/// same order, and the bodies the same ids. Entries for bodies and forces that it lacks are passed
+/// over, so a saved scene can be edited.
+pub fn restore<const D: usize>(world: World<D>, state: &Value) -> Result<World<D>> {
+    world.restored(state)
+}

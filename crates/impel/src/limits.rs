@@ -1,0 +1,18 @@
+//! The sizes past which the engine refuses.
+
+/// The most bodies in one world.
+pub const BODIES: usize = 10_000_000;
+/// The most springs in one world; bends and blobs count too.
+pub const SPRINGS: usize = 50_000_000;
+/// The most wall segments in one world.
+pub const WALL_SEGMENTS: usize = 1_000_000;
+/// The most forces in one world.
+pub const FORCES: usize = 10_000;
+/// The most substeps in a step.
+pub const SUBSTEPS: u32 = 1_000;
+/// The most steps per second.
+pub const RATE: f64 = 1_000_000.0;
+/// The deepest nesting in a formula or a file.
+pub const NESTING: usize = 64;
+/// The largest part of any position or velocity.
+pub const MAGNITUDE: f32 = 1e15;

@@ -1,0 +1,84 @@
+//! A spring as the world stores it.
+
+use super::{Spring, SpringId};
+use crate::{BodyId, BodyKey, Error, ErrorKind, Params, Result, Vector, World};
+
+/// Most springs need only three numbers, so only the others keep their whole description.
+#[derive(Clone, Debug)]
+pub(crate) struct SpringRecord {
+    pub id: SpringId,
+    pub a: BodyId,
+    pub b: BodyId,
+    pub alive: bool,
+    pub rest: f32,
+    stiffness: f32,
+    damping: f32,
+    pub special: Option<Box<Spring>>,
+}
+
+impl SpringRecord {
+    pub fn new<const D: usize>(world: &World<D>, id: SpringId, spring: Spring) -> Result<Self> {
+        spring.validate()?;
+        let end = |key: &Option<BodyKey>, name: &str| match key {
+            Some(key) => world
+                .bodies
+                .require(key)
+                .map(|row| world.bodies.view(row))
+                .map_err(|error| error.at(name)),
+            None => Err(Error::new(ErrorKind::MissingKey, format!("`{name}` is missing"))),
+        };
+        let (a, b) = (end(&spring.a, "a")?, end(&spring.b, "b")?);
+        if a.row == b.row {
+            return Err(
+                Error::invalid(format!("a spring cannot join {} to itself", a.label())).at("b")
+            );
+        }
+        let offsets = [("a_offset", spring.a_offset), ("b_offset", spring.b_offset)];
+        if let Some((key, _)) = offsets.into_iter().find(|(_, offset)| D != 2 && offset.is_some()) {
+            return Err(Error::invalid("bodies rotate only in 2D").at(key));
+        }
+        let rest = spring.rest.unwrap_or_else(|| {
+            let arms = arm::<D>(spring.b_offset, b.angle()) - arm(spring.a_offset, a.angle());
+            (world.collisions.space().offset(a.position(), b.position()) + arms).length()
+        });
+        let (stiffness, damping) = (spring.stiffness.unwrap_or(0.0), spring.damping);
+        let mut record =
+            Self { id, a: a.id(), b: b.id(), alive: true, rest, stiffness, damping, special: None };
+        let whole = spring.a(a.id()).b(b.id()).rest(rest);
+        if whole != record.describe() {
+            record.special = Some(Box::new(whole));
+        }
+        Ok(record)
+    }
+
+    pub fn describe(&self) -> Spring {
+        match &self.special {
+            Some(spring) => (**spring).clone(),
+            None => Spring::between(self.a, self.b)
+                .rest(self.rest)
+                .stiffness(self.stiffness)
+                .damping(self.damping),
+        }
+    }
+
+    /// Its stiffness and damping, between bodies whose inverse masses add up to `inverse_mass`.
+    pub fn coefficients(&self, inverse_mass: f32, dt: f64) -> (f32, f32) {
+        /// Radians of vibration in one step: far past what the solver can tell from a rod.
+        const RIGID: f64 = 1e4;
+        let Some(spring) = &self.special else { return (self.stiffness, self.damping) };
+        let mass = if inverse_mass > 0.0 { 1.0 / f64::from(inverse_mass) } else { 0.0 };
+        let tuned = spring.frequency.map(|hertz| std::f64::consts::TAU * f64::from(hertz));
+        let omega = tuned.or(spring.rigid.then_some(RIGID / dt));
+        let stiffness = omega.map_or(self.stiffness.into(), |omega| mass * omega * omega);
+        let critical = 2.0 * (stiffness * mass).sqrt();
+        let damping =
+            spring.damping_ratio.map_or(self.damping.into(), |ratio| critical * f64::from(ratio));
+        (stiffness.min(f32::MAX.into()) as f32, damping.min(f32::MAX.into()) as f32)
+    }
+}
+
+/// The offset from a body's centre to where a spring is tied.
+#[inline]
+pub(super) fn arm<const D: usize>(offset: Option<Vector<2>>, angle: f32) -> Vector<D> {
+    offset.map_or(Vector::ZERO, |offset| offset.rotate(angle).resize())
+}

@@ -1,0 +1,40 @@
+//! Offsets in a world that may wrap.
+
+use super::Vector;
+
+/// Which axes wrap, and where.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Space<const D: usize> {
+    /// The lower edge on each axis that wraps.
+    pub origin: Vector<D>,
+    /// The size of each axis that wraps; infinite on the others.
+    pub period: Vector<D>,
+}
+
+impl<const D: usize> Space<D> {
+    pub const OPEN: Self = Self { origin: Vector::ZERO, period: Vector::new([f32::INFINITY; D]) };
+
+    pub fn wraps(&self) -> bool {
+        (0..D).any(|axis| self.period[axis].is_finite())
+    }
+
+    /// The shortest offset from one point to another.
+    #[inline(always)]
+    pub fn offset(&self, from: Vector<D>, to: Vector<D>) -> Vector<D> {
+        self.shortest(to - from)
+    }
+
+    /// The shortest offset that leads to the same place as `offset`.
+    #[inline(always)]
+    pub fn shortest(&self, mut offset: Vector<D>) -> Vector<D> {
+        for axis in 0..D {
+            let (period, size) = (self.period[axis], offset[axis].abs());
+            if size > period {
+                offset[axis] -= period * libm::roundf(offset[axis] / period);
+            } else if size > 0.5 * period {
+                offset[axis] -= period.copysign(offset[axis]);
+            }
+        }
+        offset
+    }
+}

@@ -1,0 +1,213 @@
+//! Eight numbers or vectors at once, one in each lane.
+//!
+//! The width is the same on every processor, so even a sum across lanes has one order everywhere.
+//! Everything here must be inlined under a `dispatch!`, or it compiles to the baseline instructions.
+
+use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
+
+use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*};
+
+use super::curve::Sampler;
+use super::{Ends, Space, Vector};
+
+pub(crate) const LANES: usize = 8;
+
+/// A vector in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Wide<S: Simd, const D: usize>(pub [f32x8<S>; D]);
+
+impl<S: Simd, const D: usize> Wide<S, D> {
+    #[inline(always)]
+    pub fn zero(simd: S) -> Self {
+        Self([f32x8::splat(simd, 0.0); D])
+    }
+
+    #[inline(always)]
+    pub fn splat(simd: S, vector: Vector<D>) -> Self {
+        let mut wide = Self::zero(simd);
+        for axis in 0..D {
+            wide.0[axis] = f32x8::splat(simd, vector[axis]);
+        }
+        wide
+    }
+
+    #[inline(always)]
+    pub fn load(simd: S, columns: &[[f32; LANES]; D]) -> Self {
+        let mut wide = Self::zero(simd);
+        for axis in 0..D {
+            wide.0[axis] = f32x8::load_array_ref(simd, &columns[axis]);
+        }
+        wide
+    }
+
+    #[inline(always)]
+    pub fn store(self) -> [[f32; LANES]; D] {
+        let mut columns = [[0.0; LANES]; D];
+        for axis in 0..D {
+            columns[axis] = self.0[axis].to_array();
+        }
+        columns
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> f32x8<S> {
+        let mut sum = self.0[0] * other.0[0];
+        for axis in 1..D {
+            sum += self.0[axis] * other.0[axis];
+        }
+        sum
+    }
+
+    /// The unit vectors and the lengths. A vector that is too short to square has no direction.
+    #[inline(always)]
+    pub fn direction_and_length(self) -> (Self, f32x8<S>) {
+        let length = self.dot(self).sqrt();
+        let inverse = f32x8::splat(length.simd, 1.0) / length;
+        (self * only(length.simd_gt(1e-18), inverse), length)
+    }
+
+    /// Takes this where `mask` is set, and `other` elsewhere.
+    #[inline(always)]
+    pub fn or_else(mut self, mask: mask32x8<S>, other: Self) -> Self {
+        for axis in 0..D {
+            self.0[axis] = mask.select(self.0[axis], other.0[axis]);
+        }
+        self
+    }
+
+    /// The shortest offsets that lead to the same places.
+    #[inline(always)]
+    pub fn shortest(mut self, laps: &Laps<D>) -> Self {
+        /// Adding 1.5 × 2²³ leaves no bits for a fraction, so it rounds on any processor.
+        const ROUND: f32 = 12_582_912.0;
+        for axis in 0..D {
+            let turns = (self.0[axis] * laps.inverse[axis] + ROUND) - ROUND;
+            self.0[axis] -= turns * laps.period[axis];
+        }
+        self
+    }
+}
+
+macro_rules! operator {
+    ($Op:ident $op:ident $($Assign:ident $assign:ident)?, $Right:ty, |$right:ident, $axis:ident| $part:expr) => {
+        impl<S: Simd, const D: usize> $Op<$Right> for Wide<S, D> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $op(mut self, $right: $Right) -> Self {
+                for $axis in 0..D {
+                    self.0[$axis] = $Op::$op(self.0[$axis], $part);
+                }
+                self
+            }
+        }
+
+        $(impl<S: Simd, const D: usize> $Assign for Wide<S, D> {
+            #[inline(always)]
+            fn $assign(&mut self, right: Self) {
+                *self = $Op::$op(*self, right);
+            }
+        })?
+    };
+}
+
+operator!(Add add AddAssign add_assign, Wide<S, D>, |other, axis| other.0[axis]);
+operator!(Sub sub SubAssign sub_assign, Wide<S, D>, |other, axis| other.0[axis]);
+operator!(Mul mul, f32x8<S>, |factor, axis| factor);
+operator!(Mul mul, f32, |factor, axis| factor);
+
+/// The periods of a space and their inverses, both zero on an axis that does not wrap.
+#[derive(Clone, Copy)]
+pub(crate) struct Laps<const D: usize> {
+    period: Vector<D>,
+    inverse: Vector<D>,
+}
+
+impl<const D: usize> Laps<D> {
+    pub fn of(space: &Space<D>) -> Self {
+        let finite = |period: f32| if period.is_finite() { period } else { 0.0 };
+        Self {
+            period: Vector::from_fn(|axis| finite(space.period[axis])),
+            inverse: Vector::from_fn(|axis| 1.0 / space.period[axis]),
+        }
+    }
+}
+
+/// Zero wherever `mask` is clear, whatever was there.
+#[inline(always)]
+pub(crate) fn only<S: Simd>(mask: mask32x8<S>, value: f32x8<S>) -> f32x8<S> {
+    mask.select(value, f32x8::splat(value.simd, 0.0))
+}
+
+/// [`min`](super::min) in each lane.
+#[inline(always)]
+pub(crate) fn least<S: Simd>(value: f32x8<S>, limit: impl SimdInto<f32x8<S>, S>) -> f32x8<S> {
+    let limit = limit.simd_into(value.simd);
+    value.simd_lt(limit).select(value, limit)
+}
+
+/// [`max`](super::max) in each lane.
+#[inline(always)]
+pub(crate) fn greatest<S: Simd>(value: f32x8<S>, limit: impl SimdInto<f32x8<S>, S>) -> f32x8<S> {
+    let limit = limit.simd_into(value.simd);
+    value.simd_gt(limit).select(value, limit)
+}
+
+/// Each lane within 0 to 1. NaN becomes 0.
+#[inline(always)]
+pub(crate) fn saturate<S: Simd>(value: f32x8<S>) -> f32x8<S> {
+    least(greatest(value, 0.0), 1.0)
+}
+
+/// Zero in place of a negative number. As whole numbers, their bits are in the same order.
+#[inline(always)]
+pub(crate) fn positive<S: Simd>(value: f32x8<S>) -> f32x8<S> {
+    value.bitcast::<i32x8<S>>().max(0).bitcast()
+}
+
+impl Sampler<'_> {
+    /// [`at`](Self::at) in the lanes of `wanted`, to the bit. Other lanes hold anything.
+    #[inline(always)]
+    pub fn at_lanes<S: Simd>(&self, x: f32x8<S>, wanted: mask32x8<S>) -> f32x8<S> {
+        let (curve, one) = (self.curve, f32x8::splat(x.simd, 1.0));
+        let base = x * curve.scale + curve.shift;
+        let raised = match curve.power {
+            1.0 if curve.points.is_none() => base,
+            0.0 => one,
+            2.0 => base * base,
+            3.0 => base * base * base,
+            4.0 => (base * base) * (base * base),
+            _ => return f32x8::load_array(x.simd, self.at_each(x.to_array(), wanted.to_bitmask())),
+        };
+        let mut value = one / (raised * curve.scale) - self.floor;
+        if curve.ends == Ends::Flat {
+            let left = one - x / self.cutoff;
+            value *= left * left;
+        }
+        only(x.simd_lt(self.cutoff), least(value, self.max))
+    }
+
+    #[inline(never)]
+    fn at_each(&self, mut distances: [f32; LANES], mut wanted: u64) -> [f32; LANES] {
+        while wanted != 0 {
+            let distance = &mut distances[wanted.trailing_zeros() as usize % LANES];
+            *distance = self.at(*distance);
+            wanted &= wanted - 1;
+        }
+        distances
+    }
+}
+
+/// A number from each item. `array::map` would do, but is not always inlined.
+#[inline(always)]
+pub(crate) fn gather<S: Simd, T>(
+    simd: S,
+    items: &[T; LANES],
+    part: impl Fn(&T) -> f32,
+) -> f32x8<S> {
+    let mut lanes = [0.0; LANES];
+    for lane in 0..LANES {
+        lanes[lane] = part(&items[lane]);
+    }
+    f32x8::load_array(simd, lanes)
+}

@@ -1,0 +1,35 @@
+//! Gathers the warnings of a world.
+
+use std::borrow::Cow;
+
+use crate::exec::precompiled;
+use crate::links::instability;
+use crate::step::{Runner, tidy};
+use crate::{Context, Subject, Warning, World, collision};
+
+impl<const D: usize> World<D> {
+    /// Looks for values that are legal but will misbehave, such as a spring that is too stiff for
+    /// its integrator, or a force that jumps at its cut-off.
+    pub fn warnings(&self) -> Vec<Warning> {
+        warnings(self)
+    }
+}
+
+precompiled! {
+    fn warnings<const D: usize>(world: &World<D>) -> Vec<Warning> {
+        // A copy would double the peak memory of a large world, and only removals need one.
+        let mut world = Cow::Borrowed(world);
+        if world.bodies.dead > 0 || world.links.dead > 0 {
+            tidy(world.to_mut());
+        }
+        let mut warnings = Vec::from_iter(instability(&world));
+
+        let mut runner = Runner::default();
+        for slot in world.forces.iter().filter(|slot| slot.applied.is_enabled()) {
+            let advice = slot.applied.force.advice(&runner.batch(Context::of(&world), &slot.applied, &slot.memory));
+            warnings.extend(advice.into_iter().map(|warning| warning.about(Subject::Force(slot.id))));
+        }
+        warnings.extend(collision::warnings(&world));
+        warnings
+    }
+}

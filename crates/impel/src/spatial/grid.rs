@@ -1,0 +1,187 @@
+//! Bodies in order of cell, and then of id.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
+
+use super::layout::Layout;
+use crate::bodies::{Kinematics, Rows};
+use crate::exec::{GRAIN, dispatch, for_each_piece, for_pieces, is_shared};
+use crate::math::{LANES, Space};
+use crate::{Context, Vector};
+
+/// What a search needs of a body, side by side so that sorting it costs one cache miss.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Entry<const D: usize> {
+    pub position: Vector<D>,
+    pub velocity: Vector<D>,
+    /// Its row in the body table.
+    pub row: u32,
+}
+
+/// Finds the bodies within a fixed reach of any point. Its memory follows the number of bodies,
+/// wherever they are, and is reused by the next build.
+pub(crate) struct Grid<const D: usize> {
+    pub(super) layout: Layout<D>,
+    pub(super) space: Space<D>,
+    pub(super) reach: f32,
+    pub(super) entries: Vec<Entry<D>>,
+    /// Where each cell begins in `entries`, and then where the last one ends.
+    pub(super) starts: Vec<u32>,
+    /// The place in `entries` of each body, in the order that they were given.
+    pub(super) places: Vec<u32>,
+    /// Whether some body is outside a world that wraps, as in a trial state.
+    pub(super) has_strays: bool,
+}
+
+impl<const D: usize> Default for Grid<D> {
+    fn default() -> Self {
+        Self {
+            layout: Layout::default(),
+            space: Space::OPEN,
+            reach: 0.0,
+            entries: Vec::new(),
+            starts: Vec::new(),
+            places: Vec::new(),
+            has_strays: false,
+        }
+    }
+}
+
+impl<const D: usize> Grid<D> {
+    /// Sorts the bodies of `rows`, for searches as far as `reach`.
+    pub fn build(&mut self, context: &Context<'_, D>, rows: &Rows, reach: f32) {
+        let layout = Layout::new(&context.space, &context.state.position, rows, reach);
+        self.build_on(layout, context, rows, reach);
+    }
+
+    pub(super) fn build_on(
+        &mut self,
+        layout: Layout<D>,
+        context: &Context<'_, D>,
+        rows: &Rows,
+        reach: f32,
+    ) {
+        (self.layout, self.space, self.reach) = (layout, context.space, reach);
+        self.find_cells(context, rows);
+        self.find_places();
+        self.fill(context.state, rows);
+    }
+
+    /// Puts each body's cell in `places`.
+    fn find_cells(&mut self, context: &Context<'_, D>, rows: &Rows) {
+        let (layout, space, has_strays) = (self.layout, self.space, AtomicBool::new(false));
+        self.places.resize(rows.len(), 0);
+        for_pieces(rows.len(), GRAIN, &mut self.places[..], &|piece, cells| {
+            for axis in (0..D).rev() {
+                let (along, column) = (layout.axes[axis], &context.state.position[axis][..]);
+                let stride = if axis == D - 1 { 0 } else { along.cells };
+                let (low, high) = (space.origin[axis], space.origin[axis] + space.period[axis]);
+                let strays = dispatch!(context.level, simd => {
+                    let mut strays = mask32x8::splat(simd, false);
+                    let mut starts = piece.clone().step_by(LANES);
+                    let (packs, rest) = cells.as_chunks_mut::<LANES>();
+                    for (cells, start) in packs.iter_mut().zip(&mut starts) {
+                        let mut at = [0.0; LANES];
+                        rows.read(column, start, &mut at);
+                        let at = f32x8::load_array(simd, at);
+                        strays |= at.simd_lt(low) | at.simd_gt(high);
+                        let cell = along.cell_lanes(at).bitcast::<u32x8<_>>();
+                        *cells = (u32x8::load_array(simd, *cells) * stride + cell).to_array();
+                    }
+                    let mut strays = strays.any_true();
+                    for (cell, index) in rest.iter_mut().rev().zip(piece.clone().rev()) {
+                        let at = column[rows.get(index)];
+                        strays |= at < low || at > high;
+                        *cell = *cell * stride + along.cell(at);
+                    }
+                    strays
+                });
+                has_strays.fetch_or(strays && high.is_finite(), Ordering::Relaxed);
+            }
+        });
+        self.has_strays = has_strays.into_inner();
+    }
+
+    /// A counting sort. Counts go two cells up, so that after each has served as its cell's cursor
+    /// it is the start of the next.
+    fn find_places(&mut self) {
+        self.starts.clear();
+        self.starts.reserve(Layout::<D>::most_cells(self.places.len()) + 2);
+        self.starts.resize(self.layout.cells() + 2, 0);
+        let starts = &mut self.starts[..];
+        self.places.iter().for_each(|&cell| starts[cell as usize + 2] += 1);
+        let mut total = 0;
+        for start in starts.iter_mut() {
+            total += *start;
+            *start = total;
+        }
+        for place in &mut self.places {
+            let cursor = &mut starts[*place as usize + 1];
+            *place = *cursor;
+            *cursor += 1;
+        }
+    }
+
+    fn fill(&mut self, state: &Kinematics<D>, rows: &Rows) {
+        let (len, places) = (rows.len(), &self.places[..]);
+        // With one length, one check of a row serves for every column.
+        let [position, velocity] = [&state.position, &state.velocity]
+            .map(|columns| columns.slices().map(|column| &column[..state.angle.len()]));
+        let entry = move |row: usize| Entry {
+            position: Vector::from_fn(|axis| position[axis][row]),
+            velocity: Vector::from_fn(|axis| velocity[axis][row]),
+            row: row as u32,
+        };
+        self.entries.resize(len, Entry::default());
+        if !is_shared(len, GRAIN) {
+            let entries = &mut self.entries[..];
+            return match rows.as_range() {
+                Some(rows) => {
+                    rows.zip(places).for_each(|(row, &to)| entries[to as usize] = entry(row))
+                }
+                None => {
+                    rows.iter().zip(places).for_each(|(row, &to)| entries[to as usize] = entry(row))
+                }
+            };
+        }
+        // Each thread fills a share of the entries, and skims every place for those in its share.
+        let share = len.div_ceil(rayon::current_num_threads().min(8));
+        for_each_piece(len, share, true, &mut self.entries[..], &|piece, entries| {
+            let mut mine = [(0, 0); 256];
+            for (places, first) in places.chunks(mine.len()).zip((0..).step_by(mine.len())) {
+                let mut count = 0;
+                for (&place, index) in places.iter().zip(first..) {
+                    let local = place.wrapping_sub(piece.start as u32);
+                    mine[count % mine.len()] = (local, index as u32);
+                    count += usize::from((local as usize) < entries.len());
+                }
+                for &(local, index) in &mine[..count] {
+                    entries[local as usize] = entry(rows.get(index as usize));
+                }
+            }
+        });
+    }
+
+    /// The entries in some cells of the strip that starts at cell `strip`.
+    #[inline(always)]
+    pub(super) fn span(&self, strip: u32, cells: &Range<u32>) -> Range<usize> {
+        let start = |cell: u32| self.starts[(strip + cell) as usize] as usize;
+        start(cells.start)..start(cells.end)
+    }
+
+    /// Calls `visit` with runs of entries that hold, once each, all within reach of `point`, and
+    /// others.
+    #[inline]
+    pub fn candidates(&self, point: Vector<D>, mut visit: impl FnMut(&[Entry<D>])) {
+        let cell = self.layout.axes[0].cell(point[0]);
+        let (strips, runs) =
+            (self.layout.strips_around(point), self.layout.runs_around(cell, cell));
+        for cells in runs.iter().filter(|cells| !cells.is_empty()) {
+            for &strip in strips.as_slice() {
+                visit(&self.entries[self.span(strip, cells)]);
+            }
+        }
+    }
+}

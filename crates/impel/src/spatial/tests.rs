@@ -1,0 +1,89 @@
+//! The grid finds exactly what a look at every body finds, in bounded memory, wherever bodies are.
+
+use super::Grid;
+use super::layout::Layout;
+use crate::bodies::Rows;
+use crate::math::Space;
+use crate::{Body, Context, Random, Vector, World};
+
+/// Checks every tenth body's neighbours, and gives the mean number of candidates.
+fn check<const D: usize>(points: &[Vector<D>], space: Space<D>, reach: f32) -> usize {
+    let (mut world, mut rows, mut grid) = (World::<D>::new(), Rows::default(), Grid::default());
+    for &point in points {
+        world.add_body(Body::at(point)).unwrap();
+    }
+    rows.set_range(0..points.len());
+    grid.build(&Context { space, ..Context::of(&world) }, &rows, reach);
+    assert!(grid.layout.cells() <= Layout::<D>::most_cells(points.len()));
+    let mut candidates = 0;
+    for &point in points.iter().step_by(10) {
+        let mut found = Vec::new();
+        grid.candidates(point, |entries| found.extend(entries.iter().map(|one| one.row as usize)));
+        candidates += found.len();
+        found.sort_unstable();
+        let is_near =
+            |row: &usize| space.offset(point, points[*row]).length_squared() < reach * reach;
+        found.retain(is_near);
+        assert_eq!(
+            found,
+            rows.iter().filter(is_near).collect::<Vec<_>>(),
+            "{point:?} in {space:?}"
+        );
+    }
+    candidates / points.len().div_ceil(10).max(1)
+}
+
+fn clumps<const D: usize>(seed: u64) {
+    let mut random = Random::new(seed);
+    let size = |random: &mut Random| libm::powf(10.0, random.between(-1.0, 4.0));
+    let (origin, period) = (random.in_ball::<D>() * 100.0, Vector::from_fn(|_| size(&mut random)));
+    let mut points = Vec::new();
+    for _ in 0..seed % 4 {
+        let (centre, spread) = (random.in_ball() * size(&mut random), size(&mut random) / 30.0);
+        points
+            .extend((0..random.bits() % 300).map(|_| origin + centre + random.in_ball() * spread));
+    }
+    check(&points, Space::OPEN, 1.0);
+    check(&points, Space { origin, period }, 1.0);
+}
+
+#[test]
+fn any_clumps_in_open_and_wrapped_space() {
+    (0..300).for_each(clumps::<2>);
+    (0..300).for_each(clumps::<3>);
+}
+
+#[test]
+fn far_flung_bodies_add_few_candidates() {
+    let mut random = Random::new(1);
+    let mut points: Vec<_> = (0..4000).map(|_| random.in_ball::<2>() * 20.0).collect();
+    let alone = check(&points, Space::OPEN, 1.0);
+    points[17] = [1e15, -1e15].into();
+    assert!(check(&points, Space::OPEN, 1.0) <= alone + 1);
+    points[..2000].iter_mut().for_each(|point| *point = [1e6, 3e5].into());
+    points[..2000].iter_mut().for_each(|point| *point += random.in_ball() * 20.0);
+    assert!(check(&points, Space::OPEN, 1.0) <= alone + 1);
+}
+
+#[test]
+fn lines_and_lattices_do_not_pile_up() {
+    let shapes: [fn(f32) -> [f32; 2]; 4] = [
+        |at| [at, at],
+        |at| [at, 0.0],
+        |at| [0.0, at],
+        |at| [at % 64.0 * 16.0, (at / 64.0).floor() * 16.0],
+    ];
+    for shape in shapes {
+        let points: Vec<_> = (0..4096).map(|at| shape(at as f32).into()).collect();
+        assert!(check(&points, Space::OPEN, 1.0) < 30);
+    }
+}
+
+#[test]
+fn extreme_reaches() {
+    let points = [[0.0, 0.0], [1e15, 1e15], [-1e15, 3.0], [1e-20, 0.0]].map(Vector::new);
+    for reach in [f32::MIN_POSITIVE, 1e-15, 1e15] {
+        check(&points, Space::OPEN, reach);
+        check(&points, Space { origin: [-1e15; 2].into(), period: [2e15; 2].into() }, reach);
+    }
+}

@@ -1,0 +1,161 @@
+//! Adding, reading, changing and removing bodies.
+
+use super::World;
+use crate::exec::precompiled;
+use crate::params::{Interval, ParamType, Params};
+use crate::{Body, BodyId, BodyKey, BodyView, Error, ErrorKind, Result, Vector};
+
+impl<const D: usize> World<D> {
+    /// Adds a body.
+    pub fn add_body(&mut self, body: Body<D>) -> Result<BodyId> {
+        self.add_body_with_id(self.next_body_id(), body)
+    }
+
+    pub(crate) fn add_body_with_id(&mut self, id: BodyId, body: Body<D>) -> Result<BodyId> {
+        let (next, most) = (self.bodies.next_id, self.settings.max_bodies);
+        if !(next..1 << 62).contains(&id.0) {
+            return Err(
+                Error::invalid(format!("must be from {next} to 2^62, as ids only rise")).at("id")
+            );
+        }
+        if self.body_count() >= most {
+            return Err(Error::new(
+                ErrorKind::Limit,
+                format!("the world is full: `max_bodies` is {most}"),
+            ));
+        }
+        write_body(self, self.bodies.len(), id, body)?;
+        self.bodies.next_id = id.0 + 1;
+        Ok(id)
+    }
+
+    /// The id that the next body will get.
+    pub fn next_body_id(&self) -> BodyId {
+        BodyId(self.bodies.next_id)
+    }
+
+    /// Changes anything about a body.
+    ///
+    /// ```
+    /// # let mut world = impel::World2::new();
+    /// # let ball = world.add_body(impel::Body::new())?;
+    /// world.edit_body(ball, |body| body.mass(2.0).group("heavy"))?;
+    /// # Ok::<(), impel::Error>(())
+    /// ```
+    pub fn edit_body(&mut self, id: BodyId, edit: impl FnOnce(Body<D>) -> Body<D>) -> Result<()> {
+        let row = self.row_of(id)?;
+        let inertia =
+            |world: &Self| (world.bodies.inverse_mass(row), world.bodies.inverse_inertia(row));
+        let before = inertia(self);
+        write_body(self, row, id, edit(self.describe_row(row)))?;
+        // Substeps and the stiffness of tuned springs follow the masses.
+        self.links.revision += u64::from(inertia(self) != before);
+        Ok(())
+    }
+
+    /// Removes a body, and its springs, bends and blobs. Forces that aim at it stop pulling.
+    pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
+        self.bodies.mark_removed(self.row_of(id)?);
+        Ok(())
+    }
+
+    /// A body, by id or by name.
+    #[inline]
+    pub fn body(&self, key: impl Into<BodyKey>) -> Option<BodyView<'_, D>> {
+        self.bodies.find(&key.into()).map(|row| self.bodies.view(row))
+    }
+
+    /// Every body, in order of id.
+    pub fn bodies(&self) -> impl DoubleEndedIterator<Item = BodyView<'_, D>> + Clone {
+        (0..self.bodies.len())
+            .filter(|&row| self.bodies.alive[row])
+            .map(|row| self.bodies.view(row))
+    }
+
+    /// How many bodies there are.
+    pub fn body_count(&self) -> usize {
+        self.bodies.len() - self.bodies.dead
+    }
+
+    /// The name of every group that has ever had a body, in alphabetical order.
+    pub fn groups(&self) -> impl Iterator<Item = &str> {
+        self.bodies.groups.names()
+    }
+
+    /// The description from which a body could be added again as it is now.
+    pub fn describe_body(&self, id: BodyId) -> Option<Body<D>> {
+        self.bodies.row(id).map(|row| self.describe_row(row))
+    }
+
+    /// Moves a body at once, through any wall. It is cheap enough to call on every frame.
+    pub fn set_position(&mut self, id: BodyId, position: impl Into<Vector<D>>) -> Result<()> {
+        let (row, position) = (self.row_of(id)?, coordinates(position.into(), "position")?);
+        self.bodies.state.position.set(row, position);
+        self.bodies.previous.position.set(row, position);
+        if self.bodies.remainder.rows() > 0 {
+            self.bodies.remainder.set(row, Vector::ZERO);
+        }
+        Ok(())
+    }
+
+    /// Sets a body's velocity. It is cheap enough to call on every frame.
+    pub fn set_velocity(&mut self, id: BodyId, velocity: impl Into<Vector<D>>) -> Result<()> {
+        let (row, velocity) = (self.row_of(id)?, coordinates(velocity.into(), "velocity")?);
+        self.bodies.state.velocity.set(row, velocity);
+        Ok(())
+    }
+
+    /// Every body's position, in order of id, at a `fraction` of the way through the last step.
+    ///
+    /// Draw with `world.clock().fraction()` for smooth motion at any frame rate; 1 is the present.
+    pub fn positions(&self, fraction: f32) -> impl Iterator<Item = Vector<D>> + Clone {
+        let space = self.collisions.space();
+        self.bodies().map(move |body| body.position_within_step(&space, fraction))
+    }
+
+    /// One body's position at a `fraction` of the way through the last step.
+    #[inline]
+    pub fn interpolated_position(&self, id: BodyId, fraction: f32) -> Option<Vector<D>> {
+        Some(self.body(id)?.position_within_step(&self.collisions.space(), fraction))
+    }
+
+    pub(crate) fn row_of(&self, id: BodyId) -> Result<usize> {
+        self.bodies.row(id).ok_or_else(|| Error::stale(id))
+    }
+
+    fn describe_row(&self, row: usize) -> Body<D> {
+        let last_step = Some(self.bodies.details[row].last_step).filter(|&step| step != u64::MAX);
+        let lifetime = last_step.map(|step| (step - self.steps) as f64 / self.rate());
+        Body { lifetime, ..self.bodies.view(row).describe() }
+    }
+
+    /// Keeps lifetimes, which are counted in steps, the same in seconds after a change of rate.
+    pub(super) fn rescale_lifetimes(&mut self, old_rate: f64) {
+        let (now, rate) = (self.steps, self.rate());
+        for details in self.bodies.details.mortal_mut() {
+            let left = details.last_step.saturating_sub(now) as f64 / old_rate;
+            details.last_step = last_step(now, left, rate);
+        }
+    }
+}
+
+/// The first step count by which `lifetime` seconds will have passed.
+fn last_step(now: u64, lifetime: f64, rate: f64) -> u64 {
+    now.saturating_add(((lifetime * rate - 1e-4).ceil() as u64).max(1))
+}
+
+pub(super) fn coordinates<const D: usize>(vector: Vector<D>, key: &str) -> Result<Vector<D>> {
+    vector.check(Interval::COORDINATE).map(|()| vector).map_err(|error| error.at(key))
+}
+
+precompiled! {
+    fn write_body<const D: usize>(world: &mut World<D>, row: usize, id: BodyId, body: Body<D>) -> Result<()> {
+        let mut body = body;
+        body.validate()?;
+        world.bodies.check_names(id, &body)?;
+        world.collisions.admit(&mut body)?;
+        let last = body.lifetime.map_or(u64::MAX, |lifetime| last_step(world.steps, lifetime, world.rate()));
+        world.bodies.write(row, id, body, last);
+        Ok(())
+    }
+}

@@ -1,0 +1,19 @@
+//! The engine's tests, through its public API.
+
+mod allocation;
+mod any_parameters;
+mod bodies;
+mod clock;
+mod collisions;
+mod determinism;
+mod formulas;
+mod large_sheets;
+mod neighbours;
+mod pairs;
+mod physical;
+mod rotation;
+mod springs;
+mod steering;
+mod stepping;
+mod structures;
+mod support;
