@@ -1,0 +1,146 @@
+//! Reading and writing whole files. Nothing else in this crate touches a disk.
+
+mod atomic;
+mod encoding;
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{fmt, fs};
+
+pub use atomic::{AtomicFile, write_file};
+pub use encoding::decode;
+
+use crate::{Error, Limits};
+
+type Contents = BTreeMap<String, Arc<[u8]>>;
+
+/// The data files that a scene may name: some held in memory, and perhaps a folder on disk.
+///
+/// A file is read from disk once and then kept, so [`contents`](Self::contents) is all that a
+/// replay or a link must carry. Clones share what has been read.
+///
+/// ```
+/// use impel_scene::{Files, Loader, Source};
+///
+/// let files = Files::new().with("towns.csv", *b"x,y\n1,2\n3,4\n");
+/// let source = Source::new("map.toml", "spawn = [{ kind = 'points', file = 'towns.csv' }]");
+/// let world = Loader::new().load(&source.with_files(files))?.into_world::<2>()?;
+/// assert_eq!(world.body_count(), 2);
+/// # Ok::<(), impel_scene::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Files {
+    folder: Option<PathBuf>,
+    contents: Arc<Mutex<Contents>>,
+}
+
+impl Files {
+    /// No files, and no access to the disk.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Files on disk, with relative names starting from `folder`.
+    pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: Some(folder.into()), ..Self::default() }
+    }
+
+    /// Adds a file in memory. It hides a file of that name on disk.
+    #[must_use]
+    pub fn with(self, name: impl Into<String>, bytes: impl Into<Arc<[u8]>>) -> Self {
+        let mut contents = self.held().clone();
+        contents.insert(name.into(), bytes.into());
+        Self { folder: self.folder, contents: Arc::new(Mutex::new(contents)) }
+    }
+
+    /// The folder that relative names start from, if the disk may be read.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// The bytes of a regular file of at most 1 GiB.
+    pub fn read(&self, name: &str) -> Result<Arc<[u8]>, Error> {
+        self.read_within(name, Limits::FORMAT.file_bytes)
+    }
+
+    /// The text of a file, in any encoding that [`decode`] knows.
+    pub fn read_text(&self, name: &str) -> Result<String, Error> {
+        decode(name, &self.read(name)?)
+    }
+
+    /// Every file that was added or has been read, in order of name.
+    pub fn contents(&self) -> Vec<(String, Arc<[u8]>)> {
+        self.held().clone().into_iter().collect()
+    }
+
+    pub(crate) fn read_within(&self, name: &str, limit: usize) -> Result<Arc<[u8]>, Error> {
+        if let Some(bytes) = self.held().get(name) {
+            check_size(name, bytes.len() as u64, limit)?;
+            return Ok(bytes.clone());
+        }
+        let Some(path) = self.path(name) else {
+            return Err(Error::new(format!(
+                "cannot read `{name}`: it did not come with the scene"
+            )));
+        };
+        let bytes: Arc<[u8]> = read_regular(&path, limit)?.into();
+        self.held().insert(name.to_owned(), bytes.clone());
+        Ok(bytes)
+    }
+
+    /// Whether a file that was read through these has other content in `newer`.
+    pub(crate) fn differ_from(&self, newer: &Self) -> bool {
+        let differs = |(name, old): &(String, Arc<[u8]>)| {
+            newer.read(name).is_ok_and(|new| !Arc::ptr_eq(old, &new) && *old != new)
+        };
+        self.contents().iter().any(differs)
+    }
+
+    /// Where `name` lies on disk. Scenes written on Windows divide folders with backslashes.
+    pub(crate) fn path(&self, name: &str) -> Option<PathBuf> {
+        let folder = self.folder.as_ref()?;
+        let (literal, portable) = (folder.join(name), folder.join(name.replace('\\', "/")));
+        Some(if !literal.exists() && portable.exists() { portable } else { literal })
+    }
+
+    fn held(&self) -> MutexGuard<'_, Contents> {
+        self.contents.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl fmt::Debug for Files {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<String> = self.held().keys().cloned().collect();
+        f.debug_struct("Files").field("folder", &self.folder).field("held", &names).finish()
+    }
+}
+
+/// Reads a file whole. A device or a pipe is refused before it is opened, which could block.
+pub(crate) fn read_regular(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
+    let name = path.display().to_string();
+    let failed = |error: io::Error| match error.kind() {
+        io::ErrorKind::NotFound => Error::new(format!("cannot read `{name}`: no such file")),
+        _ => Error::new(format!("cannot read `{name}`: {error}")),
+    };
+    let metadata = fs::metadata(path).map_err(failed)?;
+    if !metadata.is_file() {
+        let what = if metadata.is_dir() { "a folder, not a" } else { "not a" };
+        return Err(Error::new(format!("cannot read `{name}`: it is {what} regular file")));
+    }
+    check_size(&name, metadata.len(), limit)?;
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    let file = fs::File::open(path).map_err(failed)?;
+    file.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    check_size(&name, bytes.len() as u64, limit)?;
+    Ok(bytes)
+}
+
+pub(crate) fn check_size(name: &str, size: u64, limit: usize) -> Result<(), Error> {
+    if size <= limit as u64 {
+        return Ok(());
+    }
+    let limit = if limit == 1 << 30 { "1 GiB".into() } else { format!("{limit} bytes") };
+    Err(Error::new(format!("`{name}` holds {size} bytes, and the limit for one file is {limit}")))
+}

@@ -1,0 +1,33 @@
+//! What impel's own programs need, and no one else. Any release may change it.
+
+use impel::params::Param;
+
+pub use crate::files::{AtomicFile, decode, write_file};
+pub use crate::format::{Section, Variant};
+use crate::{Error, Loader, Scene, format};
+
+/// The keys at the top of a scene, such as `title`.
+pub fn top_keys() -> Vec<Param> {
+    format::top_keys()
+}
+
+/// The tables that a scene of 2 or 3 `dimensions` may have.
+pub fn sections(loader: &Loader, dimensions: usize) -> Vec<Section> {
+    loader.sections(dimensions)
+}
+
+/// The manual's page on every table and key.
+pub fn reference(loader: &Loader) -> String {
+    format::reference::write(&top_keys(), &loader.sections_of_any_scene())
+}
+
+/// The number of the id of what the entry at `index` of a list such as `"wall"` made.
+pub fn entry_id(scene: &Scene, list: &str, index: usize) -> Option<u64> {
+    scene.made.ids(list).get(index).copied()
+}
+
+/// An error that points at a whole line of `text`, counted from 1.
+pub fn error_at_line(message: &str, file: &str, text: &str, line: usize) -> Error {
+    let start = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+    Error::new(message).at(file, text, start..text.len())
+}

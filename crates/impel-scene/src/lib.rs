@@ -1,0 +1,65 @@
+//! Scene files for [`impel`]: TOML text and data files to a world, and back.
+//!
+//! ```
+//! use impel_scene::{Loader, Source};
+//!
+//! let text = r#"
+//!     [[spawn]]
+//!     kind = "scatter"
+//!     count = 500
+//!     region = { center = [0, 0], radius = 50 }
+//!     speed = 10
+//!
+//!     [[force]]
+//!     kind = "flock"
+//!     radius = 8
+//! "#;
+//! let mut world = Loader::new().load(&Source::new("flock.toml", text))?.into_world::<2>()?;
+//! world.step()?;
+//! assert_eq!(world.bodies().count(), 500);
+//! # Ok::<(), impel_scene::Error>(())
+//! ```
+//!
+//! A [`Source`] is a scene's text with the [`Files`] that it may name. A [`Loader`] makes a
+//! [`Scene`] of it, which can be [saved](Scene::save) or [updated](Scene::update) while it runs.
+//! A [`Document`] edits the text and keeps its comments.
+//!
+//! # Paths
+//!
+//! A path names a value in a scene, as `impel run --set` does. An entry of a list goes by its
+//! `name`, by its `kind` if it has no name, or by its number from 0: `world.seed`,
+//! `force.flock.radius`, `wall[3].points`, `body."Dr. No".position.x`.
+//!
+//! # Scenes from strangers
+//!
+//! A faulty scene or data file gives an [`Error`], never a panic. A scene from [`Source::open`] may
+//! name any file that the program can read, while one from [`Source::new`] reaches only the
+//! [`Files`] that it is given. [`Limits`] bounds its size.
+//!
+//! # Features
+//!
+//! `svg`, which is on by default, reads walls from drawings.
+
+mod error;
+mod files;
+mod format;
+#[doc(hidden)]
+pub mod internal;
+mod limits;
+mod load;
+mod loader;
+mod readers;
+mod save;
+mod scene;
+mod spawn;
+mod text;
+mod update;
+
+pub use error::{Error, Place, Result, Warning};
+pub use files::Files;
+use files::decode;
+pub use limits::Limits;
+pub use loader::Loader;
+pub use scene::{AnyWorld, Scene};
+pub use text::{Document, Source};
+pub use update::Update;

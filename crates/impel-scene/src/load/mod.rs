@@ -1,0 +1,181 @@
+//! From a scene's tree of values to a world.
+
+mod context;
+mod drawing;
+pub(crate) mod keys;
+mod made;
+pub(crate) mod slips;
+
+use std::borrow::Cow;
+
+pub(crate) use context::{Context, Fault};
+pub(crate) use drawing::Drawing;
+use impel::params::{ParamType, Params, Value};
+use impel::{
+    BodyKey, Bounds, Emitter, Error, ErrorKind, Random, Registry, Result, Settings, World,
+};
+pub(crate) use made::Made;
+
+use crate::Limits;
+use crate::format::{self, lists};
+use crate::spawn::{self, Streams, ranges};
+use crate::text::path;
+use crate::text::tree::entries;
+
+/// The key of `[state]` that holds the names whose bodies are gone.
+pub(crate) const DEPARTED: &str = "departed";
+/// The key of `[state]` that holds the engine's own state.
+pub(crate) const ENGINE: &str = "engine";
+
+/// Builds the world of a scene whose outline has been checked.
+pub(crate) fn world<const D: usize>(
+    tree: &Value,
+    registry: &Registry<D>,
+    context: &mut Context<'_>,
+) -> Result<(World<D>, Made), Fault> {
+    let (mut world, mut made) = (World::new(), Made::default());
+    check_lengths(tree, context.limits)?;
+    set_settings(&mut world, tree, context.limits)?;
+    check_counts(tree, max_bodies(world.settings()), context.limits)?;
+    set_bounds(&mut world, tree)?;
+    declare_groups(&mut world, tree);
+    declare_departed(&mut world, tree).map_err(|error| error.at("state"))?;
+
+    let mut add_all = |world: &mut World<D>, list: lists::List<D>, context: &mut Context<'_>| {
+        let ids = entries(tree, list.name).iter().enumerate().map(|(index, entry)| {
+            let added = engine_keys(world, (list.name, index), entry, context)
+                .and_then(|entry| Ok((list.add)(world, &entry)?));
+            added.map_err(|fault| fault.at(index).at(list.name))
+        });
+        made.lists.insert(list.name, ids.collect::<Result<_, _>>()?);
+        Ok::<(), Fault>(())
+    };
+    add_all(&mut world, lists::bodies(), context)?;
+    for (index, entry) in entries(tree, "spawn").iter().enumerate() {
+        let streams = Streams::new(world.seed(), index);
+        let spawned = spawn::add(&mut world, entry, &streams, context);
+        made.spawns.push(spawned.map_err(|fault| fault.at(index).at("spawn"))?);
+    }
+    for list in lists::after_bodies() {
+        add_all(&mut world, list, context)?;
+    }
+    let forces = named_forces(tree).enumerate().map(|(index, entry)| {
+        let added = registry.build(&entry).and_then(|force| world.add_force(force));
+        added.map(|id| id.number()).map_err(|error| error.at(index).at("force"))
+    });
+    made.lists.insert("force", forces.collect::<Result<_>>()?);
+
+    if let Some(state) = tree.get("state").and_then(|state| state.get(ENGINE)) {
+        world =
+            impel::internal::restore(world, state).map_err(|error| error.at(ENGINE).at("state"))?;
+    }
+    world.validate()?;
+    Ok((world, made))
+}
+
+pub(crate) fn check_lengths(tree: &Value, limits: Limits) -> Result<()> {
+    for (list, most) in [("spring", limits.springs), ("force", limits.forces)] {
+        if entries(tree, list).len() > most {
+            let message = format!("a scene is limited to {most} {list}s");
+            return Err(Error::new(ErrorKind::Limit, message).at(most).at(list));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses too many bodies or springs before the first is made, as far as the text alone can tell.
+fn check_counts(tree: &Value, most: usize, limits: Limits) -> Result<()> {
+    let (mut total, mut links) = (entries(tree, "body").len(), entries(tree, "spring").len());
+    admit(total as u64, most).map_err(|error| error.at(most).at("body"))?;
+    for (index, entry) in entries(tree, "spawn").iter().enumerate() {
+        let (key, count) = spawn::least_count(entry);
+        total = total.saturating_add(count);
+        admit(total as u64, most).map_err(|error| error.at(key).at(index).at("spawn"))?;
+        links = links.saturating_add(spawn::cloth_links(entry));
+        spawn::admit_links(links, limits.springs).map_err(|error| error.at(index).at("spawn"))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn admit(bodies: u64, most: usize) -> Result<()> {
+    if bodies <= most as u64 {
+        return Ok(());
+    }
+    let message = format!("this makes {bodies} bodies, and `max_bodies` is {most}");
+    Err(Error::new(ErrorKind::Limit, message))
+}
+
+pub(crate) fn set_settings<const D: usize>(
+    world: &mut World<D>,
+    tree: &Value,
+    limits: Limits,
+) -> Result<()> {
+    let table = tree.get("world").cloned().unwrap_or(Value::table([]));
+    let mut set = || {
+        keys::refuse_unknown(&table, &keys::names(&format::world_keys()))?;
+        let settings = Settings::from_value(&table.clone().with("dimensions", None))?;
+        let most = max_bodies(&settings).min(limits.bodies);
+        world.edit_settings(|_| settings.max_bodies(most))
+    };
+    set().map_err(|error| error.at("world"))
+}
+
+pub(crate) fn max_bodies(settings: &Settings) -> usize {
+    settings.get("max_bodies").and_then(|most| usize::read(&most).ok()).unwrap_or(0)
+}
+
+pub(crate) fn set_bounds<const D: usize>(world: &mut World<D>, tree: &Value) -> Result<()> {
+    world.remove_bounds();
+    let set = |table| Bounds::from_value(table).and_then(|bounds| world.set_bounds(bounds));
+    tree.get("bounds").map_or(Ok(()), set).map_err(|error| error.at("bounds"))
+}
+
+/// Lets forces and walls name the groups of emitters and spawns that have no bodies yet.
+pub(crate) fn declare_groups<const D: usize>(world: &mut World<D>, tree: &Value) {
+    for entry in entries(tree, "spawn").iter().chain(entries(tree, "emitter")) {
+        spawn::groups(entry).into_iter().for_each(|group| world.declare(group));
+    }
+}
+
+/// Lets the forces of a saved world still name bodies that are gone.
+fn declare_departed<const D: usize>(world: &mut World<D>, tree: &Value) -> Result<()> {
+    let Some(state) = tree.get("state") else { return Ok(()) };
+    keys::refuse_unknown(state, &[DEPARTED, ENGINE])?;
+    let departed = state.get(DEPARTED).map(Vec::<BodyKey>::read).transpose();
+    let departed = departed.map_err(|error| error.at(DEPARTED))?;
+    departed.into_iter().flatten().for_each(|key| world.declare(key));
+    Ok(())
+}
+
+/// The entry at `index` of a list, as the engine declares it.
+pub(crate) fn engine_keys<'a, const D: usize>(
+    world: &World<D>,
+    (list, index): (&str, usize),
+    entry: &'a Value,
+    context: &mut Context<'_>,
+) -> Result<Cow<'a, Value>, Fault> {
+    Ok(match list {
+        "wall" => {
+            let wall = drawing::wall_keys::<D>(entry, context)?;
+            context.count_segments(&wall)?;
+            Cow::Owned(wall)
+        }
+        "emitter" => {
+            // The engine draws the other ranges for each body.
+            let mut once = Emitter::<D>::declared();
+            once.retain(|key| ["count", "start"].contains(&key.name));
+            let random = Random::new(world.seed()).fork(u64::from_le_bytes(*b"emitter\0"));
+            Cow::Owned(ranges::settle(entry, &once, &mut ranges::drawn(random.fork(index as u64)))?)
+        }
+        _ => Cow::Borrowed(entry),
+    })
+}
+
+/// The forces, each with the name by which a path finds it.
+pub(crate) fn named_forces(tree: &Value) -> impl Iterator<Item = Value> {
+    let forces = entries(tree, "force");
+    forces.iter().zip(path::names(forces)).map(|(force, name)| match force.get("name") {
+        Some(_) => force.clone(),
+        None => force.clone().with("name", name.map(Value::Text)),
+    })
+}

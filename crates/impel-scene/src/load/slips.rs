@@ -1,0 +1,66 @@
+//! Better help for the slips that the nearest valid name would not mend.
+
+use impel::params::Value;
+use impel::{Error, ErrorKind, PathStep};
+
+use crate::format;
+use crate::spawn::joints::Joint;
+use crate::text::tree::child;
+
+/// The fix for an error whose path starts at the top of `tree`, if it is a usual slip.
+pub(crate) fn help(error: &Error, tree: &Value) -> Option<String> {
+    let keys = error.path().iter().filter_map(|step| match step {
+        PathStep::Key(key) => Some(key.as_str()),
+        PathStep::Index(_) => None,
+    });
+    let keys: Vec<&str> = keys.collect();
+    let value = error.path().iter().try_fold(tree, child)?;
+    if error.kind() == ErrorKind::UnknownKey {
+        return misplaced(&keys, value);
+    }
+    if error.message() == "`kind` is missing" && value.get("type").is_some() {
+        return Some("write `kind` in place of `type`".into());
+    }
+    let wanted = error.message().strip_prefix("expected ")?;
+    match (&keys[..], value) {
+        (["spawn" | "emitter", ..], Value::List(ends)) if ends.len() == 2 => {
+            let is_number = wanted.starts_with("a number") || wanted.starts_with("a whole number");
+            is_number.then(|| format!("for a random number, write `{{ between = {value} }}`"))
+        }
+        (["spawn", key @ ("spring" | "bend" | "gas")], Value::Integer(_) | Value::Number(_)) => {
+            Some(format!("write `{key} = {{ stiffness = {value} }}`"))
+        }
+        (["sound", "root"], Value::Text(_)) => {
+            Some("give a MIDI note number: C4 is 60, and A4 is 69".into())
+        }
+        (["spawn", "pin"], Value::Integer(_)) => Some(format!("write `pin = [{value}]`")),
+        (_, Value::Table(_)) if value.get("between").is_some() => {
+            Some("only a number in a spawn or an emitter may be a range".into())
+        }
+        _ => None,
+    }
+}
+
+fn misplaced(keys: &[&str], value: &Value) -> Option<String> {
+    let is_setting = |key| format::world_keys().iter().any(|param| param.name == key);
+    Some(match *keys {
+        ["bodies"] => "did you mean `body`?".into(),
+        [_, key @ ("title" | "description")] => {
+            format!("`{key}` belongs at the top, before the first table")
+        }
+        [.., "spring", "k"] => "did you mean `stiffness`?".into(),
+        [.., "spring", "length"] => "did you mean `rest`?".into(),
+        ["body" | "emitter", "pos"] => "did you mean `position`?".into(),
+        ["body" | "emitter" | "spawn", "vel"] => "did you mean `velocity`?".into(),
+        ["emitter", "rate"] => "write `every`, the seconds from one body to the next".into(),
+        [key] if is_setting(key) => "it belongs under `[world]`".into(),
+        ["gravity"] | ["world", "gravity"] => {
+            "gravity is a `[[force]]` with `kind = \"gravity\"` and an `acceleration`".into()
+        }
+        ["body" | "emitter", "x" | "y" | "z"] => "write `position = [x, y]`".into(),
+        ["spawn", key] if Joint::Spring.keys().iter().any(|param| param.name == key) => {
+            format!("a spring's keys go in a table: `spring = {{ {key} = {value} }}`")
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,306 @@
+//! What a scene may contain, and how large it may be.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use impel::params::{Params, Value};
+use impel::{Force, Registry};
+
+use crate::files::check_size;
+use crate::format::{self, FORMAT, Heading, Section, Shape, Variant};
+use crate::load::{self, Context, Fault, keys};
+use crate::text::{Locator, tree};
+use crate::{AnyWorld, Limits, Result, Scene, Source};
+
+/// The tables of impel's own programs, which a loader that was not told of them lets pass.
+const HOST_TABLES: [&str; 3] = ["view", "sound", "toy"];
+
+/// Makes a [`Scene`] from a [`Source`]. It knows the built-in forces, and any that you add.
+///
+/// The tables `[view]`, `[sound]` and `[toy]` belong to the `impel` command. A loader lets them pass
+/// unchecked, unless you declare your own by those names.
+///
+/// ```
+/// use impel_scene::{Limits, Loader, Source};
+///
+/// let loader = Loader::new().limits(Limits::default().bodies(1));
+/// assert!(loader.load(&Source::new("one.toml", "body = [{}]")).is_ok());
+/// assert!(loader.load(&Source::new("two.toml", "body = [{}, {}]")).is_err());
+/// assert!(loader.schema().contains("max_speed"));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Loader {
+    forces: (Registry<2>, Registry<3>),
+    tables: Vec<HostTable>,
+    pub(crate) limits: Limits,
+}
+
+/// A table that the host declared: one of the variants of a section, or the whole of one.
+#[derive(Clone, Debug)]
+struct HostTable {
+    section: &'static str,
+    has_kind: bool,
+    variant: Variant,
+    check: fn(&Value) -> impel::Result<()>,
+}
+
+impl Loader {
+    /// A loader for the built-in forces, with the format's own limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets how large a scene may be.
+    #[must_use]
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Lets scenes of `D` dimensions name the force `F` by its kind. It replaces any kind of that
+    /// name, so one that a later release adds cannot take over from yours.
+    ///
+    /// ```
+    /// use impel::{Batch, Force, Params};
+    /// use impel_scene::{Loader, Source};
+    ///
+    /// /// Pulls toward the origin.
+    /// #[derive(Clone, Params)]
+    /// struct Tether {
+    ///     /// Force for each unit of distance.
+    ///     strength: f32,
+    /// }
+    ///
+    /// impl Force<2> for Tether {
+    ///     fn apply(&self, batch: &mut Batch<'_, 2>) {
+    ///         batch.push(|body| body.position() * -self.strength);
+    ///     }
+    /// }
+    ///
+    /// let source = Source::new("s.toml", "force = [{ kind = 'tether', strength = 2 }]");
+    /// assert!(Loader::new().force::<2, Tether>().load(&source).is_ok());
+    /// assert!(Loader::new().load(&source).is_err());
+    /// ```
+    #[must_use]
+    pub fn force<const D: usize, F: Force<D>>(mut self) -> Self {
+        self.registry_mut::<D>().register::<F>();
+        self
+    }
+
+    /// Replaces every kind of force that scenes of `D` dimensions may name, so that a closure can
+    /// be one.
+    ///
+    /// ```
+    /// use impel::{Registry, forces};
+    /// use impel_scene::{Loader, Source};
+    ///
+    /// let mut kinds = Registry::<2>::new();
+    /// kinds.register_fn("home", forces::from_fn(|body, _| -body.position()));
+    /// let source = Source::new("home.toml", "force = [{ kind = 'home', weight = 2 }]");
+    /// assert!(Loader::new().force_kinds(kinds).load(&source).is_ok());
+    /// ```
+    #[must_use]
+    pub fn force_kinds<const D: usize>(mut self, registry: Registry<D>) -> Self {
+        *self.registry_mut() = registry;
+        self
+    }
+
+    /// Lets scenes have a table `[name]` with the keys of `T`, which loading checks. It replaces any
+    /// that you declared by that name, which should not be one of the format's own.
+    ///
+    /// ```
+    /// use impel::Params;
+    /// use impel_scene::{Loader, Source};
+    ///
+    /// /// How a level is won.
+    /// #[derive(Params)]
+    /// struct Rules {
+    ///     /// The points needed.
+    ///     goal: u32,
+    /// }
+    ///
+    /// let loader = Loader::new().table::<Rules>("rules");
+    /// let scene = loader.load(&Source::new("level.toml", "[rules]\ngoal = 3"))?;
+    /// assert_eq!(scene.read_table::<Rules>("rules")?.map(|rules| rules.goal), Some(3));
+    /// # Ok::<(), impel_scene::Error>(())
+    /// ```
+    #[must_use]
+    pub fn table<T: Params>(self, name: &'static str) -> Self {
+        self.with_table::<T>(name, false)
+    }
+
+    /// Like [`table`](Self::table), for a table whose keys depend on its `kind`. Call it once for
+    /// each kind.
+    ///
+    /// ```
+    /// use impel::Params;
+    /// use impel_scene::{Loader, Source};
+    ///
+    /// /// First home wins.
+    /// #[derive(Params)]
+    /// struct Race {
+    ///     /// How many times round.
+    ///     laps: u32,
+    /// }
+    ///
+    /// /// Last one caught wins.
+    /// #[derive(Params)]
+    /// struct Tag {}
+    ///
+    /// let loader = Loader::new().table_kind::<Race>("game").table_kind::<Tag>("game");
+    /// let scene = loader.load(&Source::new("level.toml", "game = { kind = 'race', laps = 3 }"))?;
+    /// assert_eq!(scene.read_table::<Race>("game")?.map(|race| race.laps), Some(3));
+    /// assert!(scene.read_table::<Tag>("game")?.is_none());
+    /// # Ok::<(), impel_scene::Error>(())
+    /// ```
+    #[must_use]
+    pub fn table_kind<T: Params>(self, name: &'static str) -> Self {
+        self.with_table::<T>(name, true)
+    }
+
+    /// Loads and checks a scene.
+    ///
+    /// # Errors
+    ///
+    /// The first fault in the scene or in a file that it names: bad syntax, an unknown key, a value
+    /// out of range, a name that refers to nothing, a file that cannot be read, a newer `format`, or
+    /// a size past the [`Limits`].
+    pub fn load(&self, source: &Source) -> Result<Scene> {
+        let tree = self.parse(source)?;
+        let mut context = Context::new(source.files(), self.limits);
+        let built = self.check_outline(&tree).map_err(Fault::from).and_then(|dimensions| {
+            Ok(match dimensions {
+                2 => load::world(&tree, self.registry(), &mut context)
+                    .map(|(world, made)| (AnyWorld::Two(world), made))?,
+                _ => load::world(&tree, self.registry(), &mut context)
+                    .map(|(world, made)| (AnyWorld::Three(world), made))?,
+            })
+        });
+        let (world, made) = built.map_err(|fault| fault.report(&Locator::new(source, &tree)))?;
+        Ok(Scene {
+            world,
+            made: Arc::new(made),
+            tree: Arc::new(tree),
+            source: source.clone(),
+            file_warnings: context.warnings,
+            loader: Arc::new(self.clone()),
+        })
+    }
+
+    /// The JSON Schema (draft 7) of the scenes that this loader reads, for an editor to complete
+    /// and check them with. It has your own forces and tables too.
+    pub fn schema(&self) -> String {
+        format::schema::write(&format::top_keys(), &self.sections_of_any_scene())
+    }
+
+    pub(crate) fn sections(&self, dimensions: usize) -> Vec<Section> {
+        let mut sections = match dimensions {
+            3 => format::of_world(&self.forces.1),
+            _ => format::of_world(&self.forces.0),
+        };
+        for HostTable { section: name, has_kind, variant, .. } in self.tables.iter().cloned() {
+            match sections.iter_mut().find(|section| section.name == name) {
+                Some(section) => section.kinds.push(variant),
+                None if has_kind => sections.push(Section {
+                    kinds: vec![variant],
+                    ..Section::new(name, "Its keys depend on its `kind`.", Vec::new())
+                }),
+                None => sections.push(Section::new(name, variant.doc, variant.keys)),
+            }
+        }
+        sections.extend(format::open_sections());
+        sections
+    }
+
+    /// The sections of a 2D scene, with any kinds that only a 3D one has.
+    pub(crate) fn sections_of_any_scene(&self) -> Vec<Section> {
+        let mut sections = self.sections(2);
+        for (flat, mut solid) in sections.iter_mut().zip(self.sections(3)) {
+            solid.kinds.retain(|kind| flat.kinds.iter().all(|known| known.name != kind.name));
+            flat.kinds.extend(solid.kinds);
+        }
+        sections
+    }
+
+    pub(crate) fn parse(&self, source: &Source) -> Result<Value> {
+        check_size(source.name(), source.text().len() as u64, self.limits.file_bytes)?;
+        tree::parse(source.name(), source.text())
+    }
+
+    /// Checks all but the tables that make the world, and returns the number of dimensions.
+    pub(crate) fn check_outline(&self, tree: &Value) -> impel::Result<usize> {
+        // A newer format may have keys that this release would otherwise call mistakes.
+        let newer = tree.get("format").and_then(Value::as_number).filter(|&n| n > FORMAT as f64);
+        if let Some(newer) = newer {
+            let message = format!("this scene is in format {newer}, and this impel reads {FORMAT}");
+            return Err(impel::Error::invalid(message).with_help("update impel").at("format"));
+        }
+        let top_keys = format::top_keys();
+        let hosts = self.tables.iter().map(|table| table.section).chain(HOST_TABLES);
+        let mut names: Vec<_> = top_keys.iter().map(|key| key.name).chain(format::OWN).collect();
+        hosts.for_each(|name| names.extend((!names.contains(&name)).then_some(name)));
+        keys::refuse_unknown(tree, &names)?;
+        Heading::from_value(&keys::pick(tree, &top_keys))?;
+
+        let is_top_key = |name: &str| top_keys.iter().any(|key| key.name == name);
+        for (name, value) in tree.as_table().unwrap_or_default() {
+            if !is_top_key(name) && name != "meta" {
+                check_brackets(name, value)
+                    .and_then(|()| self.check_host_table(name, value))
+                    .map_err(|error| error.at(name.as_str()))?;
+            }
+        }
+        let world = tree.get("world").map(|world| keys::pick(world, &Shape::declared()));
+        let shape = world.map_or(Ok(Shape::new()), |world| Shape::from_value(&world));
+        Ok(shape.map_err(|error| error.at("world"))?.dimensions)
+    }
+
+    fn check_host_table(&self, name: &str, table: &Value) -> impel::Result<()> {
+        let declared: Vec<_> = self.tables.iter().filter(|host| host.section == name).collect();
+        match declared.first() {
+            None => Ok(()),
+            Some(host) if !host.has_kind => (host.check)(table),
+            Some(_) => {
+                let host = keys::choose_kind(name, table, &declared, |host| host.variant.name)?;
+                (host.check)(&table.clone().with("kind", None))
+            }
+        }
+    }
+
+    pub(crate) fn has_kinds(&self, name: &str) -> bool {
+        self.tables.iter().any(|table| table.section == name && table.has_kind)
+    }
+
+    fn with_table<T: Params>(mut self, section: &'static str, has_kind: bool) -> Self {
+        let variant = Variant { name: T::KIND, doc: T::DOC, keys: T::declared() };
+        let check = |table: &Value| T::from_value(table).map(drop);
+        let is_sibling = |old: &HostTable| has_kind && old.has_kind && old.variant.name != T::KIND;
+        self.tables.retain(|old| old.section != section || is_sibling(old));
+        self.tables.push(HostTable { section, has_kind, variant, check });
+        self
+    }
+
+    pub(crate) fn registry<const D: usize>(&self) -> &Registry<D> {
+        let both: [&dyn Any; 2] = [&self.forces.0, &self.forces.1];
+        both[D - 2].downcast_ref().expect("the registries are in order of dimension")
+    }
+
+    fn registry_mut<const D: usize>(&mut self) -> &mut Registry<D> {
+        const { assert!(D == 2 || D == 3, "a world has 2 or 3 dimensions") };
+        let registry: &mut dyn Any = if D == 2 { &mut self.forces.0 } else { &mut self.forces.1 };
+        registry.downcast_mut().expect("it was chosen by its dimension")
+    }
+}
+
+fn check_brackets(name: &str, value: &Value) -> impel::Result<()> {
+    let hint = |brackets: String| format!("start it with `{brackets}`");
+    match (format::is_list(name), value) {
+        (false, Value::Table(_)) => Ok(()),
+        (false, _) => Err(value.mismatch("a table").with_help(hint(format!("[{name}]")))),
+        (true, Value::List(items)) => match items.iter().position(|item| item.as_table().is_none())
+        {
+            Some(at) => Err(items[at].mismatch("a table").at(at)),
+            None => Ok(()),
+        },
+        (true, _) => Err(value.mismatch("a list of tables").with_help(hint(format!("[[{name}]]")))),
+    }
+}

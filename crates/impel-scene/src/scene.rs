@@ -1,0 +1,212 @@
+//! A loaded scene.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use impel::params::{Params, Value};
+use impel::{PathStep, World};
+
+use crate::load::Made;
+use crate::text::{Locator, path};
+use crate::{Error, Loader, Result, Source, Warning};
+
+/// Finding the line of each warning takes a pass over the text.
+const MOST_WARNINGS: usize = 100;
+
+/// A world whose number of dimensions is known only at run time.
+///
+/// There will never be a third case, so a `match` needs no wildcard.
+///
+/// ```
+/// use impel_scene::{AnyWorld, Loader, Source};
+///
+/// let mut scene = Loader::new().load(&Source::new("space.toml", "world.dimensions = 3"))?;
+/// let world = scene.world_mut();
+/// match world {
+///     AnyWorld::Two(flat) => flat.step()?,
+///     AnyWorld::Three(solid) => solid.step()?,
+/// }
+/// assert_eq!(world.dimensions(), 3);
+/// assert_eq!(world.get::<3>().map(|solid| solid.steps()), Some(1));
+/// assert!(world.get_mut::<2>().is_none());
+/// # Ok::<(), impel_scene::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant)]
+pub enum AnyWorld {
+    /// A world of 2 dimensions.
+    Two(World<2>),
+    /// A world of 3 dimensions.
+    Three(World<3>),
+}
+
+impl AnyWorld {
+    /// 2 or 3.
+    pub fn dimensions(&self) -> usize {
+        if matches!(self, Self::Two(_)) { 2 } else { 3 }
+    }
+
+    /// The world, if it has `D` dimensions.
+    pub fn get<const D: usize>(&self) -> Option<&World<D>> {
+        match self {
+            Self::Two(world) => (world as &dyn Any).downcast_ref(),
+            Self::Three(world) => (world as &dyn Any).downcast_ref(),
+        }
+    }
+
+    /// The world, to step or to change, if it has `D` dimensions.
+    pub fn get_mut<const D: usize>(&mut self) -> Option<&mut World<D>> {
+        match self {
+            Self::Two(world) => (world as &mut dyn Any).downcast_mut(),
+            Self::Three(world) => (world as &mut dyn Any).downcast_mut(),
+        }
+    }
+}
+
+/// A world, with the text that it came from. A clone continues bit for bit.
+///
+/// Keep the scene to [save](Self::save) or [update](Self::update) it later. Otherwise take the world
+/// out with [`into_world`](Self::into_world).
+///
+/// ```
+/// use impel_scene::{Loader, Source};
+///
+/// let text = r#"
+///     title = "Drift"
+///     description = "A dot drifts to the right."
+///     meta.par = 3
+///     body = [{ name = "dot", velocity = [60, 0] }]
+/// "#;
+/// let mut scene = Loader::new().load(&Source::new("drift.toml", text))?;
+/// assert_eq!(scene.title(), Some("Drift"));
+/// assert_eq!(scene.description(), Some("A dot drifts to the right."));
+/// assert_eq!(scene.source().name(), "drift.toml");
+/// assert_eq!(scene.get("meta.par").and_then(|par| par.as_number()), Some(3.0));
+/// assert_eq!(scene.error_at("meta.par", "is too easy").place().unwrap().line(), 4);
+/// assert_eq!(scene.warnings(), []);
+///
+/// assert_eq!(scene.world().dimensions(), 2);
+/// scene.world_mut().get_mut::<2>().unwrap().step()?;
+/// let world = scene.into_world::<2>()?;
+/// assert_eq!(world.body("dot").unwrap().position(), [1.0, 0.0].into());
+/// # Ok::<(), impel_scene::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(crate) world: AnyWorld,
+    pub(crate) made: Arc<Made>,
+    pub(crate) tree: Arc<Value>,
+    pub(crate) source: Source,
+    pub(crate) file_warnings: Vec<Warning>,
+    pub(crate) loader: Arc<Loader>,
+}
+
+impl Scene {
+    /// Its `title`.
+    pub fn title(&self) -> Option<&str> {
+        self.tree.get("title")?.as_text()
+    }
+
+    /// Its `description`: what a viewer sees.
+    pub fn description(&self) -> Option<&str> {
+        self.tree.get("description")?.as_text()
+    }
+
+    /// What it was loaded from, or last updated with.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The world.
+    pub fn world(&self) -> &AnyWorld {
+        &self.world
+    }
+
+    /// The world, to step or to change.
+    pub fn world_mut(&mut self) -> &mut AnyWorld {
+        &mut self.world
+    }
+
+    /// The world alone.
+    ///
+    /// # Errors
+    ///
+    /// If the scene does not have `D` dimensions.
+    pub fn into_world<const D: usize>(mut self) -> Result<World<D>> {
+        match self.world.get_mut() {
+            Some(world) => Ok(std::mem::take(world)),
+            None => Err(self.error_at("world.dimensions", format!("must be {D} for this program"))),
+        }
+    }
+
+    /// The value at a [path](crate#paths), if the text gives one. Defaults, and whatever has
+    /// changed as the world ran, are in the [world](Self::world).
+    pub fn get(&self, path: &str) -> Option<&Value> {
+        path::find_value(&self.tree, path)
+    }
+
+    /// The table `[name]` as a `T`, if the scene has it; see [`Loader::table`]. One that was
+    /// declared with [`Loader::table_kind`] must also be of `T`'s kind.
+    ///
+    /// # Errors
+    ///
+    /// If the table is not a `T`. Loading has ruled that out for one that was declared as a `T`.
+    ///
+    /// ```
+    /// use impel::Params;
+    /// use impel_scene::{Loader, Source};
+    ///
+    /// /// Who made a level.
+    /// #[derive(Params)]
+    /// struct Credits {
+    ///     /// When it was made.
+    ///     year: u32,
+    /// }
+    ///
+    /// let scene = Loader::new().load(&Source::new("level.toml", "meta.year = 1987"))?;
+    /// assert_eq!(scene.read_table::<Credits>("meta")?.map(|credits| credits.year), Some(1987));
+    /// # Ok::<(), impel_scene::Error>(())
+    /// ```
+    pub fn read_table<T: Params>(&self, name: &str) -> Result<Option<T>> {
+        let Some(mut table) = self.tree.get(name).cloned() else { return Ok(None) };
+        if self.loader.has_kinds(name) {
+            if table.get("kind").and_then(Value::as_text) != Some(T::KIND) {
+                return Ok(None);
+            }
+            table = table.with("kind", None);
+        }
+        T::from_value(&table).map(Some).map_err(|error| self.locator().report(&error.at(name)))
+    }
+
+    /// An error for a check of your own. It points at the value at a [path](crate#paths), or at as
+    /// much of the path as the text has.
+    pub fn error_at(&self, path: &str, message: impl std::fmt::Display) -> Error {
+        let error = Error::new(format!("{path}: {message}"));
+        let steps = path::resolve(&self.tree, path).unwrap_or_default();
+        self.locator().place(error, &steps, false)
+    }
+
+    /// What was passed over in data files, and the values that will misbehave in the world as it
+    /// is now. After the first hundred of those, one more counts the rest.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let advice = match &self.world {
+            AnyWorld::Two(world) => world.warnings(),
+            AnyWorld::Three(world) => world.warnings(),
+        };
+        let locator = self.locator();
+        let more = advice.len().checked_sub(MOST_WARNINGS).filter(|&more| more > 0);
+        let more =
+            more.map(|more| Error::new(format!("{more} more warnings are not shown")).into());
+        let placed = advice.into_iter().take(MOST_WARNINGS).map(|warning| {
+            let mut steps = self.made.path_of(warning.subject);
+            steps.extend((!warning.key.is_empty()).then(|| PathStep::from(warning.key)));
+            let help = Some(&warning.help).filter(|help| !help.is_empty());
+            locator.place(Error::new(&warning.message).with_help_if(help), &steps, false).into()
+        });
+        self.file_warnings.iter().cloned().chain(placed).chain(more).collect()
+    }
+
+    fn locator(&self) -> Locator<'_> {
+        Locator::new(&self.source, &self.tree)
+    }
+}

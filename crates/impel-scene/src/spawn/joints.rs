@@ -1,0 +1,133 @@
+//! What joins the bodies of a spawn: its tables `spring`, `bend` and `gas`.
+
+use std::ops::Range;
+
+use impel::params::{Kind, Param, Params, Value};
+use impel::{Bend, Blob, BodyId, Result, Spring, World};
+
+use super::layout::Layout;
+use super::{Streams, ranges};
+use crate::format::lists::{self, List};
+use crate::load::keys;
+
+/// The numbers choose each one's stream of random numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Joint {
+    Spring = 3,
+    Bend = 4,
+    Gas = 5,
+}
+
+/// The three tables, declared for their documentation.
+#[derive(Params)]
+struct Tables {
+    /// The keys of a spring, for each link.
+    spring: Option<bool>,
+    /// Stiffness against bending, at each body that lies between two others.
+    bend: Option<bool>,
+    /// The gas inside.
+    gas: Option<bool>,
+}
+
+/// The keys that the spawn fills in for itself.
+const SUPPLIED: [&str; 7] = ["name", "a", "b", "c", "lengths", "bodies", "faces"];
+
+impl Joint {
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Spring => "spring",
+            Self::Bend => "bend",
+            Self::Gas => "gas",
+        }
+    }
+
+    pub fn list<const D: usize>(self) -> List<D> {
+        match self {
+            Self::Spring => lists::springs(),
+            Self::Bend => lists::bends(),
+            Self::Gas => lists::blobs(),
+        }
+    }
+
+    pub fn keys(self) -> Vec<Param> {
+        let mut keys = (self.list::<2>().declared)();
+        keys.retain(|key| !SUPPLIED.contains(&key.name));
+        keys
+    }
+
+    pub fn declaration(self, required: bool) -> Param {
+        let mut param = Tables::declared().swap_remove(self as usize - Self::Spring as usize);
+        (param.kind, param.required) = (Kind::Table(self.keys()), required);
+        param
+    }
+
+    /// Checks the table with its ranges at either end, even if it will make nothing.
+    pub fn check(self, table: &Value) -> Result<()> {
+        let declared = self.keys();
+        keys::refuse_unknown(table, &keys::names(&declared))?;
+        [0.0, 1.0].into_iter().try_for_each(|share| {
+            let settled = ranges::settle(table, &declared, &mut || share)?;
+            match self {
+                Self::Spring => Spring::from_value(&settled).map(drop),
+                Self::Bend => bend(settled).map(drop),
+                Self::Gas => {
+                    Blob::from_value(&settled.with("bodies", Some(Value::List(Vec::new()))))
+                        .map(drop)
+                }
+            }
+        })
+    }
+
+    /// Joins the bodies that were made from `layout`, starting at the id `first`.
+    pub fn add<const D: usize>(
+        self,
+        world: &mut World<D>,
+        table: &Value,
+        layout: &Layout<D>,
+        first: u64,
+        streams: &Streams,
+    ) -> Result<Range<u64>> {
+        let (declared, varies) = (self.keys(), ranges::has_any(table));
+        let settled = |index: usize| {
+            ranges::settle(table, &declared, &mut ranges::drawn(streams.joint(self, index as u64)))
+        };
+        let id = |index: u32| BodyId::from_number(first + u64::from(index));
+        let mut ids = 0..0;
+        let mut made = |index: usize, id: u64| ids = id - index as u64..id + 1;
+        match self {
+            Self::Spring => {
+                let same = Spring::from_value(&settled(0)?)?;
+                for (index, &[a, b]) in layout.links.iter().enumerate() {
+                    let spring =
+                        if varies { Spring::from_value(&settled(index)?)? } else { same.clone() };
+                    made(index, world.add_spring(spring.a(id(a)).b(id(b)))?.number());
+                }
+            }
+            Self::Bend => {
+                let same = bend(settled(0)?)?;
+                for (index, &[a, b, c]) in layout.bends.iter().enumerate() {
+                    let bend = if varies { bend(settled(index)?)? } else { same.clone() };
+                    made(index, world.add_bend(bend.a(id(a)).b(id(b)).c(id(c)))?.number());
+                }
+            }
+            Self::Gas => {
+                let skin = (0..layout.positions.len() as i64).map(|index| first as i64 + index);
+                let faces = layout
+                    .faces
+                    .iter()
+                    .map(|face| face.map(i64::from).into_iter().collect::<Value>());
+                let blob = settled(0)?.with("bodies", Some(skin.collect()));
+                let blob = blob.with("faces", (D == 3).then(|| faces.collect()));
+                made(0, world.add_blob(Blob::from_value(&blob)?)?.number());
+            }
+        }
+        Ok(ids)
+    }
+}
+
+/// A bend whose bodies are still to be given.
+fn bend(table: Value) -> Result<Bend> {
+    Bend::from_value(
+        &["a", "b", "c"].into_iter().fold(table, |table, key| table.with(key, Some(0.into()))),
+    )
+}

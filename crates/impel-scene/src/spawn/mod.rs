@@ -1,0 +1,172 @@
+//! `[[spawn]]`: many bodies, and the springs between them, from a few keys.
+
+pub(crate) mod joints;
+pub(crate) mod kinds;
+mod layout;
+mod members;
+pub(crate) mod ranges;
+
+use std::ops::Range;
+
+use impel::params::{Param, ParamType, Params, Value};
+use impel::{Body, BodyTemplate, Error, ErrorKind, Random, World};
+use joints::Joint;
+use kinds::Listed;
+use layout::Site;
+
+use crate::load::{self, Context, Fault, keys};
+
+/// The ids that a spawn made.
+#[derive(Clone, Debug)]
+pub(crate) struct Spawned {
+    pub bodies: Range<u64>,
+    pub joints: Vec<(Joint, Range<u64>)>,
+}
+
+/// A spawn's independent streams of random numbers. The keys are part of the format.
+pub(crate) struct Streams(Random);
+
+impl Streams {
+    pub fn new(seed: u64, spawn: usize) -> Self {
+        Self(Random::new(seed).fork(u64::from_le_bytes(*b"spawn\0\0\0")).fork(spawn as u64))
+    }
+
+    fn whole(&self) -> Random {
+        self.0.fork(0)
+    }
+
+    fn placement(&self) -> Random {
+        self.0.fork(1)
+    }
+
+    pub fn body(&self, index: u64) -> Random {
+        self.0.fork(2).fork(index)
+    }
+
+    pub fn joint(&self, joint: Joint, index: u64) -> Random {
+        self.0.fork(joint as u64).fork(index)
+    }
+}
+
+/// The keys that every kind of spawn takes.
+pub(crate) fn body_keys<const D: usize>() -> Vec<Param> {
+    let mut keys = Body::<D>::declared();
+    keys.retain(|key| key.name != "position");
+    for key in keys.iter_mut().filter(|key| key.name == "name") {
+        key.doc = "The bodies are called `name/0`, `name/1`, …, and `group` defaults to it.";
+    }
+    keys
+}
+
+/// The keys of one kind, `spring` included.
+pub(crate) fn own_keys<const D: usize>(kind: &Listed<D>) -> Vec<Param> {
+    let joints = kind.joints.iter().map(|&(joint, required)| joint.declaration(required));
+    (kind.declared)().into_iter().chain(joints).collect()
+}
+
+/// The groups of the bodies that a spawn or an emitter makes.
+pub(crate) fn groups(entry: &Value) -> Vec<&str> {
+    match entry.get("group").or(entry.get("name")) {
+        Some(Value::List(names)) => names.iter().filter_map(Value::as_text).collect(),
+        one => one.and_then(Value::as_text).into_iter().collect(),
+    }
+}
+
+/// The fewest bodies that a spawn's keys ask for, and the key to blame for them.
+pub(crate) fn least_count(entry: &Value) -> (&'static str, usize) {
+    let number = |key| entry.get(key).and_then(Value::as_number).map(|number| number as usize);
+    let sheet = number("columns").unwrap_or(0).saturating_mul(number("rows").unwrap_or(0));
+    match number("count") {
+        Some(count) => ("count", count),
+        None => ("columns", sheet.saturating_mul(number("layers").unwrap_or(1))),
+    }
+}
+
+/// The springs and bends that a cloth asks for. No other kind makes so many for each body.
+pub(crate) fn cloth_links(entry: &Value) -> usize {
+    if entry.get("kind").and_then(Value::as_text) != Some("cloth") {
+        return 0;
+    }
+    let side = |key, less| {
+        (entry.get(key).and_then(Value::as_number).unwrap_or(0.0) as usize).saturating_sub(less)
+    };
+    let spans = |right, down| side("columns", right).saturating_mul(side("rows", down));
+    let mut counts = vec![spans(1, 0), spans(0, 1)];
+    if matches!(entry.get("braced"), Some(Value::Bool(true))) {
+        counts.extend([spans(1, 1); 2]);
+    }
+    if entry.get("bend").is_some() {
+        counts.extend([spans(2, 0), spans(0, 2)]);
+    }
+    counts.into_iter().fold(0, usize::saturating_add)
+}
+
+pub(crate) fn admit_links(total: usize, most: usize) -> impel::Result<()> {
+    if total > most {
+        let message = format!("this makes {total} springs and bends, and the limit is {most}");
+        return Err(Error::new(ErrorKind::Limit, message).at("spring"));
+    }
+    Ok(())
+}
+
+pub(crate) fn template<const D: usize>(entry: &Value) -> impel::Result<BodyTemplate<D>> {
+    BodyTemplate::from_value(&keys::pick(entry, &body_keys::<D>()))
+}
+
+/// Adds one spawn's bodies and springs to the world.
+pub(crate) fn add<const D: usize>(
+    world: &mut World<D>,
+    entry: &Value,
+    streams: &Streams,
+    context: &mut Context<'_>,
+) -> Result<Spawned, Fault> {
+    let kinds = kinds::all::<D>();
+    let kind = keys::choose_kind("spawn", entry, &kinds, |kind| kind.name)?;
+    let mut names = keys::names(own_keys(kind).iter().chain(&body_keys::<D>()));
+    names.push("kind");
+    keys::refuse_unknown(entry, &names)?;
+    let template = template::<D>(entry)?;
+    for &(joint, required) in kind.joints {
+        let key = joint.key();
+        match entry.get(key) {
+            Some(table) => joint.check(table).map_err(|error| error.at(key))?,
+            None if required => {
+                let error = Error::new(ErrorKind::MissingKey, format!("`{key}` is missing"));
+                return Err(error
+                    .with_help(format!("add `{key} = {{ stiffness = 1000 }}`"))
+                    .into());
+            }
+            None => {}
+        }
+    }
+
+    // A key that each body draws for itself reads its own range.
+    let declared = (kind.declared)();
+    let once = declared.iter().filter(|key| !layout::PER_BODY.contains(&key.name));
+    let own = keys::pick(entry, &declared);
+    let own = ranges::settle(
+        &own,
+        &once.cloned().collect::<Vec<_>>(),
+        &mut ranges::drawn(streams.whole()),
+    )?;
+    let rest = entry.get("spring").and_then(|spring| f32::read(spring.get("rest")?).ok());
+    let (bends, bodies_before) = (entry.get("bend").is_some(), world.body_count());
+    let (random, max_bodies) = (streams.placement(), load::max_bodies(world.settings()));
+    let mut site = Site { context, random, rest, bends, max_bodies, bodies_before };
+    let layout = (kind.lay_out)(&own, &mut site)?;
+    if entry.get("spring").is_some() {
+        let before = world.spring_count() + world.bends().count();
+        let added = layout.links.len() + if bends { layout.bends.len() } else { 0 };
+        admit_links(before + added, context.limits.springs)?;
+    }
+
+    let bodies = members::add(world, entry, &template, &layout, streams, &mut context.warnings)?;
+    let mut joints = Vec::new();
+    for &(joint, _) in kind.joints {
+        if let Some(table) = entry.get(joint.key()) {
+            let ids = joint.add(world, table, &layout, bodies.start, streams);
+            joints.push((joint, ids.map_err(|error| error.at(joint.key()))?));
+        }
+    }
+    Ok(Spawned { bodies, joints })
+}

@@ -1,0 +1,12 @@
+//! A scene as text: parsing it, naming places in it, and editing it.
+
+mod document;
+mod locate;
+mod parts;
+pub(crate) mod path;
+mod source;
+pub(crate) mod tree;
+
+pub use document::Document;
+pub(crate) use locate::Locator;
+pub use source::Source;

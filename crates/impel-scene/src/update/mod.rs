@@ -1,0 +1,204 @@
+//! Applies edited text to a running world, by comparing it with the old text.
+
+mod align;
+mod spawns;
+
+use std::sync::Arc;
+
+use align::{align, patch};
+use impel::params::Value;
+use impel::{ForceId, Registry, World};
+
+use crate::format::lists::{self, List};
+use crate::load::{self, Context, Fault, Made};
+use crate::text::Locator;
+use crate::text::tree::entries;
+use crate::{AnyWorld, Result, Scene, Source, format};
+
+/// What became of an edit; see [`Scene::update`].
+///
+/// ```
+/// use impel_scene::{Loader, Source, Update};
+///
+/// let mut scene = Loader::new().load(&Source::new("dice.toml", "world.seed = 1"))?;
+/// let edited = scene.source().with_text("world.seed = 2");
+/// assert_eq!(scene.update(&edited)?, Update::NeedsReload);
+/// # Ok::<(), impel_scene::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use = "the edit may not have been applied"]
+#[non_exhaustive]
+pub enum Update {
+    /// The running world has it.
+    Applied,
+    /// The text is sound, but it changes how the world starts. Nothing has changed; load it afresh.
+    NeedsReload,
+}
+
+impl Scene {
+    /// Brings the running world into line with edited text, changing only what differs.
+    ///
+    /// Entries may be added, changed and removed. An edit of the seed, the dimensions, a data file
+    /// or a spawn's placement [needs a reload](Update::NeedsReload). Then, as after an error, nothing
+    /// has changed.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Loader::load`](crate::Loader::load), or a change that the running world refuses.
+    ///
+    /// ```
+    /// use impel_scene::{Loader, Source, Update};
+    ///
+    /// let mut source = Source::new("air.toml", "force = [{ kind = 'drag', linear = 1 }]");
+    /// let mut scene = Loader::new().load(&source)?;
+    /// source.set("force.drag.linear=2")?;
+    /// assert_eq!(scene.update(&source)?, Update::Applied);
+    /// # Ok::<(), impel_scene::Error>(())
+    /// ```
+    pub fn update(&mut self, source: &Source) -> Result<Update> {
+        let tree = self.loader.parse(source)?;
+        let report = |fault: Fault| fault.report(&Locator::new(source, &tree));
+        let dimensions = self.loader.check_outline(&tree).map_err(|error| report(error.into()))?;
+        let edit = Edit { old: &self.tree, new: &tree };
+        let seed = |tree: &Value| tree.get("world")?.get("seed").cloned();
+        let restarts = dimensions != self.world.dimensions()
+            || seed(edit.old) != seed(edit.new)
+            || edit.changes("state")
+            || !spawns::can_apply(edit)
+            || self.source.files().differ_from(source.files());
+        if restarts {
+            return self.loader.load(source).map(|_| Update::NeedsReload);
+        }
+
+        if format::OWN.iter().any(|section| edit.changes(section)) {
+            let (mut world, mut made) = (self.world.clone(), Made::clone(&self.made));
+            let (loader, context) =
+                (&self.loader, &mut Context::new(source.files(), self.loader.limits));
+            match &mut world {
+                AnyWorld::Two(world) => edit.apply(world, &mut made, loader.registry(), context),
+                AnyWorld::Three(world) => edit.apply(world, &mut made, loader.registry(), context),
+            }
+            .map_err(report)?;
+            (self.world, self.made) = (world, Arc::new(made));
+        }
+        (self.tree, self.source) = (Arc::new(tree), source.clone());
+        Ok(Update::Applied)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Edit<'a> {
+    old: &'a Value,
+    new: &'a Value,
+}
+
+impl<'a> Edit<'a> {
+    fn changes(self, section: &str) -> bool {
+        self.old.get(section) != self.new.get(section)
+    }
+
+    fn entries(self, list: &str) -> (&'a [Value], &'a [Value]) {
+        (entries(self.old, list), entries(self.new, list))
+    }
+
+    fn apply<const D: usize>(
+        self,
+        world: &mut World<D>,
+        made: &mut Made,
+        registry: &Registry<D>,
+        context: &mut Context<'_>,
+    ) -> Result<(), Fault> {
+        load::check_lengths(self.new, context.limits)?;
+        load::declare_groups(world, self.new);
+        if self.changes("world") {
+            load::set_settings(world, self.new, context.limits)?;
+        }
+        if self.changes("bounds") {
+            load::set_bounds(world, self.new)?;
+        }
+        // Forces that are leaving go first: they might refuse a body that is coming.
+        let forces = self.remove_forces(world, made.ids("force"));
+        self.list(world, made, &lists::bodies(), context)?;
+        spawns::apply(self, world, &made.spawns)?;
+        for list in lists::after_bodies() {
+            self.list(world, made, &list, context)?;
+        }
+        made.lists.insert("force", self.set_forces(world, &forces, registry)?);
+        Ok(world.validate()?)
+    }
+
+    fn list<const D: usize>(
+        self,
+        world: &mut World<D>,
+        made: &mut Made,
+        list: &List<D>,
+        context: &mut Context<'_>,
+    ) -> Result<(), Fault> {
+        let (old, new) = self.entries(list.name);
+        let (origins, ids) = (align(old, new), made.ids(list.name));
+        dropped(ids, &origins).for_each(|id| (list.remove)(world, id));
+        let mut apply = |index, entry: &Value, origin: Option<usize>| -> Result<u64, Fault> {
+            if let Some(at) = origin.filter(|&at| old[at] == *entry) {
+                return Ok(ids[at]);
+            }
+            let entry = load::engine_keys(world, (list.name, index), entry, context)?;
+            let Some(at) = origin else { return Ok((list.add)(world, &entry)?) };
+            let aside = &mut Context::new(context.files, context.limits);
+            let before = load::engine_keys(world, (list.name, index), &old[at], aside)?;
+            (list.edit)(world, ids[at], &|running| patch(running, &before, &entry))?;
+            Ok(ids[at])
+        };
+        let ids = new.iter().zip(origins).enumerate().map(|(index, (entry, origin))| {
+            apply(index, entry, origin).map_err(|fault| fault.at(index).at(list.name))
+        });
+        made.lists.insert(list.name, ids.collect::<Result<_, _>>()?);
+        Ok(())
+    }
+
+    /// Gives, for each new force, the old one that it goes on from. Order matters among forces,
+    /// and the engine only appends, so all that follow an inserted or moved one are made anew.
+    fn remove_forces<const D: usize>(
+        self,
+        world: &mut World<D>,
+        ids: &[u64],
+    ) -> Vec<Option<(usize, ForceId)>> {
+        let (old, new) = self.entries("force");
+        let mut origins = align(old, new);
+        let in_order = (0..origins.len())
+            .take_while(|&at| origins[at].is_some() && (at == 0 || origins[at - 1] < origins[at]));
+        let kept = in_order.count();
+        origins[kept..].fill(None);
+        dropped(ids, &origins).for_each(|id| drop(world.remove_force(ForceId::from_number(id))));
+        origins
+            .into_iter()
+            .map(|origin| origin.map(|at| (at, ForceId::from_number(ids[at]))))
+            .collect()
+    }
+
+    fn set_forces<const D: usize>(
+        self,
+        world: &mut World<D>,
+        origins: &[Option<(usize, ForceId)>],
+        registry: &Registry<D>,
+    ) -> impel::Result<Vec<u64>> {
+        let old: Vec<Value> = load::named_forces(self.old).collect();
+        let mut set = |entry: Value, origin| match origin {
+            Some((at, id)) if old[at] == entry => Ok(id),
+            Some((_, id)) => world.replace_force(id, registry.build(&entry)?).map(|()| id),
+            None => world.add_force(registry.build(&entry)?),
+        };
+        let forces = load::named_forces(self.new).zip(origins).enumerate();
+        forces
+            .map(|(index, (entry, &origin))| {
+                set(entry, origin).map(ForceId::number).map_err(|error| error.at(index).at("force"))
+            })
+            .collect()
+    }
+}
+
+/// The ids of the old entries that no new one goes on from.
+fn dropped(ids: &[u64], origins: &[Option<usize>]) -> impl Iterator<Item = u64> {
+    let mut left: Vec<Option<u64>> = ids.iter().copied().map(Some).collect();
+    origins.iter().flatten().for_each(|&at| left[at] = None);
+    left.into_iter().flatten()
+}

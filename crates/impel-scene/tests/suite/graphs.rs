@@ -1,0 +1,117 @@
+//! Graphs, as the usual tools write them.
+
+use impel_scene::{Error, Scene};
+
+use crate::{flat, links, load, names, positions, refused, try_load};
+
+fn graph(keys: &str, name: &str, content: &str) -> Result<Scene, Error> {
+    let text = format!("[[spawn]]\nkind = 'graph'\nfile = '{name}'\nspring.stiffness = 1\n{keys}");
+    try_load(&text, &[(name, content.as_bytes())])
+}
+
+#[test]
+fn every_layout_gives_the_same_graph() {
+    for content in [
+        r#"{"nodes":[{"id":"a"},{"id":"b"},{"id":"c"}],"links":[{"source":"a","target":"b"},{"source":"c","target":"a"}]}"#,
+        r#"{"nodes":[{"name":"a"},{"name":"b"},{"name":"c"}],"edges":[{"source":0,"target":1.0},{"source":"c","target":"0"}]}"#,
+        r#"{"elements":{"nodes":[{"data":{"id":"a"}},{"data":{"id":"b"}},{"data":{"id":"c"}}],"edges":[{"data":{"source":"a","target":"b"}},{"data":{"source":"c","target":"a"}}]}}"#,
+        r#"{"nodes":["a","b","c"],"links":[["a","b"],["b","a"],["b","b"],["c","a"]]}"#,
+        r#"{"nodes":[{"key":"a"},{"key":"b"},{"key":"c"}],"edges":[{"from":{"id":"a"},"to":"b"},{"from":"c","to":"a"}]}"#,
+        "// mine\n[{\"source\":\"a\",\"target\":\"b\",\"w\":NaN}, /* é */ {\"Source\":\"c\",\"Target\":\"a\",},]",
+        "source,target\na,b\nb,a\nc,a\nc,c\n",
+        "Routes, 2020\n\nweight;Target;Source\n1,5;b;a\n2;a;c\n",
+        "origin,destination\na,b\nc,a\n",
+        "who,whom,count\na,b,1\nc,a,2\n",
+        ",who,whom\n0,a,b\n1,c,a\n",
+        "a,b\nc,a\n",
+        "# Nodes: 3 Edges: 2\na\tb\nc\ta\n",
+        "a b\nc a\n",
+        "a b {}\nc a {'weight': 2, 'color': 'red'}\n",
+        "```\nsource,target\n---,---\na,b\nc,a\n```",
+    ] {
+        let scene = graph("", "g", content).unwrap_or_else(|error| panic!("{content}\n{error}"));
+        assert_eq!(names(&scene), ["a", "b", "c"], "{content}");
+        assert_eq!(links(&scene), [[0, 1], [2, 0]], "{content}");
+        assert_eq!(scene.warnings(), [], "{content}");
+    }
+}
+
+#[test]
+fn an_id_comes_before_an_index() {
+    let content = r#"{"nodes":[{"id":2},{"id":0},{"id":7}],"links":[{"source":2,"target":0}]}"#;
+    assert_eq!(links(&graph("", "g.json", content).unwrap()), [[0, 1]]);
+}
+
+#[test]
+fn a_first_row_that_could_be_a_link_is_warned_of() {
+    let doubtful = graph("", "g.csv", "p,q\nr,s\n").unwrap();
+    assert_eq!((names(&doubtful).len(), doubtful.warnings().len()), (2, 1));
+    let told = graph("header = false", "g.csv", "p,q\nr,s\n").unwrap();
+    assert_eq!((names(&told).len(), told.warnings().len()), (4, 0));
+    assert_eq!(names(&graph("", "g.csv", "1,2\n3,4\n").unwrap()), ["1", "2", "3", "4"]);
+}
+
+#[test]
+fn fields_name_and_group_the_nodes() {
+    let content = r#"{"nodes":[{"id":1,"title":"Ash","team":3},{"id":2,"title":"Elm","team":"trees"}],"links":[]}"#;
+    let scene = graph("fields = { name = 'title', group = 'team' }", "g.json", content).unwrap();
+    assert_eq!(names(&scene), ["Ash", "Elm"]);
+    let groups: Vec<_> = flat(&scene).bodies().map(|body| body.groups().concat()).collect();
+    assert_eq!(groups, ["team-3", "trees"]);
+}
+
+#[test]
+fn nodes_start_well_apart_in_2d_and_3d() {
+    fn least_gap<const D: usize>() -> f32 {
+        let spokes: Vec<_> = (0..200).map(|node| format!("'{node}'")).collect();
+        let spawn =
+            format!("kind = 'graph', links = [[{}]], spring.stiffness = 1", spokes.join(","));
+        let at = positions::<D>(&load(&format!("world.dimensions = {D}\nspawn = [{{ {spawn} }}]")));
+        let gap = |a: usize, b: usize| (impel::Vector::new(at[a]) - at[b].into()).length();
+        (0..200).flat_map(|a| (0..a).map(move |b| gap(a, b))).fold(f32::MAX, f32::min)
+    }
+    assert!(least_gap::<2>() > 1.0 && least_gap::<3>() > 0.5);
+}
+
+#[test]
+fn faults_are_placed() {
+    let deep = format!("{{\"graph\":{}", "[".repeat(100_000));
+    for (content, words) in [
+        (
+            "{\"nodes\":[{\"id\":\"ash\"}],\n\"links\":[\n{\"source\":\"ash\",\"target\":\"ahs\"}]}",
+            &["g.json:3:1", "`ahs`", "did you mean `ash`"][..],
+        ),
+        ("{\"nodes\":[{\"id\":1},\n{\"id\":1}]}", &["g.json:2:1", "two nodes"]),
+        ("{\"nodes\":[{\"id\":1}],\"links\":[{\"source\":1}]}", &["no `target`"]),
+        ("{\"nodes\":[\n{\"id\":1} {", &["g.json:2:10", "JSON"]),
+        ("{\"nodes\":3}", &["must be a list"]),
+        ("{}", &["`nodes`"]),
+        ("", &["g.json"]),
+        ("<graphml/>", &["XML"]),
+        (&deep, &["64"]),
+    ] {
+        refused(graph("", "g.json", content), words);
+    }
+}
+
+#[test]
+fn one_node_may_be_spelt_two_ways_and_doubt_is_warned_of() {
+    let edges = |rows: &str| graph("", "g.csv", &format!("source,target\n{rows}")).unwrap();
+    for rows in ["Zo\u{EB},b\nc,Zoe\u{308}", "7,8.0\n9,7.0"] {
+        assert_eq!((links(&edges(rows)), edges(rows).warnings()), (vec![[0, 1], [2, 0]], vec![]));
+    }
+    for rows in ["Bob,b\nc,BOB", "Bob,b\nc,Bob.", "Bob,b\nc,Ｂｏｂ", "1000,b\nc,1E+03"] {
+        let scene = edges(rows);
+        assert_eq!(links(&scene), [[0, 1], [2, 3]]);
+        assert_eq!(scene.warnings()[0].place().unwrap().to_string(), "g.csv:3:3", "{rows}");
+    }
+}
+
+#[test]
+fn a_table_that_is_no_plain_edge_list_is_not_misread_in_silence() {
+    refused(graph("", "g.csv", ",a,b\na,0,1\nb,1,0\n"), &["g.csv:1", "adjacency matrix"]);
+    let numbered = graph("", "g.csv", "id,From,To\n1,a,b\n2,b,c\n").unwrap();
+    assert!(numbered.warnings()[0].help().unwrap().contains(r#"source = "From", target = "To""#));
+    let totalled = graph("", "g.csv", "source,target,weight\na,b,2\nTotal,,2\n").unwrap();
+    assert_eq!((names(&totalled).len(), totalled.warnings().len()), (2, 1));
+}

@@ -1,0 +1,123 @@
+//! What a program adds to the format: its own forces and tables.
+
+use impel::params::Params;
+use impel::{Batch, Force};
+use impel_scene::{Loader, Source};
+
+use crate::{load, refused, run};
+
+/// Pushes everything up.
+#[derive(Clone, Debug, Params)]
+struct Lift {
+    /// How hard.
+    #[param(default = 1.0, unit = "force", range = NON_NEGATIVE)]
+    strength: f32,
+}
+
+impl Force<2> for Lift {
+    fn apply(&self, batch: &mut Batch<'_, 2>) {
+        batch.push(|_| [0.0, self.strength].into());
+    }
+}
+
+/// A race.
+#[derive(Debug, PartialEq, Params)]
+struct Race {
+    /// How many times round.
+    laps: u32,
+}
+
+/// A chase.
+#[derive(Debug, PartialEq, Params)]
+struct Tag {}
+
+fn loader() -> Loader {
+    Loader::new().force::<2, Lift>().table_kind::<Race>("game").table_kind::<Tag>("game")
+}
+
+#[test]
+fn a_users_force_is_loaded_like_a_built_in_one() {
+    let text = "world.rate = 1\nbody = [{}]\nforce = [{ kind = 'lift', strength = 3, weight = 2 }]";
+    let mut world = loader().load(&Source::new("s", text)).unwrap().into_world::<2>().unwrap();
+    world.step().unwrap();
+    assert_eq!(world.bodies().next().unwrap().velocity().to_array(), [0.0, 6.0]);
+    refused(
+        loader().load(&Source::new("s", text.replace('3', "-3"))),
+        &["s:3:38", "force.lift.strength"],
+    );
+    assert!(
+        impel_scene::internal::reference(&loader())
+            .contains("| `strength` | number, at least 0 (force) | `1` | How hard. |")
+    );
+}
+
+#[test]
+fn a_users_table_is_checked_and_read_by_its_kind() {
+    let load = |text| loader().load(&Source::new("s", text));
+    let scene = load("[game]\nkind = 'race'\nlaps = 3").unwrap();
+    assert_eq!(scene.read_table::<Race>("game").unwrap(), Some(Race::new(3)));
+    assert_eq!(scene.read_table::<Tag>("game").unwrap(), None);
+    assert_eq!(scene.error_at("game.laps", "too few").place().unwrap().line(), 3);
+    refused(load("[game]\nkind = 'rase'"), &["s:2:8", "did you mean `race`"]);
+    refused(load("[game]\nkind = 'tag'\nlaps = 3"), &["s:3:1", "laps"]);
+}
+
+#[test]
+fn a_table_that_is_declared_again_is_replaced() {
+    let loader = loader().table::<Tag>("game").table::<Race>("game");
+    let scene = loader.load(&Source::new("s", "game.laps = 3")).unwrap();
+    assert_eq!(scene.read_table::<Race>("game").unwrap(), Some(Race::new(3)));
+}
+
+#[test]
+fn every_public_type_can_cross_threads() {
+    use impel_scene::*;
+    fn check<T: Clone + std::fmt::Debug + Send + Sync + 'static>(value: T) {
+        let expected = format!("{value:?}");
+        assert_eq!(std::thread::spawn(move || format!("{value:?}")).join().unwrap(), expected);
+    }
+    let scene = load("title = 'T'");
+    let error = scene.error_at("title", "is short");
+    check((Loader::new(), Limits::default(), Files::new(), Update::Applied, Document::parse("")));
+    check((error.place().cloned(), Warning::from(error.clone()), error));
+    check((scene.source().clone(), scene.world().clone(), scene));
+}
+
+#[test]
+fn the_tables_of_impels_own_programs_are_let_pass() {
+    let scene = load(
+        "title = 'T'\n[view]\ntrails = 1\n[sound]\nspeeds = [1, 2]\n[toy]\nkind = 'pong'\n[meta]\nmade = 2020-01-01",
+    );
+    assert_eq!((scene.title(), scene.get("meta").is_some()), (Some("T"), true));
+    assert!(scene.into_world::<3>().unwrap_err().message().contains("must be 3"));
+}
+
+#[test]
+fn the_schema_describes_every_kind() {
+    let schema: serde_json::Value = serde_json::from_str(&loader().schema()).unwrap();
+    let force = &schema["properties"]["force"]["items"];
+    let is_lift =
+        |branch: &&serde_json::Value| branch["if"]["properties"]["kind"]["const"] == "lift";
+    let lift = &force["allOf"].as_array().unwrap().iter().find(is_lift).unwrap()["then"];
+    assert_eq!(lift["properties"]["strength"]["minimum"], 0.0);
+    assert_eq!(
+        (&lift["properties"]["weight"], &lift["additionalProperties"]),
+        (&true.into(), &false.into())
+    );
+    assert_eq!(
+        schema["properties"]["game"]["properties"]["kind"]["enum"],
+        serde_json::json!(["race", "tag"])
+    );
+}
+
+#[test]
+fn a_users_force_is_saved_but_a_closure_is_refused() {
+    let text = "body = [{}]\nforce = [{ kind = 'lift', strength = 3 }]";
+    let mut scene = loader().load(&Source::new("s", text)).unwrap();
+    let mut resumed = loader().load(&Source::new("saved", scene.save().unwrap())).unwrap();
+    assert_eq!(run(&mut resumed, 5), run(&mut scene, 5));
+
+    let world = scene.world_mut().get_mut::<2>().unwrap();
+    world.add_force(impel::forces::from_fn(|_, _| [1.0, 0.0]).named("mine")).unwrap();
+    assert!(scene.save().unwrap_err().message().contains("`mine`"));
+}
