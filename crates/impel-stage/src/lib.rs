@@ -1,0 +1,48 @@
+//! A running scene, with no window, clock or device.
+//!
+//! A [`Stage`] takes [`Input`] between steps, and gives shapes, alt text, notes and goals. The
+//! window and the exporters are thin hosts around it, so they show the same thing, and a replay of
+//! its input repeats a run bit for bit.
+//!
+//! ```
+//! use impel_picture::Frame;
+//! use impel_stage::{Shot, Stage, builtin};
+//!
+//! let mut stage = Stage::new(&builtin("flock").unwrap())?;
+//! stage.watch();
+//! stage.step()?;
+//! let mut frame = Frame::default();
+//! stage.draw(&Shot::new([640, 360]), &mut frame);
+//! assert!(!frame.marks().is_empty());
+//! # Ok::<(), impel_scene::Error>(())
+//! ```
+
+mod film;
+mod gallery;
+mod hand;
+mod input;
+pub mod link;
+mod replay;
+mod sound;
+mod stage;
+mod toys;
+mod view;
+
+pub use film::Film;
+pub use gallery::{builtin, gallery};
+pub use input::{Action, Input, Key, KeyPress, Pointer};
+pub use stage::{Stage, loader};
+pub use toys::{Goal, Side};
+pub use view::{Camera, Lens, Shot, View};
+
+/// Evaluates an expression with the world inside an `AnyWorld`, whatever its dimension.
+macro_rules! in_world {
+    ($any:expr, $world:ident => $then:expr) => {
+        match $any {
+            impel_scene::AnyWorld::Two($world) => $then,
+            impel_scene::AnyWorld::Three($world) => $then,
+        }
+    };
+}
+
+pub(crate) use in_world;

@@ -1,0 +1,108 @@
+//! Turns what happens in a world into notes, as a scene's `[sound]` table asks.
+//!
+//! Sound only listens: it never changes how a scene moves.
+
+mod advice;
+mod cues;
+mod harp;
+mod names;
+mod score;
+mod settings;
+
+use std::sync::Arc;
+
+use impel::{BodyId, Vector, World};
+use impel_scene::{Error, Scene};
+use impel_sound::{Effects, Note};
+
+use crate::in_world;
+use crate::view::Canvas;
+use cues::Cues;
+use harp::Harp;
+use score::Score;
+pub(crate) use settings::Sound;
+
+/// A note, and where in the world its cue is drawn.
+#[derive(Clone)]
+struct Placed {
+    note: Note,
+    place: Option<[f32; 3]>,
+}
+
+/// Listens to a running world, and plays along.
+#[derive(Clone)]
+pub(crate) struct Band {
+    score: Arc<Score>,
+    harp: Harp,
+    /// Notes whose time has not come: those that wait for a beat, and the rest of a toy's phrase.
+    waiting: Vec<Placed>,
+    notes: Vec<Note>,
+    cues: Cues,
+}
+
+impl Band {
+    /// The band for a scene, if it has a `[sound]` table. After an edit, `before` plays on with
+    /// the new settings.
+    pub fn of(scene: &Scene, before: Option<&Self>) -> Result<Option<Self>, Error> {
+        let Some(sound) = scene.read_table::<Sound>("sound")? else { return Ok(None) };
+        let score = Arc::new(Score::new(sound, scene, before.map(|band| &*band.score))?);
+        let mut band = match before {
+            Some(band) => Self { score, ..band.clone() },
+            None => {
+                let (harp, waiting, notes, cues) = Default::default();
+                Self { score, harp, waiting, notes, cues }
+            }
+        };
+        band.harp = in_world!(scene.world(), world => Harp::new(&band.score.sound, world));
+        Ok(Some(band))
+    }
+
+    /// Adds a toy's own note. It comes out of the step that its time falls in.
+    pub fn play(&mut self, note: Note, place: Option<[f32; 2]>) {
+        self.waiting.push(Placed { note, place: place.map(|[x, y]| [x, y, 0.0]) });
+    }
+
+    /// Plucks the string that `body` belongs to, if it was pulled aside and has been let go.
+    pub fn let_go<const D: usize>(&mut self, body: BodyId, world: &World<D>) {
+        let pluck = self.harp.let_go(body, world);
+        self.waiting.extend(pluck.and_then(|pluck| self.score.pluck(&pluck)));
+    }
+
+    /// Finds the notes of the step that `world` has just taken.
+    pub fn listen<const D: usize>(&mut self, world: &World<D>) {
+        let score = &self.score;
+        self.waiting.extend(world.events().iter().filter_map(|event| score.strike(event, world)));
+        self.waiting.extend(self.harp.listen(world).iter().filter_map(|pluck| score.pluck(pluck)));
+
+        // Holding a note until its own step keeps events in order, and lets a pause hold it too.
+        self.waiting.sort_by(|a, b| a.note.time.total_cmp(&b.note.time));
+        let due = self.waiting.partition_point(|placed| placed.note.time <= world.time());
+        self.cues.add(&self.waiting[..due], world.time());
+        self.notes.clear();
+        self.notes.extend(self.waiting.drain(..due).map(|placed| placed.note));
+    }
+
+    /// The notes of the last step, in order of time.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    pub fn effects(&self) -> Effects {
+        self.score.sound.effects()
+    }
+
+    /// Draws a ripple for each note that is sounding at the time `now`.
+    pub fn draw(&self, canvas: &mut Canvas<'_>, now: f64) {
+        self.cues.draw(canvas, now, self.score.compass());
+    }
+}
+
+fn spatial<const D: usize>(point: Vector<D>) -> [f32; 3] {
+    point.resize().to_array()
+}
+
+/// Puts an error at the key that caused it.
+fn blame(scene: &Scene, path: &str, error: &Error) -> Error {
+    let placed = scene.error_at(path, error.message());
+    error.help().into_iter().fold(placed, Error::with_help)
+}

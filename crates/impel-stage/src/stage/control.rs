@@ -1,0 +1,141 @@
+//! Input, live edits, and recording and playing them back.
+
+use impel::BodyId;
+use impel_scene::{Error, Update, Warning};
+
+use super::Stage;
+use crate::replay::{Due, Entry, Playback};
+use crate::{Action, Input, KeyPress, Pointer, in_world, toys};
+
+impl Stage {
+    /// Applies input at once, between two steps, and records it.
+    ///
+    /// While a replay plays, a press or a grab takes over from it, and the rest is ignored.
+    pub fn send(&mut self, input: Input) -> Result<(), Error> {
+        if !input.is_sane() {
+            return Err(Error::new("input must be finite, and within 1e15 of the origin"));
+        }
+        if self.is_replaying() {
+            match input {
+                Input::Pointer(Pointer { action: Action::Press, .. })
+                | Input::Key(KeyPress { down: true, .. })
+                | Input::Hold { .. }
+                | Input::Place { .. } => self.playback = None,
+                _ => return Ok(()),
+            }
+        }
+        self.apply(input)
+    }
+
+    pub(super) fn apply(&mut self, input: Input) -> Result<(), Error> {
+        let is_for_toy = matches!(input, Input::Pointer(_) | Input::Key(_) | Input::Resize(_));
+        if is_for_toy && self.toy.is_none() {
+            return Ok(());
+        }
+        // Input that fails is recorded too, since it may have done part of its work.
+        self.log.add(self.stepped, Entry::Input(input));
+        if let (Input::LetGo { body }, Some(band)) = (input, &mut self.band)
+            && self.hand.held().any(|held| held == body)
+        {
+            in_world!(self.scene.world(), world => band.let_go(body, world));
+        }
+        let hand = &mut self.hand;
+        let handled = in_world!(self.scene.world_mut(), world => match input {
+            Input::Hold { body, at } => hand.hold(world, body, at),
+            Input::Place { body, at } => hand.place(world, body, at),
+            Input::LetGo { body } => hand.let_go(world, body),
+            _ => return self.with_toy(|toy, play| toy.input(input, play)),
+        });
+        self.sight.held = self.hand.loose().collect();
+        handled.map_err(Error::from)
+    }
+
+    /// Changes the scene's text, and whatever differs in the running world, and records it.
+    ///
+    /// After an error or [`Update::NeedsReload`] nothing has changed.
+    pub fn edit(&mut self, text: impl AsRef<str>) -> Result<Update, Error> {
+        let update = self.apply_edit(text.as_ref())?;
+        if matches!(update, Update::Applied) && self.is_replaying() {
+            self.playback = None;
+        }
+        Ok(update)
+    }
+
+    fn apply_edit(&mut self, text: &str) -> Result<Update, Error> {
+        let source = self.source().with_text(text);
+        // The stage's own tables are checked after the world has changed, so a copy takes the risk.
+        let mut edited = self.clone();
+        let update = edited.scene.update(&source)?;
+        if !matches!(update, Update::Applied)
+            || toys::kind(&edited.scene) != toys::kind(&self.scene)
+        {
+            return Ok(Update::NeedsReload);
+        }
+        edited.configure()?;
+        edited.log.add_edit(self.stepped, source);
+        *self = edited;
+        Ok(update)
+    }
+
+    /// The bodies that are grabbed, or that follow the pointer.
+    pub fn held(&self) -> impl Iterator<Item = BodyId> {
+        self.hand.held()
+    }
+
+    /// Whether the scene has a toy, which takes the pointer and the keys.
+    pub fn is_toy(&self) -> bool {
+        self.toy.is_some()
+    }
+
+    /// Each of the toy's keys or gestures, and what it does.
+    pub fn keys(&self) -> &'static [(&'static str, &'static str)] {
+        self.toy.as_ref().map_or(&[], |toy| toy.keys())
+    }
+
+    /// True once after the toy has changed mode. The host must then clear its clock, so that no
+    /// time left over from one mode is spent in the other.
+    pub fn take_fresh_start(&mut self) -> bool {
+        std::mem::take(&mut self.fresh_start)
+    }
+
+    /// Everything since the start, as the text of a replay file.
+    pub fn replay(&self) -> String {
+        self.log.replay(self.stepped, self.hash()).write()
+    }
+
+    /// The length in steps of the replay that it was started from.
+    pub fn replay_steps(&self) -> Option<u64> {
+        self.playback.as_ref().map(Playback::steps)
+    }
+
+    /// Whether it is playing a replay that has not yet ended.
+    pub fn is_replaying(&self) -> bool {
+        self.replay_steps().is_some_and(|steps| self.stepped < steps)
+    }
+
+    /// Says so if the replay has not matched one of its hashes.
+    pub fn drift(&self) -> Option<Warning> {
+        self.playback.as_ref()?.drift()
+    }
+
+    /// Does what the replay recorded at this step.
+    pub(super) fn play_back(&mut self) -> Result<(), Error> {
+        while let Some(playback) = &mut self.playback
+            && let Some(due) = playback.due(self.stepped)?
+        {
+            let agrees = match due {
+                Due::Check(hash) => hash == self.hash(),
+                // If it fails now but did not then, the next hash tells.
+                Due::Input(input) => {
+                    let _ = self.apply(input);
+                    true
+                }
+                Due::Edit(text) => matches!(self.apply_edit(&text)?, Update::Applied),
+            };
+            if let Some(playback) = self.playback.as_mut().filter(|_| !agrees) {
+                playback.note_drift(self.stepped);
+            }
+        }
+        Ok(())
+    }
+}

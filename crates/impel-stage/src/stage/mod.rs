@@ -1,0 +1,204 @@
+//! The stage: starting, stepping and saving. Its input is in `control`, its output in `output`.
+
+mod control;
+mod output;
+
+use impel::params::Value;
+use impel_scene::{Document, Error, Limits, Loader, Scene, Source, Warning};
+use impel_sound::{Effects, Note};
+
+use crate::hand::Hand;
+use crate::replay::{Entry, Log, Playback, Replay, overridden};
+use crate::sound::{Band, Sound};
+use crate::toys::{self, Goal, Play, Toy};
+use crate::view::Sight;
+use crate::{Input, View, in_world};
+
+/// A loader that also knows `[view]`, `[sound]` and `[toy]`.
+pub fn loader() -> Loader {
+    // A browser's tab has little memory, cannot survive running out, and opens strangers' links.
+    let limits = match Limits::default() {
+        limits if cfg!(target_arch = "wasm32") => {
+            limits.bodies(200_000).springs(1_000_000).wall_segments(200_000).file_bytes(32 << 20)
+        }
+        limits => limits,
+    };
+    toys::declare(Loader::new().limits(limits).table::<View>("view").table::<Sound>("sound"))
+}
+
+/// A running scene. A clone continues bit for bit, so keeping clones is how to rewind.
+#[derive(Clone)]
+pub struct Stage {
+    scene: Scene,
+    sight: Sight,
+    band: Option<Band>,
+    toy: Option<Box<dyn Toy>>,
+    hand: Hand,
+    goals: Vec<Goal>,
+    log: Log,
+    playback: Option<Playback>,
+    /// Steps since it started. A saved world's own count does not start at 0.
+    stepped: u64,
+    fresh_start: bool,
+}
+
+impl Stage {
+    /// Starts a scene or a replay.
+    pub fn new(source: &Source) -> Result<Self, Error> {
+        Self::open(source, &[])
+    }
+
+    /// Starts a scene or a replay, with each `PATH=VALUE` of `overrides` applied to its scene.
+    pub fn open(source: &Source, overrides: &[String]) -> Result<Self, Error> {
+        let replay = Replay::is(source).then(|| Replay::read(source)).transpose()?;
+        let playback = replay.map(|replay| Playback::new(replay, overrides));
+        let source = match &playback {
+            Some(playback) => playback.source()?,
+            None => overridden(source, overrides)?,
+        };
+        let mut scene = loader().load(&source)?;
+        let mut stage = Self {
+            toy: toys::start(&mut scene)?,
+            sight: Sight::new(&scene)?,
+            band: Band::of(&scene, None)?,
+            scene,
+            hand: Hand::default(),
+            goals: Vec::new(),
+            log: Log::new(source),
+            playback,
+            stepped: 0,
+            fresh_start: false,
+        };
+        stage.play_back()?;
+        Ok(stage)
+    }
+
+    /// Runs one step. After an error the world is as the engine left it, which is unchanged.
+    pub fn step(&mut self) -> Result<(), Error> {
+        self.goals.clear();
+        let dt = (1.0 / self.rate()) as f32;
+        in_world!(self.scene.world_mut(), world => self.hand.steer(world, dt))?;
+        self.with_toy(|toy, play| toy.before_step(play))?;
+        in_world!(self.scene.world_mut(), world => world.step())?;
+        self.stepped += 1;
+        self.with_toy(|toy, play| toy.after_step(play))?;
+        in_world!(self.scene.world(), world => self.sight.follow(world));
+        if let Some(band) = &mut self.band {
+            in_world!(self.scene.world(), world => band.listen(world));
+        }
+        if self.log.wants_hash(self.stepped) {
+            self.log.add(self.stepped, Entry::Hash(self.hash()));
+        }
+        self.play_back()
+    }
+
+    /// Lets the toy act, if there is one, and takes up what it did.
+    fn with_toy(
+        &mut self,
+        act: impl FnOnce(&mut dyn Toy, &mut Play<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let Some(toy) = &mut self.toy else { return Ok(()) };
+        let mut play = Play::new(&mut self.scene);
+        let outcome = act(&mut **toy, &mut play);
+        let Play { notes, goals, edited, fresh_start, .. } = play;
+        if let Some(band) = &mut self.band {
+            notes.into_iter().for_each(|(note, place)| band.play(note, place));
+        }
+        self.goals.extend(goals);
+        self.fresh_start |= fresh_start;
+        if edited {
+            self.configure()?;
+        }
+        outcome
+    }
+
+    /// Reads the stage's own tables again.
+    fn configure(&mut self) -> Result<(), Error> {
+        let view = View::of(&self.scene)?;
+        self.band = Band::of(&self.scene, self.band.as_ref())?;
+        if let Some(toy) = &mut self.toy {
+            toy.configure(&mut self.scene)?;
+        }
+        in_world!(self.scene.world(), world => self.sight.configure(view, world));
+        Ok(())
+    }
+
+    /// Chooses the vector instructions. It changes speed only, never a result.
+    pub fn set_simd(&mut self, simd: impel::Simd) {
+        in_world!(self.scene.world_mut(), world => world.set_simd(simd));
+    }
+
+    /// The scene, with its running world.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The scene's text as it is now, with every edit.
+    pub fn source(&self) -> &Source {
+        self.scene.source()
+    }
+
+    /// The scene's `[view]`.
+    pub fn view(&self) -> &View {
+        &self.sight.view
+    }
+
+    /// How many steps the world has taken.
+    pub fn steps(&self) -> u64 {
+        in_world!(self.scene.world(), world => world.steps())
+    }
+
+    /// The world's time, in seconds.
+    pub fn time(&self) -> f64 {
+        in_world!(self.scene.world(), world => world.time())
+    }
+
+    /// Steps for each second.
+    pub fn rate(&self) -> f64 {
+        in_world!(self.scene.world(), world => world.rate())
+    }
+
+    /// The hash of the world's state.
+    pub fn hash(&self) -> u64 {
+        in_world!(self.scene.world(), world => world.hash())
+    }
+
+    /// What in the scene is legal but will misbehave.
+    pub fn warnings(&self) -> Vec<Warning> {
+        [self.scene.warnings(), self.view().warnings(&self.scene)].concat()
+    }
+
+    /// The points scored in the last step.
+    pub fn goals(&self) -> &[Goal] {
+        &self.goals
+    }
+
+    /// The notes of the last step.
+    pub fn notes(&self) -> &[Note] {
+        self.band.as_ref().map_or(&[], Band::notes)
+    }
+
+    /// The volume, echo and reverb that the scene asks for.
+    pub fn effects(&self) -> Effects {
+        self.band.as_ref().map_or_else(Effects::default, Band::effects)
+    }
+
+    /// The running world and its toy as a scene file, which resumes bit for bit. A body that is
+    /// held is saved as if it had been let go.
+    pub fn save(&self) -> Result<String, Error> {
+        if let Some(body) = self.hand.held().next() {
+            let mut released = self.clone();
+            released.apply(Input::LetGo { body })?;
+            return released.save();
+        }
+        let text = self.scene.save()?;
+        let Some(Value::Table(keys)) = self.toy.as_ref().and_then(|toy| toy.state()) else {
+            return Ok(text);
+        };
+        let mut document = Document::parse(&text)?;
+        for (key, value) in keys {
+            document.set(&format!("toy.{key}"), value)?;
+        }
+        Ok(document.to_string())
+    }
+}

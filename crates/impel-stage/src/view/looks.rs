@@ -1,0 +1,130 @@
+//! How each body looks, from its own keys, its groups and the `[view]` table.
+
+use impel::params::ParamType;
+use impel::{BodyId, BodyKey, BodyView, Role, Selection, World};
+use impel_picture::{Color, Palette};
+
+use super::settings::{ColorBy, Figure, Style};
+use super::{Sight, paint};
+
+/// What a body shares with the others of its groups.
+#[derive(Clone, Copy)]
+pub(super) struct Look<'a> {
+    pub style: Option<&'a Style>,
+    pub group_color: Color,
+    /// Whether a force steers it.
+    pub steered: bool,
+    /// The length of its trail, in seconds.
+    pub trails: f32,
+}
+
+pub(super) struct Looks<'a, const D: usize> {
+    pub world: &'a World<D>,
+    pub sight: &'a Sight,
+    pub palette: Palette,
+    /// Whom each steering force acts on; with no selection, on all.
+    steering: Vec<Option<Selection>>,
+    /// Bodies that a style or a steering force names singly, in order.
+    singled_out: Vec<BodyId>,
+    speeds: [f32; 2],
+    /// The first id, and one over the span of ids.
+    ids: (u64, f32),
+}
+
+impl<'a, const D: usize> Looks<'a, D> {
+    pub fn new(sight: &'a Sight, world: &'a World<D>) -> Self {
+        let steering: Vec<_> = (world.forces().map(|(_, force)| force))
+            .filter(|force| force.role() == Role::Steering)
+            .map(|force| Selection::read(force.to_value().get("on")?).ok())
+            .collect();
+        let styled = sight.view.style.iter().map(|style| BodyKey::from(style.on.as_str()));
+        let named = steering.iter().flatten().flat_map(|on| on.keys()).cloned().chain(styled);
+        let mut singled_out: Vec<_> = named.filter_map(|key| Some(world.body(key)?.id())).collect();
+        singled_out.sort_unstable();
+        let ids = match sight.view.color_by {
+            ColorBy::Index => {
+                let id = |body: Option<BodyView<'_, D>>| body.map_or(0, |body| body.id().number());
+                let (first, last) = (id(world.bodies().next()), id(world.bodies().next_back()));
+                (first, 1.0 / (last - first).max(1) as f32)
+            }
+            _ => (0, 0.0),
+        };
+        let (palette, speeds) = (sight.view.palette(), sight.speeds(world));
+        Self { world, sight, palette, steering, singled_out, speeds, ids }
+    }
+
+    /// Calls `visit` with every body and its look, in order of id.
+    #[inline(always)]
+    pub fn each(&self, mut visit: impl FnMut(BodyView<'a, D>, &Look<'a>)) {
+        // Bodies of the same groups come in long runs, and share one list of them.
+        let mut known: Option<(&[String], Look<'a>)> = None;
+        let mut singles = &self.singled_out[..];
+        for body in self.world.bodies() {
+            let groups = body.groups();
+            let mut is_single = false;
+            while singles.first().is_some_and(|single| *single <= body.id()) {
+                (is_single, singles) = (true, &singles[1..]);
+            }
+            if is_single || !known.as_ref().is_some_and(|(list, _)| std::ptr::eq(*list, groups)) {
+                known = Some((groups, self.look(body, is_single)));
+            }
+            if let Some((_, look)) = &known {
+                visit(body, look);
+            }
+            if is_single {
+                known = None;
+            }
+        }
+    }
+
+    pub fn look(&self, body: BodyView<'a, D>, is_single: bool) -> Look<'a> {
+        let (groups, own_name) = (body.groups(), is_single.then(|| body.name()).flatten());
+        let is_called =
+            |name: &str| own_name.as_deref() == Some(name) || groups.iter().any(|own| own == name);
+        let is_meant = |key: &BodyKey| match key {
+            BodyKey::Name(name) => is_called(name),
+            _ => is_single && *key == body.id().into(),
+        };
+        let acts =
+            |on: &Option<Selection>| on.as_ref().is_none_or(|on| on.keys().iter().any(is_meant));
+        let style = self.sight.view.style.iter().rfind(|style| is_called(&style.on));
+        Look {
+            style,
+            group_color: self.palette.nth(self.sight.group_number(groups)),
+            steered: self.steering.iter().any(acts),
+            trails: style.and_then(|style| style.trails).unwrap_or(self.sight.view.trails),
+        }
+    }
+
+    #[inline(always)]
+    pub fn color(&self, body: BodyView<'_, D>, look: &Look<'_>) -> Color {
+        if let Some(color) = body.color().or(look.style.and_then(|style| style.color)) {
+            return paint(color);
+        }
+        match self.sight.view.color_by {
+            _ if body.is_fixed() && !self.sight.is_held(body.id()) => self.palette.ink,
+            ColorBy::Group => look.group_color,
+            ColorBy::Speed => {
+                let [low, high] = self.speeds;
+                self.palette.along_ramp((body.velocity().length() - low) / (high - low))
+            }
+            ColorBy::Heading => {
+                self.palette.along_ramp(0.5 + 0.5 * body.velocity().direction().x())
+            }
+            ColorBy::Index => {
+                self.palette.along_ramp((body.id().number() - self.ids.0) as f32 * self.ids.1)
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn figure(&self, body: BodyView<'_, D>, look: &Look<'_>) -> Figure {
+        let is_fixed = body.is_fixed() && !self.sight.is_held(body.id());
+        match look.style.and_then(|style| style.shape) {
+            Some(figure) => figure,
+            None if (look.steered && !is_fixed) || body.faces_velocity() => Figure::Dart,
+            None if is_fixed && body.radius() == 0.0 => Figure::Diamond,
+            None => Figure::Disc,
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! A world as shapes and as words.
+
+mod canvas;
+mod describe;
+mod framing;
+mod guides;
+mod haze;
+mod lens;
+mod lettering;
+mod links;
+mod looks;
+mod occupancy;
+mod scenery;
+mod settings;
+mod sight;
+mod sprites;
+mod trails;
+mod walls;
+
+use impel::{Vector, World};
+use impel_picture::Color;
+
+pub(crate) use canvas::Canvas;
+pub(crate) use describe::{count, whereabouts};
+pub use lens::{Camera, Lens};
+pub use settings::View;
+pub(crate) use sight::Sight;
+
+/// How one frame is to be drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    /// Its width and height, in pixels or a window's points.
+    pub size: [u32; 2],
+    /// How the viewer has panned, zoomed and turned it.
+    pub camera: Camera,
+    /// The moment to show: 0 is before the last step, and 1 is after it.
+    pub between: f32,
+    /// For reduced motion: arrows show where things are heading, and there are no trails.
+    pub still: bool,
+    /// Whether to write the title and a key to the colours, as a picture with no window needs.
+    pub caption: bool,
+}
+
+impl Shot {
+    /// The present moment, framed as the scene asks, with its caption.
+    pub fn new(size: [u32; 2]) -> Self {
+        Self { size, camera: Camera::default(), between: 1.0, still: false, caption: true }
+    }
+
+    /// Pixels for each point of a picture 540 high. Small pictures keep their marks readable.
+    fn unit(&self) -> f32 {
+        (self.size[0].min(self.size[1]) as f32 / 540.0).max(0.6)
+    }
+}
+
+/// Paints a world in the usual way, whatever its dimension.
+trait Painter {
+    fn paint(&self, canvas: &mut Canvas<'_>);
+}
+
+impl<const D: usize> Painter for (&Sight, &World<D>) {
+    fn paint(&self, canvas: &mut Canvas<'_>) {
+        let (sight, world) = *self;
+        scenery::draw_bounds(world, canvas);
+        if sight.view.guides {
+            guides::draw(world, canvas);
+        }
+        walls::draw(world, canvas);
+        let looks = looks::Looks::new(sight, world);
+        if !canvas.shot.still {
+            sprites::draw_trails(&looks, canvas);
+        }
+        links::draw_blobs(&looks, canvas);
+        links::draw(world, sight.view.strain, canvas);
+        sprites::draw(&looks, canvas);
+        links::draw_ties(world, canvas);
+        if canvas.shot.still {
+            sprites::draw_headings(&looks, canvas);
+        }
+        if sight.view.labels {
+            lettering::draw_labels(&looks, canvas);
+        }
+    }
+}
+
+/// A point of either dimension as a point in 3D.
+#[inline(always)]
+pub(crate) fn lift<const D: usize>(point: Vector<D>) -> [f32; 3] {
+    [point[0], point[1], if D > 2 { point[D - 1] } else { 0.0 }]
+}
+
+#[inline]
+pub(crate) fn paint(color: impel::Color) -> Color {
+    color.to_array().into()
+}

@@ -1,0 +1,249 @@
+//! The `[view]` table.
+
+use std::cmp::max_by;
+
+use impel::params::{Choice, Params};
+use impel::{Color, Error, Result};
+use impel_picture::{MAX_SIDE, Palette, TEXT_CONTRAST};
+use impel_scene::{Scene, Warning};
+
+use crate::in_world;
+
+/// Each style may keep trails of its own, which take memory.
+const MOST_STYLES: usize = 100;
+
+/// How a scene is drawn. Nothing here changes how it moves.
+#[derive(Clone, Debug, PartialEq, Params)]
+#[param(check = View::check, constructor = unchecked)]
+pub struct View {
+    /// The width and height of a picture.
+    #[param(default = vec![960, 540], unit = "pixels", range = between(1.0, MAX_SIDE as f64))]
+    #[param(no_builder)]
+    size: Vec<u32>,
+    /// The set of colours. Each meets WCAG level AA on its own background.
+    #[param(default = PaletteName::Night, no_builder)]
+    palette: PaletteName,
+    /// A background in place of the palette's. If the palette cannot be read on it, one that can
+    /// takes its place.
+    #[param(no_builder)]
+    background: Option<Color>,
+    /// A colour that the background blends into towards the bottom, as a sky does.
+    #[param(no_builder)]
+    pub(super) horizon: Option<Color>,
+    /// The lowest corner of what is in view. Without it, the view fits the bounds, or else follows
+    /// the bodies.
+    #[param(unit = "length", range = COORDINATE, no_builder)]
+    pub(super) min: Option<Vec<f32>>,
+    /// The highest corner of what is in view.
+    #[param(unit = "length", range = COORDINATE, no_builder)]
+    pub(super) max: Option<Vec<f32>>,
+    /// Magnifies the view about its centre.
+    #[param(default = 1.0, range = between(0.01, 100.0), no_builder)]
+    pub(super) zoom: f32,
+    /// What decides the colour of a body that has none of its own.
+    #[param(default = ColorBy::Group, no_builder)]
+    pub(super) color_by: ColorBy,
+    /// The speeds at the two ends of the colour ramp. Without it, they follow the bodies.
+    #[param(unit = "length/s", range = NON_NEGATIVE, no_builder)]
+    pub(super) speeds: Option<Vec<f32>>,
+    /// How far back in time a moving body's trail reaches.
+    #[param(default = 0.0, unit = "s", range = between(0.0, 600.0), no_builder)]
+    pub(super) trails: f32,
+    /// The radius at which a body of radius 0 is drawn, in a picture 540 pixels high. Without it,
+    /// more bodies are drawn smaller.
+    #[param(unit = "pixels", range = between(0.1, 100.0), no_builder)]
+    pub(super) dot: Option<f32>,
+    /// The share of its rest length by which a spring must change to be drawn as fully stretched
+    /// or compressed.
+    #[param(default = 0.25, range = POSITIVE, no_builder)]
+    pub(super) strain: f32,
+    /// Whether to draw targets, paths, regions, rails and emitters.
+    #[param(default = true, no_builder)]
+    pub(super) guides: bool,
+    /// Whether to write each body's name beside it, where there is room.
+    #[param(default = false, no_builder)]
+    pub(super) labels: bool,
+    /// Whether an exported picture shows the scene's title.
+    #[param(default = true, no_builder)]
+    pub(super) caption: bool,
+    /// Where a 3D scene is seen from.
+    #[param(default = Eye::unchecked(), no_builder)]
+    pub(super) camera: Eye,
+    /// The look of particular groups or bodies. The last that applies to a body counts.
+    #[param(default, no_builder)]
+    pub(super) style: Vec<Style>,
+}
+
+/// Where a 3D scene is seen from.
+#[derive(Clone, Debug, PartialEq, Params)]
+#[param(constructor = unchecked)]
+pub(super) struct Eye {
+    /// The turn about the y axis. At 0 the camera looks along -z.
+    #[param(default = 0.5, unit = "rad", no_builder)]
+    pub yaw: f32,
+    /// How far above the horizon the camera is.
+    #[param(default = 0.3, unit = "rad", range = between(-1.571, 1.571), no_builder)]
+    pub pitch: f32,
+    /// How fast the camera circles the scene.
+    #[param(default = 0.0, unit = "rad/s", range = between(-10.0, 10.0), no_builder)]
+    pub turn: f32,
+    /// The strength of perspective, as an angle of view; 0 has none.
+    #[param(default = 0.8, unit = "rad", range = between(0.0, 2.5), no_builder)]
+    pub fov: f32,
+}
+
+/// The look of a group or a body.
+#[derive(Clone, Debug, PartialEq, Params)]
+#[param(constructor = unchecked)]
+pub(super) struct Style {
+    /// The name of a group or a body.
+    #[param(no_builder)]
+    pub on: String,
+    /// Its outline. Without it, an agent is a dart, a fixed point a diamond, and the rest discs.
+    #[param(no_builder)]
+    pub shape: Option<Figure>,
+    /// Its colour.
+    #[param(no_builder)]
+    pub color: Option<Color>,
+    /// Its radius in a picture 540 pixels high, in place of its true one.
+    #[param(unit = "pixels", range = between(0.1, 1000.0), no_builder)]
+    pub size: Option<f32>,
+    /// The radius of a halo, as a multiple of its own.
+    #[param(default = 0.0, range = between(0.0, 100.0), no_builder)]
+    pub glow: f32,
+    /// The length of its trail, in place of the view's.
+    #[param(unit = "s", range = between(0.0, 600.0), no_builder)]
+    pub trails: Option<f32>,
+}
+
+/// The outline of a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
+pub(crate) enum Figure {
+    Disc,
+    Ring,
+    Dart,
+    Square,
+    Diamond,
+    Hidden,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
+pub(super) enum ColorBy {
+    Group,
+    Speed,
+    /// Along the ramp, from heading left to heading right.
+    Heading,
+    /// Along the ramp, in order of id.
+    Index,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
+enum PaletteName {
+    Night,
+    Paper,
+    Ember,
+    Dusk,
+}
+
+impl View {
+    /// A scene's `[view]`, checked against its world.
+    pub(crate) fn of(scene: &Scene) -> Result<Self, impel_scene::Error> {
+        let view = scene.read_table::<Self>("view")?.unwrap_or_default();
+        let dimensions = scene.world().dimensions();
+        for (path, corner) in [("view.min", &view.min), ("view.max", &view.max)] {
+            if corner.as_ref().is_some_and(|corner| corner.len() != dimensions) {
+                return Err(scene.error_at(path, format!("must be a list of {dimensions} numbers")));
+            }
+        }
+        Ok(view)
+    }
+
+    /// A warning for each style that names nothing, and for a body that cannot be seen.
+    pub(crate) fn warnings(&self, scene: &Scene) -> Vec<Warning> {
+        let names_something = |name: &str| {
+            in_world!(scene.world(), world => {
+                world.body(name).is_some() || world.groups().any(|group| group == name)
+            })
+        };
+        let idle = self.style.iter().enumerate().filter(|(_, style)| !names_something(&style.on));
+        let idle = idle.map(|(index, style)| {
+            let message = format!("no body or group is called `{}`", style.on);
+            scene.error_at(&format!("view.style[{index}].on"), message).into()
+        });
+        idle.chain(self.camouflage(scene)).collect()
+    }
+
+    fn camouflage(&self, scene: &Scene) -> Option<Warning> {
+        const INVISIBLE: f32 = 1.3;
+        let background = self.palette().background;
+        // A clear colour is meant not to be seen.
+        let is_lost = |color: &Color| {
+            color.to_array()[3] == 255 && super::paint(*color).contrast(background) < INVISIBLE
+        };
+        let own = in_world!(scene.world(), world => {
+            let bodies = world.bodies().filter_map(|body| body.color());
+            bodies.chain(world.walls().filter_map(|wall| wall.color())).find(is_lost)
+        });
+        let color = own.or(self.style.iter().filter_map(|style| style.color).find(is_lost))?;
+        let message =
+            format!("the colour {color} can hardly be seen on the background {background}");
+        let help = "change the colour, or set `palette` or `background` in [view]";
+        Some(scene.error_at("view", message).with_help(help).into())
+    }
+
+    /// Each length of trail that some body may have.
+    pub(super) fn trail_lengths(&self) -> Vec<f32> {
+        let styled = self.style.iter().filter_map(|style| style.trails);
+        let mut lengths: Vec<f32> = styled.chain([self.trails]).filter(|&s| s > 0.0).collect();
+        lengths.sort_by(f32::total_cmp);
+        lengths.dedup();
+        lengths
+    }
+
+    /// The width and height of a picture, in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        [self.size[0], self.size[1]]
+    }
+
+    pub(crate) fn palette(&self) -> Palette {
+        let palette = match self.palette {
+            PaletteName::Night => Palette::NIGHT,
+            PaletteName::Paper => Palette::PAPER,
+            PaletteName::Ember => Palette::EMBER,
+            PaletteName::Dusk => Palette::DUSK,
+        };
+        let Some(color) = self.background else { return palette };
+        let background = impel_picture::Color { a: 255, ..super::paint(color) };
+        let contrast = |palette: &Palette| palette.ink.contrast(background);
+        let other =
+            max_by(Palette::NIGHT, Palette::PAPER, |a, b| contrast(a).total_cmp(&contrast(b)));
+        Palette { background, ..if contrast(&palette) < TEXT_CONTRAST { other } else { palette } }
+    }
+
+    fn check(&self) -> Result<()> {
+        let refuse = |key: &str, message: &str| Err(Error::invalid(message).at(key));
+        if self.size.len() != 2 {
+            return refuse("size", "must be a width and a height, such as [960, 540]");
+        }
+        if self.style.len() > MOST_STYLES {
+            return refuse("style", &format!("a view can have at most {MOST_STYLES} styles"));
+        }
+        if self.speeds.as_ref().is_some_and(|ends| ends.len() != 2 || ends[0] >= ends[1]) {
+            return refuse("speeds", "must be a low speed and a higher one, such as [0, 50]");
+        }
+        match (&self.min, &self.max) {
+            (Some(_), None) => refuse("min", "needs `max` too"),
+            (None, Some(_)) => refuse("max", "needs `min` too"),
+            (Some(min), Some(max)) if min.iter().zip(max).any(|(low, high)| low >= high) => {
+                refuse("max", "must be above `min` on every axis")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self::unchecked()
+    }
+}

@@ -1,0 +1,140 @@
+//! A replay alone repeats a session bit for bit, and a bad one is refused by line and cause.
+
+use impel_scene::{Files, Source, Update};
+use impel_stage::{Action, Input, Key, Stage};
+
+use crate::support::{built_in, id, refusal, run, stage, tap};
+
+const SCENE: &str = r#"
+title = "Zoë's dots"
+world = { seed = 7 }
+spawn = [{ kind = "points", file = "dots.csv" }]
+force = [{ kind = "wind", force = [1.5, 0] }]
+"#;
+
+/// A session with a data file, a throw and two edits.
+fn session() -> Stage {
+    let files = Files::new().with("dots.csv", &b"name,x,y\na,1,2\nb\xe9,3,4\n"[..]);
+    let mut stage = Stage::new(&Source::new("dots.toml", SCENE).with_files(files)).unwrap();
+    let body = id(&stage, "a");
+    run(&mut stage, 10);
+    stage.send(Input::Hold { body, at: [0.1, 1.0 / 3.0, 0.0] }).unwrap();
+    run(&mut stage, 2);
+    stage.send(Input::LetGo { body }).unwrap();
+    for text in [SCENE.replace("1.5", "-20.25"), SCENE.replace('ë', "é")] {
+        run(&mut stage, 70);
+        assert!(matches!(stage.edit(text).unwrap(), Update::Applied));
+    }
+    run(&mut stage, 5);
+    stage
+}
+
+fn played(replay: &str, overrides: &[String]) -> Stage {
+    let mut stage = Stage::open(&Source::new("a.replay", replay), overrides).unwrap();
+    let steps = stage.replay_steps().unwrap();
+    run(&mut stage, steps);
+    stage
+}
+
+#[test]
+fn a_replay_needs_nothing_else_and_reaches_the_same_hash() {
+    let live = session();
+    let again = played(&live.replay(), &[]);
+    assert_eq!((again.steps(), again.hash(), again.drift()), (157, live.hash(), None));
+    assert_eq!(again.source().text(), live.source().text());
+    assert_eq!(again.replay(), live.replay());
+    let from_windows = live.replay().replace('\n', "\r\n") + "\r\n";
+    assert_eq!(played(&from_windows, &[]).hash(), live.hash());
+}
+
+#[test]
+fn toys_replay_with_their_keys_pointer_and_resizes() {
+    for name in ["instrument", "pong"] {
+        let mut live = built_in(name, &[]);
+        for (round, key) in
+            [Key::Char('2'), Key::Up, Key::Char('w'), Key::Space].into_iter().enumerate()
+        {
+            live.send(Input::Resize([700 - 100 * round as u32, 400])).unwrap();
+            live.send(Input::pointer(Action::Press, [-10.0, round as f32], 1.0)).unwrap();
+            live.send(Input::key_down(key)).unwrap();
+            run(&mut live, 40);
+            live.send(Input::key_up(key)).unwrap();
+        }
+        let again = played(&live.replay(), &[]);
+        assert_eq!((again.hash(), again.drift()), (live.hash(), None), "{name}");
+        let mut untouched = built_in(name, &[]);
+        run(&mut untouched, 160);
+        assert_ne!(untouched.hash(), live.hash(), "{name}");
+    }
+}
+
+#[test]
+fn rewinding_rewinds_the_recording() {
+    let mut live = built_in("instrument", &[]);
+    for step in 0..300u16 {
+        live.send(Input::pointer(Action::Move, [f32::from(step), 0.0], 1.0)).unwrap();
+    }
+    let mut earlier = live.clone();
+    tap(&mut live, Key::Space);
+    run(&mut earlier, 20);
+    assert!(!earlier.replay().contains("space"));
+    assert_eq!(played(&earlier.replay(), &[]).hash(), earlier.hash());
+}
+
+#[test]
+fn drift_is_a_warning_that_names_the_step_and_the_likely_cause() {
+    let replay = session().replay();
+    let older = replay.replace("seed = 7", "seed = 8").replace(env!("CARGO_PKG_VERSION"), "0.0.1");
+    let warning = played(&older, &[]).drift().unwrap().to_string();
+    assert!(warning.contains("step 70") && warning.contains("impel 0.0.1"), "{warning}");
+    assert!(
+        played(&replay, &["world.seed=1".into()]).drift().unwrap().to_string().contains("--set")
+    );
+    assert_eq!(played(&replay, &["view.palette=paper".into()]).drift(), None);
+}
+
+#[test]
+fn a_press_takes_over_from_a_replay_and_hovering_does_not() {
+    let mut live = built_in("instrument", &[]);
+    run(&mut live, 10);
+    let mut again = Stage::new(&Source::new("a.replay", live.replay())).unwrap();
+    again.send(Input::pointer(Action::Move, [0.0, 0.0], 1.0)).unwrap();
+    assert!(again.is_replaying());
+    tap(&mut again, Key::Space);
+    assert!(!again.is_replaying());
+}
+
+#[test]
+fn a_bad_replay_is_refused_by_line_and_cause() {
+    let good = session().replay();
+    let last_line = good.trim_end().rfind('\n').unwrap();
+    for (bad, words) in [
+        (String::new(), "is empty"),
+        ("title = 1".into(), "not a replay"),
+        (good.replacen(":1,", ":2,", 1), "format 2"),
+        (good[..last_line].to_owned(), "cut short"),
+        (good[..last_line - 9].to_owned(), "cut short"),
+        (good.replace("\"base64\":\"", "\"base64\":\"!"), "`dots.csv` is damaged"),
+        (good.replace("\"hold\"", "\"hug\""), "a.replay:4"),
+        (good.replace("\"step\":12", "\"step\":1"), "step 1 comes after step 10"),
+        (good.replace("[0.1,", "[1e99,"), "`at` must be a list of 3 numbers"),
+        (good.replace("\"body\":0", "\"body\":-1"), "`body` must be a whole number"),
+        (good.replace("wind", "wnid"), "did you mean"),
+        (good.clone() + &"[".repeat(100_000), "damaged"),
+    ] {
+        let message = refusal("a.replay", &bad);
+        assert!(message.contains(words), "{words}: {message}");
+    }
+}
+
+#[test]
+fn a_bad_edit_changes_nothing() {
+    let text = "body = [{ velocity = [1, 0] }]\nforce = [{ kind = \"drag\", linear = 1 }]\n";
+    let (mut edited, mut plain) = (stage(text), stage(text));
+    assert!(
+        edited.edit(text.replace("= 1 }", "= 9 }") + "view = { min = [0], max = [1] }").is_err()
+    );
+    run(&mut edited, 5);
+    run(&mut plain, 5);
+    assert_eq!(edited.replay(), plain.replay());
+}
