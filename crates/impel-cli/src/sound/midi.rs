@@ -1,0 +1,23 @@
+use std::path::Path;
+
+use impel_sound::Midi;
+use impel_stage::Stage;
+
+use super::{perform, require_sound};
+use crate::failure::{Failure, warn};
+use crate::output::Output;
+
+pub fn write_midi(mut stage: Stage, steps: u64, path: &Path) -> Result<(), Failure> {
+    require_sound(&stage)?;
+    let mut out = Output::create(path)?;
+    let scene = stage.scene();
+    let tempo = scene.get("sound.tempo").and_then(|tempo| tempo.as_number());
+    let mut midi = Midi::new(scene.title().unwrap_or("impel"), tempo.unwrap_or(120.0));
+    let seconds = perform(&mut stage, steps, |_, notes, _| {
+        notes.iter().for_each(|note| midi.add(note));
+        Ok(())
+    })?;
+    midi.write(seconds, &mut out)?;
+    stage.drift().iter().for_each(warn);
+    out.commit()
+}

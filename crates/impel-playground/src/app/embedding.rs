@@ -1,0 +1,65 @@
+//! What a host may ask between frames. A web page has things to say that a window has not: a link
+//! was followed, the work must be kept, the user prefers less motion.
+
+use std::fmt::Display;
+
+use eframe::egui::Context;
+use impel_scene::Source;
+
+use super::Playground;
+use super::files::Destination;
+
+impl Playground {
+    /// The scene as the user has left it, error and all, with its name and files.
+    pub fn scene(&self) -> Source {
+        self.player.source().with_text(self.player.text())
+    }
+
+    /// Whether that differs from what was opened or last saved.
+    pub fn is_unsaved(&self) -> bool {
+        self.player.is_unsaved()
+    }
+
+    /// What is on the canvas, in words.
+    pub fn alt_text(&mut self, ctx: &Context) -> String {
+        self.canvas.describe(ctx.input(|input| input.time), &self.player, &self.forces)
+    }
+
+    /// Opens another scene, after asking about any unsaved work.
+    pub fn visit(&mut self, scene: Source, ctx: &Context) {
+        self.leave(Destination::Scene(scene), ctx);
+    }
+
+    /// Starts again with the text and files of `scene`, as an edit that can be undone.
+    pub fn restart_with(&mut self, scene: &Source) {
+        self.player.rehome(scene);
+        self.player.edit(scene.text());
+        self.player.settle();
+        self.player.reset();
+    }
+
+    /// Takes up what is being typed in the text editor.
+    pub fn commit_text(&mut self) {
+        self.text_editor.commit(&mut self.player);
+    }
+
+    /// Freezes this scene and those after it, or lets them go on.
+    pub fn reduce_motion(&mut self, is_reduced: bool) {
+        self.player.pace.is_still = is_reduced;
+    }
+
+    /// Pauses this scene.
+    pub fn pause(&mut self) {
+        self.player.pace.is_paused = true;
+    }
+
+    /// Shows good news briefly.
+    pub fn show_news(&mut self, news: impl Display) {
+        self.tell(news);
+    }
+
+    /// Shows bad news until it is dismissed.
+    pub fn show_problem(&mut self, problem: impl Display) {
+        self.complain(problem);
+    }
+}

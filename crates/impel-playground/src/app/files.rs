@@ -1,0 +1,215 @@
+//! Opening, reloading and saving scenes, so that no work is lost.
+
+use std::path::{Component, Path, PathBuf};
+
+use eframe::egui::{Context, ViewportCommand};
+use impel_scene::{Error, Source};
+
+use super::dialogs::{Dialog, Purpose};
+use super::{Opening, Playground};
+use crate::panels::gallery;
+
+/// The file that a scene came from.
+pub(super) struct SceneFile {
+    pub path: PathBuf,
+    /// What it held when it was last read or written.
+    text: String,
+    /// They apply to each reload, until saving writes them into the file.
+    overrides: Vec<String>,
+}
+
+impl SceneFile {
+    pub fn new(path: PathBuf, text: &str, overrides: &[String]) -> Self {
+        Self { path, text: text.to_owned(), overrides: overrides.to_vec() }
+    }
+}
+
+/// Where the user goes on leaving a scene.
+#[derive(Clone, Debug)]
+pub(super) enum Destination {
+    Builtin(&'static str),
+    File(PathBuf),
+    /// One with no file of its own, as from a link.
+    Scene(Source),
+    Quit,
+}
+
+pub(super) fn builtin(name: &str) -> Result<Source, Error> {
+    impel_stage::builtin(name).ok_or_else(|| Error::new(format!("no built-in scene `{name}`")))
+}
+
+impl Playground {
+    /// Leaves the scene, after asking about any unsaved work.
+    pub(super) fn leave(&mut self, destination: Destination, ctx: &Context) {
+        self.text_editor.commit(&mut self.player);
+        if self.player.is_unsaved() {
+            self.dialog = Some(Dialog::Unsaved(destination));
+        } else {
+            self.go(destination, ctx);
+        }
+    }
+
+    pub(super) fn go(&mut self, destination: Destination, ctx: &Context) {
+        ctx.request_repaint();
+        let opening = match destination {
+            Destination::Builtin(name) => {
+                builtin(name).and_then(|source| Opening::scene(&source, None, &[]))
+            }
+            Destination::File(path) => {
+                self.host.read(&path).and_then(|source| Opening::scene(&source, Some(path), &[]))
+            }
+            Destination::Scene(source) => Opening::scene(&source, None, &[]),
+            Destination::Quit => {
+                self.is_closing = true;
+                return ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+        };
+        match opening {
+            Ok(opening) => self.open(opening),
+            Err(error) => self.complain(error),
+        }
+    }
+
+    /// The built-in scene `by` places from this one in the gallery.
+    pub(super) fn neighbour_scene(&self, by: isize) -> Destination {
+        let names = gallery::names();
+        let here = names.iter().position(|name| *name == self.player.source().name());
+        let next = here.map_or(0, |here| (here as isize + by).rem_euclid(names.len() as isize));
+        Destination::Builtin(names[next as usize])
+    }
+
+    pub(super) fn guard_closing(&mut self, ctx: &Context) {
+        if !ctx.input(|input| input.viewport().close_requested()) {
+            return;
+        }
+        self.text_editor.commit(&mut self.player);
+        if !self.is_closing && self.player.is_unsaved() {
+            self.dialog = Some(Dialog::Unsaved(Destination::Quit));
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+        } else if self.gif.is_some() {
+            // The window closes when the GIF is written.
+            self.is_closing = true;
+        } else {
+            return;
+        }
+        ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+    }
+
+    pub(super) fn open_dropped_file(&mut self, ctx: &Context) {
+        let dropped = ctx.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()));
+        dropped.into_iter().for_each(|path| self.leave(Destination::File(path), ctx));
+    }
+
+    /// Watches the scene's file, and the data files that it has read.
+    pub(super) fn watch(&mut self) {
+        let mut paths = Vec::new();
+        if let Some(SceneFile { path, .. }) = &self.file {
+            let data = self.player.source().files().contents();
+            paths.extend(data.iter().map(|(name, _)| path.with_file_name(name)));
+            paths.push(path.clone());
+        }
+        if let Err(error) = self.host.watch(&paths) {
+            self.complain(format!("Changes to the file will not be reloaded: {error}"));
+        }
+    }
+
+    pub(super) fn reload_if_changed(&mut self) {
+        if self.host.has_changed()
+            && let Err(error) = self.reload()
+        {
+            self.complain(error);
+        }
+    }
+
+    fn reload(&mut self) -> Result<(), Error> {
+        let Some(file) = &mut self.file else { return Ok(()) };
+        let mut source = self.host.read(&file.path)?;
+        let is_stale =
+            |(name, bytes): &(String, _)| source.files().read(name).ok().as_ref() != Some(bytes);
+        let has_new_data = self.player.source().files().contents().iter().any(is_stale);
+        let has_new_text = source.text() != file.text;
+        if has_new_text {
+            file.text = source.text().to_owned();
+            // If the text is too broken to take them, loading it says where.
+            let _ = file.overrides.iter().try_for_each(|assignment| source.set(assignment));
+            self.text_editor.commit(&mut self.player);
+            let had_edits = self.player.is_unsaved();
+            self.player.settle();
+            self.player.edit(source.text());
+            self.player.settle();
+            self.player.mark_saved();
+            match had_edits {
+                true => {
+                    self.complain("The file changed and was reloaded. Undo brings back your edits.")
+                }
+                false if self.player.problem().is_none() => self.tell("Reloaded"),
+                false => {}
+            }
+        }
+        if has_new_data {
+            self.player.rehome(&source);
+            self.player.reset();
+        }
+        if has_new_text || has_new_data {
+            self.watch();
+        }
+        Ok(())
+    }
+
+    /// Saves to the scene's file, or asks for one; and then goes on to `destination`.
+    pub(super) fn save(&mut self, destination: Option<Destination>, ctx: &Context) {
+        let Some(path) = self.file.as_ref().map(|file| file.path.clone()) else {
+            return self.ask_path(Purpose::Scene(destination));
+        };
+        match self.save_as(&path) {
+            Ok(()) => destination.into_iter().for_each(|destination| self.go(destination, ctx)),
+            Err(cause) => self.complain(cause),
+        }
+    }
+
+    pub(super) fn share(&mut self) {
+        if self.player.problem().is_some() {
+            self.complain("The scene has an error, so nobody could open a link to it.");
+        } else if let Err(error) = self.host.share(&self.scene()) {
+            self.complain(error);
+        }
+    }
+
+    pub(super) fn save_as(&mut self, path: &Path) -> Result<(), String> {
+        let text = self.player.text().clone();
+        self.write_scene(path, &text)?;
+        self.player.mark_saved();
+        self.file = Some(SceneFile::new(path.to_owned(), &text, &[]));
+        if path != Path::new(self.player.source().name()) {
+            self.host.read(path).iter().for_each(|home| self.player.rehome(home));
+        }
+        self.watch();
+        Ok(())
+    }
+
+    /// Writes a scene, with copies of the data files that its folder lacks.
+    pub(super) fn write_scene(&mut self, path: &Path, text: &str) -> Result<(), String> {
+        let mut lacking = Vec::new();
+        for (name, bytes) in self.player.stage().source().files().contents() {
+            let beside = path.with_file_name(&name);
+            // A name in someone else's replay must not choose a place outside the folder.
+            let is_plain =
+                Path::new(&name).components().all(|part| matches!(part, Component::Normal(_)));
+            let is_there =
+                self.host.exists(&beside) || (is_plain && self.host.write(&beside, &bytes).is_ok());
+            lacking.extend((!is_there).then_some(name));
+        }
+        self.write(path, text.as_bytes())?;
+        if !lacking.is_empty() {
+            self.complain(format!("Saved, but it also needs {} beside it.", lacking.join(", ")));
+        }
+        Ok(())
+    }
+
+    pub(super) fn write(&mut self, path: &Path, bytes: &[u8]) -> Result<(), String> {
+        let name = path.display();
+        self.host.write(path, bytes).map_err(|error| format!("Cannot write {name}: {error}"))?;
+        self.tell(format!("Saved {name}"));
+        Ok(())
+    }
+}

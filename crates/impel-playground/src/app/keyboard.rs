@@ -1,0 +1,60 @@
+//! Who gets each key: a command, the toy, or the control that has the focus.
+
+use eframe::egui::{self, Context, Event};
+use impel_stage::{Input, Key, KeyPress};
+
+use super::Playground;
+use super::command::{CANVAS, Command, FILE, TIME, WINDOW};
+use crate::canvas::Canvas;
+
+impl Playground {
+    pub(super) fn read_keys(&mut self, ctx: &Context) {
+        let is_asking = self.dialog.is_some();
+        let is_typing = ctx.text_edit_focused();
+        let is_on_canvas = !is_asking && Canvas::has_keyboard(ctx);
+        if !is_on_canvas || !ctx.input(|input| input.focused) {
+            self.player.release(|release| matches!(release, Input::Key(_)));
+        }
+        for event in ctx.input(|input| input.events.clone()) {
+            let Event::Key { key, pressed, repeat, modifiers, .. } = event else { continue };
+            let is_toy = self.player.stage().is_toy();
+            let canvas = if is_on_canvas && !is_toy { CANVAS } else { &[] };
+            let toy_key = toy_key(key).filter(|_| is_on_canvas && is_toy);
+            if !pressed {
+                self.player.release(|release| Some(*release) == toy_key.map(Input::key_up));
+            } else if let Some(command) = Command::of(&[TIME, WINDOW, FILE, canvas], modifiers, key)
+            {
+                // A text field keeps its letters, and its own undo.
+                let is_typed =
+                    !modifiers.command || matches!(command, Command::Undo | Command::Redo);
+                let is_taken = (is_typing && is_typed) || (is_asking && command != Command::Keys);
+                if !is_taken && (!repeat || command.repeats()) {
+                    self.perform(command, ctx);
+                }
+            } else if let Some(key) = toy_key.filter(|_| !modifiers.command && !modifiers.alt)
+                // A held key that swapped modes again and again would make the scene flicker.
+                && (!repeat || matches!(key, Key::Up | Key::Down | Key::Left | Key::Right))
+                && (key != Key::Tab || self.canvas.takes_tab(ctx, self.player.stage()))
+            {
+                let press = KeyPress { key, down: true, shift: modifiers.shift, command: false };
+                self.player.send(Input::Key(press));
+            }
+        }
+    }
+}
+
+fn toy_key(key: egui::Key) -> Option<Key> {
+    Some(match key {
+        egui::Key::Space => Key::Space,
+        egui::Key::Enter => Key::Enter,
+        egui::Key::Tab => Key::Tab,
+        egui::Key::Escape => Key::Escape,
+        egui::Key::Delete | egui::Key::Backspace => Key::Delete,
+        egui::Key::ArrowUp => Key::Up,
+        egui::Key::ArrowDown => Key::Down,
+        egui::Key::ArrowLeft => Key::Left,
+        egui::Key::ArrowRight => Key::Right,
+        egui::Key::Minus => Key::Char('-'),
+        other => Key::Char(other.symbol_or_name().parse::<char>().ok()?.to_ascii_lowercase()),
+    })
+}

@@ -1,0 +1,298 @@
+//! The window: it holds the parts, and runs them once a frame.
+
+pub(crate) mod command;
+mod dialogs;
+mod embedding;
+mod export;
+mod files;
+mod keyboard;
+pub(crate) mod layout;
+mod messages;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use command::{Command, Commands};
+use dialogs::{Dialog, Purpose};
+use eframe::egui::{self, Context, Ui, ViewportCommand};
+use export::GifExport;
+use files::{Destination, SceneFile};
+use impel::BodyId;
+use impel_picture::Frame;
+use impel_scene::{Error, Source};
+use impel_stage::{Lens, Stage};
+use layout::{Layout, Tool};
+use messages::Notice;
+
+use crate::canvas::Canvas;
+use crate::forces::ForceView;
+use crate::panels::bars::Listener;
+use crate::panels::{CurveLab, Gallery, Inspector, TextEditor};
+use crate::player::Player;
+use crate::{Host, Sound, paint, theme};
+
+/// The built-in scene that plays beside the gallery when none is asked for.
+const FIRST_SCENE: &str = "flock";
+
+/// What the playground starts with.
+pub struct Opening {
+    stage: Stage,
+    file: Option<SceneFile>,
+    has_gallery: bool,
+}
+
+impl Opening {
+    /// The gallery, with a scene playing beside it.
+    pub fn gallery() -> Result<Self, Error> {
+        let source = files::builtin(FIRST_SCENE)?;
+        Ok(Self::scene(&source, None, &[])?.with_gallery())
+    }
+
+    /// Opens the gallery too.
+    #[must_use]
+    pub fn with_gallery(self) -> Self {
+        Self { has_gallery: true, ..self }
+    }
+
+    /// A scene or a replay, with `PATH=VALUE` overrides. If it was read from `path`, it is saved
+    /// there, and reloaded when that file changes.
+    pub fn scene(
+        source: &Source,
+        path: Option<PathBuf>,
+        overrides: &[String],
+    ) -> Result<Self, Error> {
+        let stage = Stage::open(source, overrides)?;
+        let path = path.filter(|_| stage.replay_steps().is_none());
+        let file = path.map(|path| SceneFile::new(path, source.text(), overrides));
+        Ok(Self { stage, file, has_gallery: false })
+    }
+}
+
+/// The playground, as an eframe app.
+pub struct Playground {
+    host: Box<dyn Host>,
+    player: Player,
+    file: Option<SceneFile>,
+    canvas: Canvas,
+    forces: ForceView,
+    layout: Layout,
+    gallery: Gallery,
+    inspector: Inspector,
+    curve_lab: CurveLab,
+    text_editor: TextEditor,
+    listener: Listener,
+    commands: Commands,
+    dialog: Option<Dialog>,
+    notice: Option<Notice>,
+    gif: Option<GifExport>,
+    title: String,
+    /// Whether the user has agreed to close.
+    is_closing: bool,
+}
+
+impl Playground {
+    /// Sets up the theme and, if there is a GPU, the renderer.
+    pub fn new(
+        context: &eframe::CreationContext<'_>,
+        host: Box<dyn Host>,
+        opening: Opening,
+    ) -> Self {
+        theme::install(&context.egui_ctx);
+        context.wgpu_render_state.iter().for_each(paint::install);
+        let mut playground = Self {
+            host,
+            player: Player::new(opening.stage),
+            file: opening.file,
+            canvas: Canvas::default(),
+            forces: ForceView::default(),
+            layout: Layout::new(opening.has_gallery),
+            gallery: Gallery::default(),
+            inspector: Inspector::default(),
+            curve_lab: CurveLab::default(),
+            text_editor: TextEditor::default(),
+            listener: Listener::default(),
+            commands: Commands::default(),
+            dialog: None,
+            notice: None,
+            gif: None,
+            title: String::new(),
+            is_closing: false,
+        };
+        playground.watch();
+        playground
+    }
+
+    /// The scene that is running.
+    pub fn stage(&self) -> &Stage {
+        self.player.stage()
+    }
+
+    /// The scene's text as it would be saved.
+    pub fn text(&self) -> &str {
+        self.player.text()
+    }
+
+    /// What the canvas shows.
+    pub fn frame(&self) -> &Arc<Frame> {
+        self.canvas.frame()
+    }
+
+    /// The mapping between the world and the canvas.
+    pub fn lens(&self) -> Lens {
+        self.canvas.lens(&self.player)
+    }
+
+    /// The body whose forces are broken down.
+    pub fn selected(&self) -> Option<BodyId> {
+        self.forces.selected
+    }
+
+    /// Swaps the scene, and keeps how the user likes to watch.
+    fn open(&mut self, opening: Opening) {
+        let is_still = self.player.pace.is_still;
+        self.player = Player::new(opening.stage);
+        self.player.pace.is_still = is_still;
+        self.file = opening.file;
+        self.canvas = Canvas::default();
+        self.forces = ForceView::default();
+        self.inspector = Inspector::default();
+        self.curve_lab = CurveLab::default();
+        self.notice = None;
+        self.layout.show_scene();
+        self.watch();
+    }
+
+    fn perform(&mut self, command: Command, ctx: &Context) {
+        self.text_editor.commit(&mut self.player);
+        let player = &mut self.player;
+        match command {
+            Command::Pause => {
+                player.pace.is_paused = player.pace.is_running();
+                player.pace.is_still = false;
+            }
+            Command::Step => {
+                player.pace.is_paused = true;
+                player.step(&*self.host);
+            }
+            Command::StepBack => player.seek(player.stage().steps().saturating_sub(1)),
+            Command::Reset => {
+                self.canvas.let_go(player);
+                player.reset();
+            }
+            Command::ReduceMotion => player.pace.is_still ^= true,
+            Command::Slower => player.pace.shift(-1),
+            Command::Faster => player.pace.shift(1),
+            Command::Mute => self.listener.is_muted ^= true,
+            Command::Fit => self.canvas.fit(),
+            Command::ZoomIn => self.canvas.zoom(player, 1.25, self.forces.selected),
+            Command::ZoomOut => self.canvas.zoom(player, 0.8, self.forces.selected),
+            Command::NextBody => self.forces.select_next(player.stage(), 1),
+            Command::PreviousBody => self.forces.select_next(player.stage(), -1),
+            Command::Grab => self.canvas.grab(player, &mut self.forces),
+            Command::Follow => self.canvas.follow(player, &mut self.forces),
+            Command::Deselect => {
+                self.canvas.let_go(player);
+                self.forces.selected = None;
+            }
+            Command::Vectors => self.forces.toggle_all(player),
+            Command::Gallery => self.layout.toggle_gallery(),
+            Command::NextScene => self.leave(self.neighbour_scene(1), ctx),
+            Command::PreviousScene => self.leave(self.neighbour_scene(-1), ctx),
+            Command::Show(tool) => self.layout.toggle(tool, true),
+            Command::Keys => match self.dialog {
+                None => self.dialog = Some(Dialog::Keys),
+                Some(Dialog::Keys) => self.dialog = None,
+                Some(_) => {}
+            },
+            Command::Undo => player.undo(),
+            Command::Redo => player.redo(),
+            Command::Open => self.ask_path(Purpose::Open),
+            Command::Save => self.save(None, ctx),
+            Command::SaveAs => self.ask_path(Purpose::Scene(None)),
+            Command::SaveMoment => self.ask_path(Purpose::Moment),
+            Command::SaveReplay => self.ask_path(Purpose::Replay),
+            Command::ExportPicture => self.ask_path(Purpose::Picture),
+            Command::ExportGif => self.ask_path(Purpose::Gif),
+            Command::Share => self.share(),
+            Command::Quit => self.leave(Destination::Quit, ctx),
+        }
+        ctx.request_repaint();
+    }
+
+    fn play_sound(&mut self) {
+        let player = &mut self.player;
+        let stage = player.stage();
+        // Once the device is open it hears of every frame, so that a silent scene hushes it.
+        self.listener.is_in_use |= crate::world::has_sound(stage);
+        if self.listener.is_in_use {
+            self.listener.problem = self.host.play(&Sound {
+                notes: &player.notes,
+                time: stage.time(),
+                has_jumped: player.has_jumped,
+                speed: player.pace.speed,
+                effects: stage.effects(),
+                volume: if self.listener.is_muted { 0.0 } else { self.listener.volume },
+            });
+        }
+        player.notes.clear();
+        player.has_jumped = false;
+    }
+
+    fn retitle(&mut self, ctx: &Context) {
+        let unsaved = if self.player.is_unsaved() { " (unsaved)" } else { "" };
+        let title = format!("{}{unsaved} – impel", self.player.source().name());
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for Playground {
+    /// Runs even while the window is hidden, when it can still be asked to close.
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        self.guard_closing(ctx);
+        self.reload_if_changed();
+        self.finish_gif(ctx);
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let ctx = &ui.ctx().clone();
+        self.read_keys(ctx);
+        self.open_dropped_file(ctx);
+        if self.dialog.is_some() {
+            // The scene waits, so that what is saved is what was on screen.
+            self.player.pace.clear();
+        }
+        self.player.meters.wants_totals = self.layout.shows(Tool::Plots);
+        self.player.advance(ctx.input(|input| input.time), &*self.host);
+        self.play_sound();
+
+        let revision = self.player.revision();
+        let canvas = self.panels(ui);
+        self.text_editor.commit_if_idle(ctx, &mut self.player);
+        self.show_messages(ctx, canvas);
+        self.show_dialog(ctx);
+        for command in std::mem::take(&mut self.commands.0) {
+            self.perform(command, ctx);
+        }
+        if !ctx.input(|input| input.pointer.any_down() || is_nudging(input)) {
+            self.player.settle();
+        }
+        self.retitle(ctx);
+        let is_running = self.player.pace.is_running() && self.dialog.is_none();
+        if is_running || self.player.revision() != revision {
+            ctx.request_repaint();
+        }
+    }
+
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        theme::PANEL.to_normalized_gamma_f32()
+    }
+}
+
+/// A held arrow key is one gesture, as a drag is.
+fn is_nudging(input: &egui::InputState) -> bool {
+    use egui::Key::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp};
+    [ArrowDown, ArrowLeft, ArrowRight, ArrowUp].into_iter().any(|key| input.key_down(key))
+}

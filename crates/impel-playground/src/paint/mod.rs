@@ -1,0 +1,53 @@
+//! A [`Frame`] on screen. Marks go to the GPU as instances; egui draws the few texts and polygons.
+
+mod gpu;
+mod polygon;
+
+use std::sync::Arc;
+
+use eframe::egui::{self, Align2, FontId, Painter, Rect, Vec2};
+use eframe::egui_wgpu::Callback;
+pub(crate) use gpu::install;
+use impel_picture::{Align, Frame, Layer, Raster};
+
+use crate::theme::color32;
+
+/// Paints the one frame that a pass may show, over `rect`.
+pub(crate) fn frame(painter: &Painter, rect: Rect, frame: &Arc<Frame>) {
+    painter.rect_filled(rect, 0, color32(frame.background));
+    let mut painted = 0;
+    for layer in frame.layers() {
+        match layer {
+            Layer::Marks(run) => {
+                let marks = painted..painted + run.len();
+                painted = marks.end;
+                let run = gpu::Run { frame: frame.clone(), rect, marks };
+                painter.add(Callback::new_paint_callback(rect, run));
+            }
+            Layer::Polygon(shape) => {
+                let mut mesh = polygon::fill(&shape.points, color32(shape.color));
+                mesh.translate(rect.min.to_vec2());
+                painter.add(mesh);
+            }
+            Layer::Text(text) => {
+                let anchor = match text.align {
+                    Align::Left => Align2::LEFT_CENTER,
+                    Align::Center => Align2::CENTER_CENTER,
+                    Align::Right => Align2::RIGHT_CENTER,
+                };
+                // Each size fills more of the font atlas, so sizes are rounded and bounded.
+                let font =
+                    FontId::proportional(((text.size * 2.0).floor() / 2.0).clamp(1.0, 256.0));
+                let at = rect.min + Vec2::from(text.position);
+                painter.text(at, anchor, &text.content, font, color32(text.color));
+            }
+        }
+    }
+}
+
+/// Pixels as a texture, for small pictures beside the canvas.
+pub(crate) fn texture(ctx: &egui::Context, name: &str, raster: &Raster) -> egui::TextureHandle {
+    let size = raster.size().map(|side| side as usize);
+    let image = egui::ColorImage::from_rgba_premultiplied(size, raster.rgba());
+    ctx.load_texture(name, image, egui::TextureOptions::LINEAR)
+}

@@ -1,0 +1,161 @@
+//! The built-in scenes, each with a picture that is made by running it.
+
+use std::sync::mpsc::{Receiver, channel};
+
+use eframe::egui::style::ScrollStyle;
+use eframe::egui::{
+    Align2, FontId, Image, Rect, Response, Role, ScrollArea, Sense, StrokeKind, TextureHandle, Ui,
+    WidgetInfo, vec2,
+};
+use impel_picture::{Frame, Layer, Raster};
+use impel_stage::{Shot, Stage};
+
+use crate::{Host, paint, theme, world};
+
+/// These open the gallery. The rest follow in alphabetical order.
+const FEATURED: [&str; 6] = ["flock", "instrument", "soundrop", "pong", "murmuration", "cloth"];
+const PICTURE: [u32; 2] = [256, 144];
+/// How long a scene runs before its picture is taken: in its own seconds, and in bodies times steps.
+const WARM_UP: (f64, u64) = (4.0, 400_000);
+const NARROWEST_CARD: f32 = 140.0;
+const CAPTION: f32 = 22.0;
+/// The width of a card in the strip: half a picture's, which shrinks cleanly.
+const CARD: f32 = PICTURE[0] as f32 / 2.0;
+/// The strip's height, with its scroll bar.
+pub(crate) const STRIP: f32 = PICTURE[1] as f32 / 2.0 + CAPTION + 8.0;
+
+pub(crate) fn names() -> Vec<&'static str> {
+    let mut names: Vec<_> = impel_stage::gallery().collect();
+    names.sort_by_key(|name| FEATURED.iter().position(|first| first == name).unwrap_or(usize::MAX));
+    names
+}
+
+#[derive(Default)]
+pub(crate) struct Gallery {
+    /// In the order of [`names`], as far as they have been made.
+    cards: Vec<Option<Card>>,
+    portraits: Option<Receiver<Option<Portrait>>>,
+    /// The scene that was last scrolled into view.
+    revealed: Option<&'static str>,
+}
+
+struct Card {
+    about: String,
+    picture: TextureHandle,
+}
+
+struct Portrait {
+    about: String,
+    pixels: Raster,
+}
+
+fn portray(name: &str) -> Option<Portrait> {
+    let mut stage = Stage::new(&impel_stage::builtin(name)?).ok()?;
+    stage.watch();
+    let mut work = 0;
+    while stage.time() < WARM_UP.0 && work < WARM_UP.1 {
+        stage.step().ok()?;
+        work += world::body_count(&stage) as u64;
+    }
+    let mut frame = Frame::default();
+    stage.draw(&Shot { caption: false, ..Shot::new(PICTURE) }, &mut frame);
+    let about = [stage.scene().title(), stage.scene().description()]
+        .map(Option::unwrap_or_default)
+        .join("\n");
+    Some(Portrait { about, pixels: Raster::of(&wordless(&frame)) })
+}
+
+/// Lettering is only a smudge on a card.
+fn wordless(frame: &Frame) -> Frame {
+    let mut shapes = Frame::new(frame.size, frame.background);
+    for layer in frame.layers() {
+        match layer {
+            Layer::Marks(marks) => marks.iter().for_each(|mark| shapes.mark(*mark)),
+            Layer::Polygon(polygon) => shapes.polygon(polygon.points.clone(), polygon.color),
+            Layer::Text(_) => {}
+        }
+    }
+    shapes
+}
+
+impl Gallery {
+    /// Shows the cards in a strip or a grid, and returns the scene that was chosen.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        playing: Option<&str>,
+        is_strip: bool,
+        host: &mut dyn Host,
+    ) -> Option<&'static str> {
+        let portraits = self.portraits.get_or_insert_with(|| {
+            let ((sender, portraits), mut names) = (channel(), names().into_iter());
+            host.spawn(Box::new(move || {
+                names.next().is_some_and(|name| sender.send(portray(name)).is_ok())
+            }));
+            portraits
+        });
+        self.cards.extend(portraits.try_iter().map(|portrait| {
+            let Portrait { about, pixels } = portrait?;
+            Some(Card { about, picture: paint::texture(ui.ctx(), "scene", &pixels) })
+        }));
+
+        let cards = self.cards.iter().map(Option::as_ref).chain(std::iter::repeat(None));
+        let scenes: Vec<_> = names().into_iter().zip(cards).collect();
+        let (room, gap) = (ui.available_width() - 8.0, ui.spacing().item_spacing.x);
+        let across = ((room + gap) / (NARROWEST_CARD + gap)).floor().clamp(1.0, 5.0);
+        let (columns, width) = match is_strip {
+            true => (usize::MAX, CARD),
+            false => (across as usize, ((room + gap) / across - gap).floor().max(1.0)),
+        };
+        let mut chosen = None;
+        ui.visuals_mut().widgets.inactive.fg_stroke.color = theme::EDGE;
+        ui.style_mut().always_scroll_the_only_direction = true;
+        ui.spacing_mut().scroll = ScrollStyle {
+            bar_inner_margin: 0.0,
+            bar_width: 5.0,
+            foreground_color: true,
+            ..ScrollStyle::solid()
+        };
+        ScrollArea::new([is_strip, !is_strip]).auto_shrink(false).show(ui, |ui| {
+            for row in scenes.chunks(columns) {
+                ui.horizontal(|ui| {
+                    for &(name, known) in row {
+                        let is_playing = playing == Some(name);
+                        let card = card(ui, name, known, width, is_playing);
+                        if is_playing && self.revealed.replace(name) != Some(name) {
+                            card.scroll_to_me(None);
+                        }
+                        chosen = chosen.or(card.clicked().then_some(name));
+                    }
+                });
+            }
+            super::follow_focus(ui);
+        });
+        chosen
+    }
+}
+
+fn card(ui: &mut Ui, name: &str, card: Option<&Card>, width: f32, is_playing: bool) -> Response {
+    let size = vec2(width, (width * PICTURE[1] as f32 / PICTURE[0] as f32).round());
+    let (rect, mut response) = ui.allocate_exact_size(size + vec2(0.0, CAPTION), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_playing, name));
+    let picture = Rect::from_min_size(rect.min, size);
+    ui.painter().rect_filled(picture, 5, theme::WELL);
+    if let Some(card) = card {
+        Image::new(&card.picture).corner_radius(5).paint_at(ui, picture);
+        ui.ctx()
+            .accesskit_node_builder(response.id, |node| node.set_description(card.about.as_str()));
+        response = response.on_hover_text(&card.about);
+    }
+    let outline = match (response.has_focus(), response.hovered(), is_playing) {
+        (true, ..) => (3.0, theme::ACCENT),
+        (_, _, true) => (2.0, ui.visuals().selection.bg_fill),
+        (_, true, _) => (2.0, theme::MUTED),
+        _ => (1.0, theme::RULE),
+    };
+    ui.painter().rect_stroke(picture, 5, outline, StrokeKind::Inside);
+    let caption = if is_playing { format!("▸ {name}") } else { name.to_owned() };
+    let at = picture.left_bottom() + vec2(2.0, 2.0);
+    ui.painter_at(rect).text(at, Align2::LEFT_TOP, caption, FontId::proportional(13.0), theme::INK);
+    response
+}

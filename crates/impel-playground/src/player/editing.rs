@@ -1,0 +1,100 @@
+//! Changes to the text of a scene that is playing.
+
+use std::sync::Arc;
+
+use impel_scene::{Error, Source, Update};
+use impel_stage::Stage;
+
+use super::{Deed, History, Player};
+
+impl Player {
+    /// The scene as the user last left it, even if that has an error.
+    pub fn text(&self) -> &Arc<str> {
+        self.history.text()
+    }
+
+    /// The error in that text. While there is one, the last good scene runs on.
+    pub fn problem(&self) -> Option<&Error> {
+        self.problem.as_ref()
+    }
+
+    /// Changes the text, and the running scene with it. Edits merge into one step of undo until
+    /// [`settle`](Self::settle).
+    pub fn edit(&mut self, text: &str) {
+        if text != &**self.text() {
+            self.history.record(text);
+            self.run_text();
+        }
+    }
+
+    pub fn settle(&mut self) {
+        self.history.settle();
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    pub fn undo(&mut self) {
+        self.history.undo();
+        self.run_text();
+    }
+
+    pub fn redo(&mut self) {
+        self.history.redo();
+        self.run_text();
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.saved != *self.text()
+    }
+
+    pub fn mark_saved(&mut self) {
+        self.saved = self.text().clone();
+    }
+
+    /// The name and files that the text is loaded with.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// Loads the text with another name and files from the next reset on.
+    pub fn rehome(&mut self, home: &Source) {
+        self.source = home.with_text(self.source.text());
+    }
+
+    /// Brings the stage up to date with the text: live if it can, or else from the start.
+    pub(super) fn run_text(&mut self) {
+        self.problem = None;
+        let text = self.text().clone();
+        if *text != *self.stage().source().text() {
+            let outcome = match self.apply(Deed::Edit(text.clone())) {
+                Ok(Update::Applied) => Ok(()),
+                Ok(_) => Stage::new(&self.source.with_text(&text)).map(|stage| self.restart(stage)),
+                Err(error) => Err(error),
+            };
+            self.problem = outcome.err();
+            self.failure = None;
+        }
+        self.source = self.source.with_text(self.stage().source().text());
+    }
+
+    /// Takes up an edit that a toy or a replay has made. A replay's edits are not the user's work.
+    pub(super) fn follow_text(&mut self, is_replayed: bool) {
+        let running = self.take.stage.source().text();
+        if is_replayed && running != &**self.history.text() && !self.history.can_undo() {
+            self.history = History::new(running);
+            self.saved = self.history.text().clone();
+        } else if self.take.stage.is_toy() && running != self.source.text() {
+            self.history.record(running);
+        } else {
+            return;
+        }
+        self.source = self.source.with_text(running);
+        self.problem = None;
+    }
+}

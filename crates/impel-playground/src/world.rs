@@ -1,0 +1,110 @@
+//! Questions about a stage's world, whether it has two dimensions or three.
+
+use impel::{BodyId, Probe, Profile, World};
+use impel_stage::Stage;
+
+/// Runs an expression on a stage's world, once for each number of dimensions.
+macro_rules! with_world {
+    ($stage:expr, |$world:ident| $work:expr) => {
+        match $stage.scene().world() {
+            impel_scene::AnyWorld::Two($world) => $work,
+            impel_scene::AnyWorld::Three($world) => $work,
+        }
+    };
+}
+pub(crate) use with_world;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Totals {
+    pub kinetic: f64,
+    /// That of springs included.
+    pub potential: f64,
+    pub momentum: [f64; 3],
+}
+
+pub(crate) fn dimensions(stage: &Stage) -> usize {
+    stage.scene().world().dimensions()
+}
+
+pub(crate) fn has_sound(stage: &Stage) -> bool {
+    stage.scene().get("sound").is_some()
+}
+
+pub(crate) fn body_count(stage: &Stage) -> usize {
+    with_world!(stage, |world| world.body_count())
+}
+
+/// An upper estimate of the memory that a copy of the stage takes.
+pub(crate) fn bytes(stage: &Stage) -> usize {
+    with_world!(stage, |world| (64 << 10) + 256 * world.body_count() + 96 * world.spring_count())
+}
+
+pub(crate) fn totals(stage: &Stage) -> Option<Totals> {
+    with_world!(stage, |world| {
+        let totals = world.totals().ok()?;
+        let momentum = [0, 1, 2].map(|axis| totals.momentum.get(axis).copied().unwrap_or(0.0));
+        Some(Totals {
+            kinetic: totals.kinetic,
+            potential: totals.potential + totals.elastic,
+            momentum,
+        })
+    })
+}
+
+pub(crate) fn position(stage: &Stage, body: BodyId) -> Option<[f32; 3]> {
+    with_world!(stage, |world| Some(world.body(body)?.position().resize().into()))
+}
+
+/// What to call a body.
+pub(crate) fn label(stage: &Stage, body: BodyId) -> String {
+    let name = with_world!(stage, |world| world.body(body).and_then(|body| body.name()));
+    name.map_or_else(|| body.to_string(), String::from)
+}
+
+/// The body `by` places on from `from`, round and round.
+pub(crate) fn next_body(stage: &Stage, from: Option<BodyId>, by: isize) -> Option<BodyId> {
+    with_world!(stage, |world| {
+        let here = world.bodies().position(|body| Some(body.id()) == from).map(|row| row as isize);
+        let next = here
+            .map_or(by.min(0), |row| row + by)
+            .checked_rem_euclid(world.body_count() as isize)?;
+        Some(world.bodies().nth(next as usize)?.id())
+    })
+}
+
+/// The first few names of bodies, and of groups.
+pub(crate) fn names(stage: &Stage) -> (Vec<String>, Vec<String>) {
+    const FEW: usize = 8;
+    with_world!(stage, |world| {
+        let bodies = world.bodies().filter_map(|body| body.name()).take(FEW).map(String::from);
+        (bodies.collect(), world.groups().take(FEW).map(String::from).collect())
+    })
+}
+
+pub(crate) fn force_names(stage: &Stage) -> Vec<String> {
+    with_world!(stage, |world| world.forces().map(|(_, force)| force.name().to_owned()).collect())
+}
+
+/// A test body for the force called `name`: one like `like`, if the force acts on that.
+pub(crate) fn probe<'a, const D: usize>(
+    world: &'a World<D>,
+    name: &str,
+    like: Option<BodyId>,
+) -> impel::Result<Probe<'a, D>> {
+    let id = world
+        .find_force(name)
+        .ok_or_else(|| impel::Error::invalid(format!("no force `{name}` is running")))?;
+    let own = like.and_then(|body| world.probe(id).ok()?.like(body).ok());
+    own.map_or_else(|| world.probe(id), Ok)
+}
+
+/// The force called `name` against distance, out to `reach` or to where it stops changing.
+pub(crate) fn profile(
+    stage: &Stage,
+    name: &str,
+    like: Option<BodyId>,
+    reach: Option<f32>,
+    samples: usize,
+) -> impel::Result<Profile> {
+    with_world!(stage, |world| probe(world, name, like)?.profile(reach, samples))
+}

@@ -1,0 +1,13 @@
+//! The playground, driven through its accessibility tree, pointer and keys. No test needs a GPU.
+
+mod access;
+mod canvas;
+mod curves;
+mod exports;
+mod files;
+mod forces;
+mod gallery;
+mod inspector;
+mod rig;
+mod time;
+mod toys;
