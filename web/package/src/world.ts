@@ -1,0 +1,235 @@
+import type * as data from "./data.js";
+import { ImpelError } from "./error.js";
+import { requireEngine } from "./init.js";
+import { Column, Engine, Push } from "./wasm/impel.js";
+
+/**
+ * Bodies, and everything that moves them. The same scene gives the same bits as impel's Rust
+ * library and command line. A method that throws an {@link ImpelError} has changed nothing.
+ */
+export class World {
+  #held: Engine | undefined;
+
+  /** Loads a scene: its TOML text, or an object with the same tables and keys. */
+  constructor(scene: string | data.Table = "", options: data.WorldOptions = {}) {
+    requireEngine();
+    const files = Object.entries(options.files ?? {});
+    const [names, contents] = [files.map(([name]) => name), files.map(bytesOf)];
+    this.#held = new Engine(scene, text(options.name ?? "scene", "name"), names, contents);
+  }
+
+  get #engine(): Engine {
+    if (!this.#held) throw new ImpelError("this world has been freed");
+    return this.#held;
+  }
+
+  /** How many numbers a vector has. */
+  get dimensions(): 2 | 3 {
+    return this.#engine.dimensions() as 2 | 3;
+  }
+
+  /** How many steps it has taken. */
+  get steps(): number {
+    return this.#engine.steps();
+  }
+
+  /** Seconds since it began. */
+  get time(): number {
+    return this.#engine.time();
+  }
+
+  /** Steps in a second. */
+  get rate(): number {
+    return this.#engine.rate();
+  }
+
+  /** How far {@link advance} is toward the next step, from 0 to 1. Draw with it for smooth motion. */
+  get fraction(): number {
+    return this.#engine.fraction();
+  }
+
+  get bodyCount(): number {
+    return this.#engine.body_count();
+  }
+
+  get springCount(): number {
+    return this.#engine.spring_count();
+  }
+
+  /** Takes one step. One that would blow up is refused. */
+  step(): void {
+    this.#engine.step();
+  }
+
+  /** Takes the steps that fall due in a frame of `seconds`, up to a quarter of a second's worth. */
+  advance(seconds: number): data.Tick {
+    return this.#engine.advance(seconds) as data.Tick;
+  }
+
+  /** The value at a path such as `force.flock.radius`, if the scene gives one. */
+  get(path: string): data.Value | undefined {
+    return this.#engine.get(text(path, "path")) as data.Value | undefined;
+  }
+
+  /** Changes any value of the scene as it runs. Paths are those of `impel run --set`. */
+  set(path: string, value: data.Value | undefined, options: data.EditOptions = {}): void {
+    this.#engine.set(text(path, "path"), value, options.restart ?? false);
+  }
+
+  /** Adds an entry to the scene, and returns its path, such as `force.drag`. */
+  add(list: data.List, entry: data.Table, options: data.EditOptions = {}): string {
+    return this.#engine.add(text(list, "list"), entry, options.restart ?? false);
+  }
+
+  /** Removes an entry from the scene, or puts a key back to its default. */
+  remove(path: string, options: data.EditOptions = {}): void {
+    this.set(path, undefined, options);
+  }
+
+  /** Adds a body, and returns its id. Ids rise from 0 and are never reused. */
+  addBody(body: data.Body = {}): number {
+    return this.#engine.add_body(body);
+  }
+
+  /** A body as it is now, or `undefined` if there is none such. */
+  body(body: data.BodyKey): data.BodyState | undefined {
+    return this.#engine.body(body) as data.BodyState | undefined;
+  }
+
+  /** Changes some of a body's keys. One that is `undefined` goes back to its default. */
+  editBody(body: data.BodyKey, changes: data.Body): void {
+    this.#engine.edit_body(body, changes);
+  }
+
+  /** Removes a body, and its springs. */
+  removeBody(body: data.BodyKey): void {
+    this.#engine.remove_body(body);
+  }
+
+  /** Moves a body at once, through any wall. */
+  setPosition(body: data.BodyKey, position: data.Vector): void {
+    this.#engine.push(body, Push.Position, position);
+  }
+
+  setVelocity(body: data.BodyKey, velocity: data.Vector): void {
+    this.#engine.push(body, Push.Velocity, velocity);
+  }
+
+  /**
+   * Adds a force that acts through the next step, and no longer. A frame of `advance` may take no step
+   * or several, so there give `applyImpulse` the force times the frame's seconds instead.
+   */
+  applyForce(body: data.BodyKey, force: data.Vector): void {
+    this.#engine.push(body, Push.Force, force);
+  }
+
+  /** Changes a body's momentum at once. */
+  applyImpulse(body: data.BodyKey, impulse: data.Vector): void {
+    this.#engine.push(body, Push.Impulse, impulse);
+  }
+
+  /** Adds a spring, and returns its id. */
+  addSpring(spring: data.Spring): number {
+    return this.#engine.add_spring(spring);
+  }
+
+  /** Changes some of a spring's keys. One that is `undefined` goes back to its default. */
+  editSpring(id: number, changes: Partial<data.Spring>): void {
+    this.#engine.edit_spring(id, changes);
+  }
+
+  removeSpring(id: number): void {
+    this.#engine.remove_spring(id);
+  }
+
+  /** The bodies' ids, rising. Every array of bodies is in this order, and is yours to keep. */
+  ids({ group }: data.ReadOptions = {}): Float64Array {
+    return this.#engine.ids(groupName(group));
+  }
+
+  /** x, y and in 3D z, for one body after another. */
+  positions({ group, fraction = 1 }: data.PositionOptions = {}): Float32Array {
+    return this.#engine.column(Column.Positions, groupName(group), fraction);
+  }
+
+  /** In lengths a second, laid out as {@link positions} are. */
+  velocities({ group }: data.ReadOptions = {}): Float32Array {
+    return this.#engine.column(Column.Velocities, groupName(group), 1);
+  }
+
+  /** The unit vector that each body faces. It follows the velocity under `face_velocity`. */
+  headings({ group }: data.ReadOptions = {}): Float32Array {
+    return this.#engine.column(Column.Headings, groupName(group), 1);
+  }
+
+  /** One number for each body. */
+  radii({ group }: data.ReadOptions = {}): Float32Array {
+    return this.#engine.column(Column.Radii, groupName(group), 1);
+  }
+
+  /** The positions of both ends, for one spring after another. */
+  springEnds(): Float32Array {
+    return this.#engine.spring_ends();
+  }
+
+  /** What happened in the last {@link step} or {@link advance}, in order of time. */
+  events(): data.WorldEvent[] {
+    return this.#engine.events() as data.WorldEvent[];
+  }
+
+  /** Each force on every body, or on one, as the next step would find it. */
+  explain(body?: data.BodyKey): data.Explanation {
+    const { step, bodies } = this.#engine.explain(body) as data.Explanation;
+    return { step, bodies: bodies.map((entry) => ({ ...entry, name: entry.name ?? null })) };
+  }
+
+  totals(): data.Totals {
+    return this.#engine.totals() as data.Totals;
+  }
+
+  /** What in the scene is legal but will misbehave, as `impel check` words it. */
+  warnings(): string[] {
+    return this.#engine.warnings();
+  }
+
+  /** Sixteen hexadecimal digits that change with any bit of the motion, but not with a parameter. */
+  hash(): string {
+    return this.#engine.hash();
+  }
+
+  /** The world as it is now, as scene text that resumes bit for bit. */
+  save(): string {
+    return this.#engine.save();
+  }
+
+  /** A copy that continues bit for bit. */
+  clone(): World {
+    const [engine, copy] = [this.#engine, new World()];
+    copy.free();
+    copy.#held = engine.copy();
+    return copy;
+  }
+
+  /** Releases its memory now. The garbage collector does so too, but cannot see how much it is. */
+  free(): void {
+    this.#held?.free();
+    this.#held = undefined;
+  }
+}
+
+/** WebAssembly would read whatever else it was given as garbled text. */
+function text(value: unknown, name: string): string {
+  if (typeof value === "string") return value;
+  throw new ImpelError(`${name}: expected text, not ${typeof value}`);
+}
+
+function groupName(group: unknown): string | undefined {
+  return group === undefined ? undefined : text(group, "group");
+}
+
+function bytesOf([name, file]: [string, unknown]): Uint8Array {
+  if (typeof file === "string") return new TextEncoder().encode(file);
+  if (ArrayBuffer.isView(file)) return new Uint8Array(file.buffer, file.byteOffset, file.byteLength);
+  if (file instanceof ArrayBuffer) return new Uint8Array(file);
+  throw new ImpelError(`files: expected text or bytes for \`${name}\``);
+}

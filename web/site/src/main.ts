@@ -1,0 +1,77 @@
+// Loads the playground, and connects it to the browser.
+
+import { element } from "./dom.js";
+import { markRunning, wasCutOff } from "./drafts.js";
+import { acceptFiles } from "./files.js";
+import { fetchModule, hideSplash, showFailure } from "./loading.js";
+import { Page } from "./page.js";
+import instantiate, { type App, start } from "./wasm/playground.js";
+
+const canvas = element("canvas", HTMLCanvasElement);
+
+async function main(): Promise<void> {
+  const module = await fetchModule(new URL("wasm/playground_bg.wasm", import.meta.url));
+  await instantiate({ module_or_path: module });
+
+  const page = new Page();
+  const draft = page.drafts.restore(page.fragment !== "");
+  const app = (page.app = await start(canvas, page, draft?.saved, draft?.unsaved));
+  followMotionSetting(app);
+  guardWork(app, page);
+  acceptFiles(app);
+  addEventListener("hashchange", () => app.follow(page.fragment));
+  for (const gesture of ["pointerdown", "pointerup", "touchend", "keydown"]) {
+    addEventListener(gesture, () => wakeSound(page), { capture: true });
+  }
+  canvas.addEventListener("keydown", claimShortcut);
+  hideSplash();
+  canvas.focus();
+}
+
+function wakeSound(page: Page): void {
+  // Escape and the start of a touch do not count as gestures.
+  if (!("userActivation" in navigator) || navigator.userActivation.isActive) page.speaker.wake();
+}
+
+function followMotionSetting(app: App): void {
+  const setting = matchMedia("(prefers-reduced-motion: reduce)");
+  setting.addEventListener("change", () => app.reduceMotion(setting.matches));
+  app.reduceMotion(setting.matches);
+}
+
+function guardWork(app: App, page: Page): void {
+  // Running it again at once would freeze the tab again, with the work inside.
+  if (wasCutOff()) {
+    app.pause();
+    app.showProblem("This tab did not close normally, so the scene is paused.");
+  }
+  const noteVisibility = () => {
+    app.keep();
+    markRunning(!document.hidden);
+  };
+  markRunning(!document.hidden);
+  document.addEventListener("visibilitychange", noteVisibility);
+  addEventListener("pagehide", () => markRunning(false));
+  addEventListener("beforeunload", (event) => {
+    app.keep();
+    if (page.drafts.isAtRisk) event.preventDefault();
+  });
+}
+
+/** Keeps the browser from also acting on the playground's shortcuts. eframe claims the others. */
+function claimShortcut(event: KeyboardEvent): void {
+  if ((event.ctrlKey || event.metaKey) && /^[1-5egkmy]$/i.test(event.key)) event.preventDefault();
+}
+
+function stop(cause: string): void {
+  showFailure(`The playground has stopped: ${cause}. Reload the page to take up your work.`);
+}
+
+canvas.addEventListener("webglcontextlost", () => stop("the browser took away its graphics"));
+addEventListener("error", ({ error }) => {
+  if (error instanceof WebAssembly.RuntimeError) stop("it ran out of memory, or met a fault");
+});
+main().catch((error: unknown) => {
+  const cause = error instanceof Error ? error.message : String(error);
+  showFailure(`The playground cannot start. It needs WebGL2 and WebAssembly SIMD.\n\n${cause}`);
+});

@@ -1,0 +1,123 @@
+// Headless Chromium on the built files. The site is served under a sub-path, dist/site.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { chromium } from "playwright-core";
+
+import { serve } from "../tools/serve.js";
+import { WEB } from "../tools/wasm.js";
+
+/** In milliseconds. Only a failing test waits this long. */
+const PATIENCE = 45_000;
+
+export const DESKTOP = { viewport: { width: 1280, height: 720 } };
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
+
+function findChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const folders = process.env.PATH.split(delimiter);
+  const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return process.env.CHROMIUM ?? paths.find(existsSync) ?? assert.fail("set CHROMIUM to its path");
+}
+
+const server = await serve(WEB);
+const browser = await chromium.launch({
+  executablePath: findChromium(),
+  args: [
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+  ],
+});
+after(async () => {
+  await browser.close();
+  server.close();
+});
+
+export const ROOT = server.url;
+export const SITE = `${ROOT}dist/site/`;
+
+/** Runs in the page: listens to whatever is sent to the speakers. */
+function tapSpeakers() {
+  const { connect } = AudioNode.prototype;
+  window.loudest = 0;
+  AudioNode.prototype.connect = function (target) {
+    const analyser = new AnalyserNode(this.context, { fftSize: 32768 });
+    const samples = new Float32Array(analyser.fftSize);
+    window.synthesiser = this;
+    connect.call(this, analyser);
+    setInterval(() => {
+      analyser.getFloatTimeDomainData(samples);
+      window.loudest = samples.reduce((most, sample) => Math.max(most, sample), window.loudest);
+    }, 100);
+    return connect.call(this, target);
+  };
+}
+
+/** A new user's tab. Any error in the console, or request to another server, fails the test. */
+export async function newTab(t, device = DESKTOP) {
+  const permissions = ["clipboard-read", "clipboard-write"];
+  const context = await browser.newContext({ ...device, permissions });
+  const faults = [];
+  context.setDefaultTimeout(PATIENCE);
+  context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  context.on("weberror", (error) => faults.push(error.error().stack));
+  context.on("request", (request) => request.url().includes(ROOT) || faults.push(request.url()));
+  await context.addInitScript(tapSpeakers);
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  return context.newPage();
+}
+
+export async function openSite(t, fragment = "", device = DESKTOP) {
+  const page = await newTab(t, device);
+  await page.goto(SITE + fragment);
+  await says(page, "#alt-text", /./);
+  return page;
+}
+
+/** Reads something until it passes a check, and returns it. */
+export async function until(read, passes) {
+  const deadline = Date.now() + PATIENCE;
+  for (;;) {
+    const value = await read();
+    if (passes(value)) return value;
+    assert.ok(Date.now() < deadline, `gave up waiting, at: ${value}`);
+    await sleep(100);
+  }
+}
+
+export const says = (page, selector, pattern) =>
+  until(() => page.textContent(selector), (text) => pattern.test(text));
+
+export const hears = (page) => until(() => page.evaluate(() => window.loudest), (peak) => peak > 0.02);
+
+/** Lets the playground see what has been done so far, however slowly it is drawing. */
+export async function frames(page, count = 3) {
+  for (let frame = 0; frame < count; frame++) {
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+  }
+}
+
+export async function press(page, ...keys) {
+  for (const key of keys) {
+    await page.keyboard.press(key);
+    await frames(page);
+  }
+}
+
+/** Saves as a user would, and returns the name and text of what was downloaded. */
+export async function save(page) {
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    press(page, "Control+Shift+S", "Enter"),
+  ]);
+  const chunks = await (await download.createReadStream()).toArray();
+  return { name: download.suggestedFilename(), text: Buffer.concat(chunks).toString() };
+}

@@ -1,0 +1,72 @@
+// The packed package, installed in an empty folder as a user would.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+
+import { metadata, WEB } from "../tools/wasm.js";
+
+const { version } = metadata("--no-deps").packages.find(({ name }) => name === "impel");
+const tarball = join(WEB, `dist/impel-${version}.tgz`);
+const folder = mkdtempSync(join(tmpdir(), "impel-"));
+after(() => rmSync(folder, { recursive: true }));
+
+const node = (...args) => execFileSync(process.execPath, args, { cwd: folder, encoding: "utf8" });
+writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
+node(process.env.npm_execpath, "install", "--offline", "--no-audit", tarball);
+
+/** Checks TypeScript against the package's types, and runs it. */
+function runTypeScript(source) {
+  writeFileSync(join(folder, "main.ts"), source);
+  const tsc = join(WEB, "node_modules/typescript/bin/tsc");
+  node(tsc, "--strict", "--module", "nodenext", "--target", "es2022", "main.ts");
+  return node("main.js");
+}
+
+test("a flock lines up", () => {
+  const alignments = runTypeScript(`
+    import { init, World } from "impel";
+    await init();
+    const box = { min: [0, 0], max: [60, 60] };
+    const world = new World({
+      bounds: { kind: "wrap", ...box },
+      spawn: [{ kind: "scatter", count: 400, region: box, speed: 10, max_speed: 10, face_velocity: true }],
+      force: [{ kind: "flock", radius: 10, alignment: 5 }, { kind: "wander", turn: 0.2 }],
+    });
+    function alignment(): number {
+      const headings: Float32Array = world.headings();
+      const sum = (axis: number) => headings.reduce((all, x, at) => all + (at % 2 === axis ? x : 0), 0);
+      return Math.hypot(sum(0), sum(1)) / world.bodyCount;
+    }
+    world.step();
+    const before = alignment();
+    for (let frame = 0; frame < 1200; frame++) world.advance(1 / 60);
+    console.log(JSON.stringify([before, alignment()]));
+    // @ts-expect-error The types must be real ones.
+    export const wrong: string = world.time;
+  `);
+  // 400 random headings have a mean of about 1/20.
+  const [before, later] = JSON.parse(alignments);
+  assert.ok(before < 0.2 && later > 0.8, alignments);
+});
+
+test("the examples in the manual print what they say", () => {
+  for (const page of ["package/README.md", "../docs/web.md"]) {
+    const blocks = [...readFileSync(join(WEB, page), "utf8").matchAll(/```js\n(.*?)```/gs)];
+    const source = blocks.map(([, code]) => code).join("\n");
+    const promised = [...source.matchAll(/console\.log.* \/\/ (.*)/g)].map(([, text]) => text);
+    assert.ok(promised.length > 0);
+    assert.deepEqual(runTypeScript(source).trim().split("\n"), promised);
+  }
+});
+
+const { size } = statSync(tarball);
+
+test("it has not grown", () => assert.ok(size < 1_200_000, `${size} bytes`));
+
+test("it is under 500 kB", { todo: "the engine alone is larger" }, () => {
+  assert.ok(size < 500_000, `${size} bytes`);
+});

@@ -1,0 +1,22 @@
+// Builds the npm package, and packs it as dist/impel-VERSION.tgz.
+
+import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { notices } from "./notices.js";
+import { buildWasm, node, tsc, WEB } from "./wasm.js";
+
+const [root, packed] = [join(WEB, "package"), join(WEB, "dist")];
+const [glue, dist] = [join(root, "src/wasm"), join(root, "dist")];
+
+buildWasm("npm", { "impel-js": "impel" }, glue);
+rmSync(dist, { recursive: true, force: true });
+tsc("--project", root);
+cpSync(glue, join(dist, "wasm"), { recursive: true, filter: (path) => !path.endsWith(".d.ts") });
+for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) {
+  cpSync(join(WEB, "..", licence), join(dist, licence));
+}
+writeFileSync(join(dist, "NOTICES.txt"), notices(["impel-js"]));
+
+mkdirSync(packed, { recursive: true });
+node(process.env.npm_execpath, ["pack", `--pack-destination=${packed}`], { cwd: root });
