@@ -1,0 +1,15 @@
+//! Runs each Rust example in the manual as a doctest.
+
+macro_rules! pages {
+    ($($name:ident: $path:literal),* $(,)?) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!(concat!("../../../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme: "README.md",
+    library: "docs/library.md",
+    tutorial: "docs/tutorial.md",
+}
