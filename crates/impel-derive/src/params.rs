@@ -24,25 +24,27 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
         #builders
 
         #[automatically_derived]
-        #[allow(unused_mut, unused_variables, clippy::vec_init_then_push)]
+        #[allow(unused_mut, unused_variables)]
         impl #generics ::impel::Params for #name #type_generics #bounds {
             const KIND: &'static str = #kind;
             const DOC: &'static str = #doc;
 
+            #[inline(never)]
             fn declared() -> ::std::vec::Vec<::impel::params::Param> {
                 let mut params = ::std::vec::Vec::new();
                 #(#declare)*
                 params
             }
 
+            #[inline(never)]
             fn from_value(value: &::impel::params::Value) -> ::impel::Result<Self> {
-                let declared = <Self as ::impel::Params>::declared();
-                let table = ::impel::internal::derived::known_keys(value, &declared)?;
+                let table = ::impel::internal::derived::known_keys(value, &<Self as ::impel::Params>::declared())?;
                 let this = Self { #(#read),* };
                 ::impel::Params::validate(&this)?;
                 ::impel::Result::Ok(this)
             }
 
+            #[inline(never)]
             fn to_value(&self) -> ::impel::params::Value {
                 let mut table = ::std::vec::Vec::new();
                 #(#write)*
@@ -94,11 +96,11 @@ fn interval(field: &Field) -> TokenStream {
 fn declare(field: &Field) -> TokenStream {
     let Field { ty, key, doc, unit, .. } = field;
     if field.flatten {
-        return quote!(params.extend(<#ty as ::impel::Params>::declared()););
+        return quote!(::impel::internal::derived::declare_flattened::<#ty>(&mut params););
     }
     let (range, fallback) = (interval(field), optional_fallback(field));
     quote! {
-        params.push(::impel::internal::derived::declare::<#ty>(#key, #doc, #unit, #range, #fallback));
+        ::impel::internal::derived::declare::<#ty>(&mut params, #key, #doc, #unit, #range, #fallback);
     }
 }
 

@@ -78,8 +78,11 @@ impl From<usize> for PathStep {
     }
 }
 
+// Errors are made in hundreds of places, which would each get a copy of whatever is inlined.
 impl Error {
     /// An error of any kind.
+    #[cold]
+    #[inline(never)]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self(Box::new(Details { kind, path: Vec::new(), message: message.into(), help: None }))
     }
@@ -94,6 +97,8 @@ impl Error {
     }
 
     /// Says that the fault lies inside this key or list item. Call it from the inside out.
+    #[cold]
+    #[inline(never)]
     #[must_use]
     pub fn at(mut self, step: impl Into<PathStep>) -> Self {
         self.0.path.insert(0, step.into());
@@ -101,6 +106,8 @@ impl Error {
     }
 
     /// Adds a suggested fix.
+    #[cold]
+    #[inline(never)]
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
@@ -114,17 +121,20 @@ impl Error {
         given: &str,
         names: impl IntoIterator<Item = S>,
     ) -> Self {
+        let names: Vec<S> = names.into_iter().collect();
+        self.suggesting_among(given, &names.iter().map(AsRef::as_ref).collect::<Vec<_>>())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn suggesting_among(self, given: &str, names: &[&str]) -> Self {
         const MOST_LISTED: usize = 40;
         let given: String = given.chars().take(80).flat_map(char::to_lowercase).collect();
-        let names: Vec<S> = names.into_iter().collect();
-        let names = || names.iter().map(AsRef::as_ref);
-        let nearest = names()
+        let nearest = (names.iter())
             .filter(|name| name.len() <= 320)
             .map(|name| (strsim::damerau_levenshtein(&given, &name.to_lowercase()), name))
             .min_by_key(|&(distance, _)| distance);
-        let meant = OTHER_WORDS
-            .iter()
-            .find(|(word, own, _)| *word == given && names().any(|name| name == *own));
+        let meant = OTHER_WORDS.iter().find(|(word, own, _)| *word == given && names.contains(own));
         if let Some((.., help)) = meant {
             return self.with_help(*help);
         }
@@ -132,11 +142,10 @@ impl Error {
             Some((distance, name)) if distance <= given.len().div_ceil(3) => {
                 self.with_help(format!("did you mean `{name}`?"))
             }
-            Some((_, name)) if names().count() > MOST_LISTED => {
+            Some((_, name)) if names.len() > MOST_LISTED => {
                 self.with_help(format!("the nearest name is `{name}`"))
             }
-            Some(_) => self
-                .with_help(format!("expected one of: {}", names().collect::<Vec<_>>().join(", "))),
+            Some(_) => self.with_help(format!("expected one of: {}", names.join(", "))),
             None => self,
         }
     }

@@ -89,7 +89,7 @@ pub(crate) fn read_range(value: &Value, param: &Param) -> Result<Option<[f64; 2]
     if value.as_table().is_none() {
         return Ok(None);
     }
-    let declared = derived::declare::<Vec<f64>>("between", "", "", param.range, None);
+    let declared = derived::declaration::<Vec<f64>>("between", "", "", param.range, None);
     derived::known_keys(value, &[declared])?;
     let Some([low, high]) = value.get("between").and_then(Value::as_list) else {
         return Err(Error::invalid("a range is `{ between = [low, high] }`"));

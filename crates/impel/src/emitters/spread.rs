@@ -29,7 +29,7 @@ impl ParamType for Spread {
     }
 
     fn read(value: &Value) -> Result<Self> {
-        match read_range(value, &derived::declare::<f64>("", "", "", Interval::ANY, None))? {
+        match read_range(value, &derived::declaration::<f64>("", "", "", Interval::ANY, None))? {
             Some([low, high]) => Ok(Self { low, high }),
             None => f64::read(value).map(Self::from),
         }

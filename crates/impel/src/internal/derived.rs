@@ -1,13 +1,28 @@
-//! What the derive macros' output calls.
+//! What the derive macros' output calls. It does so for every parameter, so inlining any of this
+//! costs much code, for no speed.
 
 #![allow(missing_docs)]
+
+use std::borrow::Cow;
 
 use crate::params::{Interval, Param, ParamType, Params, Value};
 use crate::{Error, ErrorKind, Result};
 
 type Entry = (String, Value);
 
+#[inline(never)]
 pub fn declare<T: ParamType>(
+    params: &mut Vec<Param>,
+    name: &'static str,
+    doc: &'static str,
+    unit: &'static str,
+    range: Interval,
+    fallback: Option<T>,
+) {
+    params.push(declaration(name, doc, unit, range, fallback));
+}
+
+pub(crate) fn declaration<T: ParamType>(
     name: &'static str,
     doc: &'static str,
     unit: &'static str,
@@ -18,7 +33,13 @@ pub fn declare<T: ParamType>(
     Param { name, doc, unit, kind: T::kind(), range, default, required }
 }
 
+#[inline(never)]
+pub fn declare_flattened<T: Params>(params: &mut Vec<Param>) {
+    params.extend(T::declared());
+}
+
 /// The entries of a table, all of whose keys must be declared.
+#[inline(never)]
 pub fn known_keys<'a>(value: &'a Value, declared: &[Param]) -> Result<&'a [Entry]> {
     let table = value.as_table().ok_or_else(|| value.mismatch("a table"))?;
     let names = || declared.iter().map(|param| param.name);
@@ -30,18 +51,29 @@ pub fn known_keys<'a>(value: &'a Value, declared: &[Param]) -> Result<&'a [Entry
     }
 }
 
+#[inline(never)]
 pub fn read<T: ParamType>(
     table: &[Entry],
     key: &str,
     unit: &str,
     fallback: Option<T>,
 ) -> Result<T> {
-    let Some((_, value)) = table.iter().find(|(name, _)| name == key) else {
-        return fallback
-            .ok_or_else(|| Error::new(ErrorKind::MissingKey, format!("`{key}` is missing")));
-    };
+    match given(table, key, unit) {
+        Some(value) => T::read(&value).map_err(|error| error.at(key)),
+        None => fallback.ok_or_else(|| missing(key)),
+    }
+}
+
+#[inline(never)]
+fn given<'a>(table: &'a [Entry], key: &str, unit: &str) -> Option<Cow<'a, Value>> {
+    let (_, value) = table.iter().find(|(name, _)| name == key)?;
     let angle = if unit.starts_with("rad") { radians(value) } else { None };
-    T::read(angle.as_ref().unwrap_or(value)).map_err(|error| error.at(key))
+    Some(angle.map_or(Cow::Borrowed(value), Cow::Owned))
+}
+
+#[inline(never)]
+fn missing(key: &str) -> Error {
+    Error::new(ErrorKind::MissingKey, format!("`{key}` is missing"))
 }
 
 /// The number that text such as `"90deg"` stands for.
@@ -51,16 +83,29 @@ pub(crate) fn radians(value: &Value) -> Option<Value> {
     Some(degrees.trim().parse::<f64>().ok()?.to_radians().into())
 }
 
+#[inline(never)]
 pub fn read_flattened<T: Params>(table: &[Entry]) -> Result<T> {
-    let declared = T::declared();
+    T::from_value(&own_part(table, T::declared))
+}
+
+#[inline(never)]
+fn own_part(table: &[Entry], declared: fn() -> Vec<Param>) -> Value {
+    let declared = declared();
     let own = table.iter().filter(|(key, _)| declared.iter().any(|param| param.name == key));
-    T::from_value(&Value::Table(own.cloned().collect()))
+    Value::Table(own.cloned().collect())
 }
 
+#[inline(never)]
 pub fn write<T: ParamType>(table: &mut Vec<Entry>, key: &str, field: &T) {
-    table.extend(field.write().map(|value| (key.to_owned(), value)));
+    add_entry(table, key, field.write());
 }
 
+#[inline(never)]
+fn add_entry(table: &mut Vec<Entry>, key: &str, value: Option<Value>) {
+    table.extend(value.map(|value| (key.to_owned(), value)));
+}
+
+#[inline(never)]
 pub fn write_flattened<T: Params>(table: &mut Vec<Entry>, field: &T) {
     if let Value::Table(entries) = field.to_value() {
         table.extend(entries);

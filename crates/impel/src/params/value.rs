@@ -44,6 +44,7 @@ impl Value {
 
     /// This table with one entry replaced, added or, given `None`, removed.
     #[must_use]
+    #[inline(never)]
     pub fn with(self, key: &str, value: Option<Value>) -> Self {
         let Self::Table(mut entries) = self else { return self };
         match (entries.iter().position(|(name, _)| name == key), value) {
@@ -80,6 +81,7 @@ impl Value {
     }
 
     /// The error for finding this where `wanted`, such as `"a number"`, belongs.
+    #[inline(never)]
     pub fn mismatch(&self, wanted: &str) -> Error {
         let found = match self {
             Self::List(items) => format!("a list of {}", items.len()),
@@ -92,6 +94,7 @@ impl Value {
 }
 
 impl PartialEq for Value {
+    #[inline(never)]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Bool(a), Self::Bool(b)) => a == b,
@@ -171,6 +174,7 @@ impl From<f64> for Value {
 /// Gives the number that a person would have typed, `0.1` and not `0.10000000149`, whenever that
 /// narrows back to the same `f32`.
 impl From<f32> for Value {
+    #[inline(never)]
     fn from(number: f32) -> Self {
         if number.fract() == 0.0 && number.abs() < 1e7 {
             return Self::Number(number.into());
