@@ -65,7 +65,7 @@ test("the examples in the manual print what they say", () => {
 
 const { size } = statSync(tarball);
 
-test("it has not grown", () => assert.ok(size < 1_200_000, `${size} bytes`));
+test("it has not grown", () => assert.ok(size < 1_100_000, `${size} bytes`));
 
 test("it is under 500 kB", { todo: "the engine alone is larger" }, () => {
   assert.ok(size < 500_000, `${size} bytes`);

@@ -131,6 +131,17 @@ test("reads the data files that it is given, and no others", () => {
   assert.throws(() => new World(scene), /did not come with the scene/);
 });
 
+test("a name is one node however its accent is stored, and a lookalike is flagged", () => {
+  const scene = { spawn: [{ kind: "graph", file: "links.csv", spring: { stiffness: 1 } }] };
+  const graph = (rows) => new World(scene, { files: { "links.csv": `source,target\n${rows}\n` } });
+  const accented = graph("caf\u00e9,bar\ncafe\u0301,inn");
+  assert.equal(accented.bodyCount, 3);
+  assert.ok(accented.body("caf\u00e9"));
+  const ligature = graph("\ufb01sh,bar\nfish,inn");
+  assert.equal(ligature.bodyCount, 4);
+  assert.match(ligature.warnings().join(), /`\ufb01sh` and `fish`/);
+});
+
 test("an error has its place and its fix", () => {
   const load = () => new World("[[body]]\nmas = 2\n", { name: "mine.toml" });
   assert.throws(load, ImpelError);

@@ -38,7 +38,8 @@
 //!
 //! # Features
 //!
-//! `svg`, which is on by default, reads walls from drawings.
+//! `svg`, which is on by default, reads walls from drawings. `js` makes a WebAssembly module that
+//! uses wasm-bindgen smaller, by asking JavaScript to normalise the Unicode names in graphs.
 
 mod error;
 mod files;

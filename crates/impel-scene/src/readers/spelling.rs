@@ -3,16 +3,13 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use unicode_normalization::{UnicodeNormalization, is_nfc};
-
 /// One spelling for what is beyond doubt the same name: an accent composed or not, and a whole
 /// number with or without the `.0` that a data frame adds.
 pub(super) fn canonical(name: &str) -> Cow<'_, str> {
     let is_whole = |digits: &&str| digits.parse::<i64>().is_ok();
     match name.strip_suffix(".0").filter(is_whole) {
         Some(whole) => whole.into(),
-        None if is_nfc(name) => name.into(),
-        None => name.nfc().collect(),
+        None => normalised(name, Form::Canonical),
     }
 }
 
@@ -20,11 +17,41 @@ pub(super) fn canonical(name: &str) -> Cow<'_, str> {
 pub(super) fn lookalikes<'a>(names: impl Iterator<Item = &'a str>) -> Option<[&'a str; 2]> {
     let mut seen = HashMap::new();
     names.into_iter().find_map(|name| {
-        let letters = name.trim_end_matches('.').nfkc().filter(|letter| !letter.is_whitespace());
+        let name_alone = normalised(name.trim_end_matches('.'), Form::Compatible);
+        let letters = name_alone.chars().filter(|letter| !letter.is_whitespace());
         let mut plain: String = letters.flat_map(char::to_lowercase).collect();
         if let Some(number) = plain.parse::<f64>().ok().filter(|number| number.abs() < 1e15) {
             plain = number.to_string();
         }
         seen.insert(plain, name).filter(|&other| other != name).map(|other| [other, name])
     })
+}
+
+/// Unicode's NFC and NFKC.
+#[derive(Clone, Copy)]
+enum Form {
+    Canonical,
+    Compatible,
+}
+
+fn normalised(name: &str, form: Form) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { compose(name, form).into() }
+}
+
+#[cfg(not(all(feature = "js", target_arch = "wasm32")))]
+fn compose(name: &str, form: Form) -> String {
+    use unicode_normalization::UnicodeNormalization;
+    match form {
+        Form::Canonical => name.nfc().collect(),
+        Form::Compatible => name.nfkc().collect(),
+    }
+}
+
+#[cfg(all(feature = "js", target_arch = "wasm32"))]
+fn compose(name: &str, form: Form) -> String {
+    let form = match form {
+        Form::Canonical => "NFC",
+        Form::Compatible => "NFKC",
+    };
+    js_sys::JsString::from(name).normalize(form).into()
 }
