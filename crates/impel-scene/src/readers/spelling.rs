@@ -35,23 +35,24 @@ enum Form {
 }
 
 fn normalised(name: &str, form: Form) -> Cow<'_, str> {
-    if name.is_ascii() { name.into() } else { compose(name, form).into() }
+    if name.is_ascii() { name.into() } else { compose(name, form) }
 }
 
 #[cfg(not(all(feature = "js", target_arch = "wasm32")))]
-fn compose(name: &str, form: Form) -> String {
-    use unicode_normalization::UnicodeNormalization;
+fn compose(name: &str, form: Form) -> Cow<'_, str> {
+    use unicode_normalization::{UnicodeNormalization, is_nfc};
     match form {
+        Form::Canonical if is_nfc(name) => name.into(),
         Form::Canonical => name.nfc().collect(),
         Form::Compatible => name.nfkc().collect(),
     }
 }
 
 #[cfg(all(feature = "js", target_arch = "wasm32"))]
-fn compose(name: &str, form: Form) -> String {
+fn compose(name: &str, form: Form) -> Cow<'_, str> {
     let form = match form {
         Form::Canonical => "NFC",
         Form::Compatible => "NFKC",
     };
-    js_sys::JsString::from(name).normalize(form).into()
+    String::from(js_sys::JsString::from(name).normalize(form)).into()
 }
