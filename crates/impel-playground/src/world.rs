@@ -26,10 +26,6 @@ pub(crate) fn dimensions(stage: &Stage) -> usize {
     stage.scene().world().dimensions()
 }
 
-pub(crate) fn has_sound(stage: &Stage) -> bool {
-    stage.scene().get("sound").is_some()
-}
-
 pub(crate) fn body_count(stage: &Stage) -> usize {
     with_world!(stage, |world| world.body_count())
 }

@@ -17,12 +17,8 @@ pub use mp4::write_mp4;
 pub use osc::{Broadcast, OscArgs};
 pub use wav::write_wav;
 
-fn has_sound(stage: &Stage) -> bool {
-    stage.scene().get("sound").is_some()
-}
-
 fn require_sound(stage: &Stage) -> Result<(), Failure> {
-    if has_sound(stage) {
+    if stage.has_sound() {
         return Ok(());
     }
     let error = Error::new(format!("`{}` has no sound", stage.source().name()));

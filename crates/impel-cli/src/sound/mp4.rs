@@ -4,7 +4,7 @@ use impel_picture::{Frame, Raster};
 use impel_stage::Film;
 
 use super::ffmpeg::{Ffmpeg, Job};
-use super::{has_sound, wav};
+use super::wav;
 use crate::failure::{Failure, warn};
 use crate::output::Output;
 use crate::progress::Progress;
@@ -17,7 +17,7 @@ pub fn write_mp4(mut film: Film, steps: u64, fps: f64, path: &Path) -> Result<()
 
     // There is one pipe, for the pictures, so the sound is made first from a copy of the run. It
     // goes in a second draft that is never committed, and so is deleted however this ends.
-    let mut sound = has_sound(film.stage()).then(|| Output::create(path)).transpose()?;
+    let mut sound = film.stage().has_sound().then(|| Output::create(path)).transpose()?;
     if let Some(sound) = &mut sound {
         wav::record(&mut film.stage().clone(), steps, sound)?;
     }

@@ -223,7 +223,7 @@ impl Playground {
         let player = &mut self.player;
         let stage = player.stage();
         // Once the device is open it hears of every frame, so that a silent scene hushes it.
-        self.listener.is_in_use |= crate::world::has_sound(stage);
+        self.listener.is_in_use |= stage.has_sound();
         if self.listener.is_in_use {
             self.listener.problem = self.host.play(&Sound {
                 notes: &player.notes,

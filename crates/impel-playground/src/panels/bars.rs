@@ -6,7 +6,7 @@ use super::{choice, is_chosen};
 use crate::app::command::{Command, Commands, FILE};
 use crate::app::layout::Layout;
 use crate::player::{Player, SPEEDS};
-use crate::{theme, world};
+use crate::theme;
 
 /// How the user wants to hear scenes.
 pub(crate) struct Listener {
@@ -78,7 +78,7 @@ pub(crate) fn transport(
     commands: &mut Commands,
 ) {
     let is_wide = ui.available_width() >= 760.0;
-    let has_sound = world::has_sound(player.stage());
+    let has_sound = player.stage().has_sound();
     ui.horizontal_wrapped(|ui| {
         let verb = if player.pace.is_running() { "Pause" } else { "Play" };
         commands.add(ui, Command::Pause, Button::new(verb).min_size(vec2(54.0, 0.0)));

@@ -133,6 +133,11 @@ impl Stage {
         &self.scene
     }
 
+    /// Whether the scene has a `[sound]` table.
+    pub fn has_sound(&self) -> bool {
+        self.scene.get("sound").is_some()
+    }
+
     /// The scene's text as it is now, with every edit.
     pub fn source(&self) -> &Source {
         self.scene.source()
