@@ -92,6 +92,12 @@ impl Error {
         Self::new(ErrorKind::Invalid, message)
     }
 
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn missing(key: &str) -> Self {
+        Self::new(ErrorKind::MissingKey, format!("`{key}` is missing"))
+    }
+
     pub(crate) fn stale(what: impl fmt::Display) -> Self {
         Self::new(ErrorKind::NotFound, format!("{what} is not in this world"))
     }

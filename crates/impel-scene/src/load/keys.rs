@@ -32,7 +32,7 @@ pub(crate) fn choose_kind<'a, K>(
     name_of: impl Fn(&K) -> &'static str,
 ) -> Result<&'a K> {
     let Some(given) = table.get("kind") else {
-        let error = Error::new(ErrorKind::MissingKey, "`kind` is missing");
+        let error = impel::internal::missing("kind");
         return Err(error.suggesting("", kinds.iter().map(name_of)));
     };
     let given = String::read(given).map_err(|error| error.at("kind"))?;

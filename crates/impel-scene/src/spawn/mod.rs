@@ -131,7 +131,7 @@ pub(crate) fn add<const D: usize>(
         match entry.get(key) {
             Some(table) => joint.check(table).map_err(|error| error.at(key))?,
             None if required => {
-                let error = Error::new(ErrorKind::MissingKey, format!("`{key}` is missing"));
+                let error = impel::internal::missing(key);
                 return Err(error
                     .with_help(format!("add `{key} = {{ stiffness = 1000 }}`"))
                     .into());

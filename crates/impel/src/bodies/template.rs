@@ -95,8 +95,7 @@ pub(crate) fn read_range(value: &Value, param: &Param) -> Result<Option<[f64; 2]
         return Err(Error::invalid("a range is `{ between = [low, high] }`"));
     };
     let end = |end: &Value| {
-        let angle = derived::radians(end).filter(|_| param.unit.starts_with("rad"));
-        f64::read(angle.as_ref().unwrap_or(end)).map_err(|error| error.at("between"))
+        f64::read(&derived::in_unit(end, param.unit)).map_err(|error| error.at("between"))
     };
     match [end(low)?, end(high)?] {
         [low, high] if low > high => {

@@ -6,7 +6,7 @@ use super::applied::{AnyForce, split_options};
 use super::{AppliedForce, Force, ForceOptions, FromFn, neighbours, pairs, physical, steering};
 use crate::exec::precompiled;
 use crate::params::{Param, ParamType, Params, Value};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 type Constructor<const D: usize> = dyn Fn(&Value) -> Result<Arc<dyn AnyForce<D>>> + Send + Sync;
 
@@ -85,8 +85,7 @@ impl<const D: usize> Registry<D> {
     pub fn build(&self, table: &Value) -> Result<AppliedForce<D>> {
         let names = || self.kinds().map(|kind| kind.name);
         table.as_table().ok_or_else(|| table.mismatch("a table"))?;
-        let missing = || Error::new(ErrorKind::MissingKey, "`kind` is missing");
-        let name = String::read(table.get("kind").ok_or_else(missing)?)
+        let name = String::read(table.get("kind").ok_or_else(|| Error::missing("kind"))?)
             .map_err(|error| error.at("kind"))?;
         let Some((kind, construct)) = self.kinds.iter().find(|(kind, _)| kind.name == name) else {
             let error = Error::invalid(format!("there is no force of the kind `{name}`"));

@@ -60,24 +60,24 @@ pub fn read<T: ParamType>(
 ) -> Result<T> {
     match given(table, key, unit) {
         Some(value) => T::read(&value).map_err(|error| error.at(key)),
-        None => fallback.ok_or_else(|| missing(key)),
+        None => fallback.ok_or_else(|| Error::missing(key)),
     }
 }
 
 #[inline(never)]
 fn given<'a>(table: &'a [Entry], key: &str, unit: &str) -> Option<Cow<'a, Value>> {
     let (_, value) = table.iter().find(|(name, _)| name == key)?;
-    let angle = if unit.starts_with("rad") { radians(value) } else { None };
-    Some(angle.map_or(Cow::Borrowed(value), Cow::Owned))
+    Some(in_unit(value, unit))
 }
 
-#[inline(never)]
-fn missing(key: &str) -> Error {
-    Error::new(ErrorKind::MissingKey, format!("`{key}` is missing"))
+/// The value, with an angle in degrees converted if `unit` is of radians.
+pub(crate) fn in_unit<'a>(value: &'a Value, unit: &str) -> Cow<'a, Value> {
+    let angle = if unit.starts_with("rad") { radians(value) } else { None };
+    angle.map_or(Cow::Borrowed(value), Cow::Owned)
 }
 
 /// The number that text such as `"90deg"` stands for.
-pub(crate) fn radians(value: &Value) -> Option<Value> {
+fn radians(value: &Value) -> Option<Value> {
     let text = value.as_text()?.trim();
     let degrees = text.strip_suffix("deg").or_else(|| text.strip_suffix('°'))?;
     Some(degrees.trim().parse::<f64>().ok()?.to_radians().into())

@@ -5,7 +5,12 @@ pub mod derived;
 
 use crate::forces::ForceOptions;
 use crate::params::{Param, Params, Value};
-use crate::{Body, BodyId, BodyKey, Result, World};
+use crate::{Body, BodyId, BodyKey, Error, Result, World};
+
+/// The error for a required key that a table lacks.
+pub fn missing(key: &str) -> Error {
+    Error::missing(key)
+}
 
 /// The parameters that every force has.
 pub fn force_options<const D: usize>() -> Vec<Param> {

@@ -1,7 +1,7 @@
 //! A spring as the world stores it.
 
 use super::{Spring, SpringId};
-use crate::{BodyId, BodyKey, Error, ErrorKind, Params, Result, Vector, World};
+use crate::{BodyId, BodyKey, Error, Params, Result, Vector, World};
 
 /// Most springs need only three numbers, so only the others keep their whole description.
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ impl SpringRecord {
                 .require(key)
                 .map(|row| world.bodies.view(row))
                 .map_err(|error| error.at(name)),
-            None => Err(Error::new(ErrorKind::MissingKey, format!("`{name}` is missing"))),
+            None => Err(Error::missing(name)),
         };
         let (a, b) = (end(&spring.a, "a")?, end(&spring.b, "b")?);
         if a.row == b.row {

@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 
 use crate::bodies::serial_id;
 use crate::params::{Choice, Params};
-use crate::{BodyKey, Error, ErrorKind, Result, Vector};
+use crate::{BodyKey, Error, Result, Vector};
 
 serial_id!(
     /// A spring's id. It is never reused.
@@ -147,7 +147,7 @@ impl Spring {
         ];
         let mut given = ways.into_iter().filter(|way| way.1).map(|way| way.0);
         match (given.next(), given.next()) {
-            (None, _) => Err(Error::new(ErrorKind::MissingKey, "`stiffness` is missing")
+            (None, _) => Err(Error::missing("stiffness")
                 .with_help("give a `stiffness`, a `frequency`, or `rigid = true`")),
             (Some(first), Some(second)) => {
                 Err(Error::invalid(format!("cannot go with `{first}`")).at(second))

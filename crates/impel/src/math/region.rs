@@ -2,7 +2,7 @@
 
 use super::{Random, Vector, max, min, smoothstep};
 use crate::params::Params;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// A box, given by `min` and `max`, or a disc or ball, given by `center` and `radius`.
 ///
@@ -98,7 +98,7 @@ impl<const D: usize> Region<D> {
     }
 
     fn check_shape(&self) -> Result<()> {
-        let missing = |key| Err(Error::new(ErrorKind::MissingKey, format!("`{key}` is missing")));
+        let missing = |key| Err(Error::missing(key));
         match (self.min, self.max, self.center, self.radius) {
             (Some(low), Some(high), None, None) => match (0..D).find(|&a| low[a] > high[a]) {
                 Some(axis) => Err(Error::invalid("must not be below `min`").at(axis).at("max")),

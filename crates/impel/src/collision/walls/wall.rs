@@ -174,7 +174,6 @@ impl<const D: usize> Wall<D> {
             ("max", self.max.is_some()),
         ];
         let mut given = keys.into_iter().filter(|key| key.1).map(|key| key.0);
-        let missing = |message: &str| Error::new(ErrorKind::MissingKey, message);
         let error = match (given.next(), given.next(), given.next()) {
             (Some(key @ ("points" | "paths")), ..) if D != 2 => {
                 let help = "in 3D a wall is a sphere, a box or a plane";
@@ -183,11 +182,11 @@ impl<const D: usize> Wall<D> {
             (Some("points" | "paths" | "normal"), None, _)
             | (Some("radius" | "normal"), Some("center"), None)
             | (Some("min"), Some("max"), None) => return Ok(()),
-            (None, ..) => missing("this wall has no shape"),
-            (Some("radius"), None, _) => missing("`center` is missing"),
-            (Some("center"), None, _) => missing("`radius` is missing"),
-            (Some("min"), None, _) => missing("`max` is missing"),
-            (Some(_), None, _) => missing("`min` is missing"),
+            (None, ..) => Error::new(ErrorKind::MissingKey, "this wall has no shape"),
+            (Some("radius"), None, _) => Error::missing("center"),
+            (Some("center"), None, _) => Error::missing("radius"),
+            (Some("min"), None, _) => Error::missing("max"),
+            (Some(_), None, _) => Error::missing("min"),
             (Some(first), Some(second), third) => {
                 Error::invalid(format!("cannot be given with `{first}`"))
                     .at(third.unwrap_or(second))
