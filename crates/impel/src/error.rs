@@ -16,10 +16,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// assert_eq!(error.path(), [PathStep::from("mass")]);
 /// ```
 #[derive(Clone, PartialEq)]
-pub struct Error(Box<Details>);
+pub struct Error(Box<Description>);
 
 #[derive(Clone, PartialEq)]
-struct Details {
+struct Description {
     kind: ErrorKind,
     path: Vec<PathStep>,
     message: String,
@@ -84,7 +84,7 @@ impl Error {
     #[cold]
     #[inline(never)]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, path: Vec::new(), message: message.into(), help: None }))
+        Self(Box::new(Description { kind, path: Vec::new(), message: message.into(), help: None }))
     }
 
     /// An error of kind [`ErrorKind::Invalid`].

@@ -35,6 +35,7 @@ mod event;
 mod exec;
 pub mod forces;
 mod formula;
+mod ids;
 #[doc(hidden)]
 pub mod internal;
 pub mod limits;
@@ -42,21 +43,22 @@ mod links;
 mod math;
 pub mod params;
 mod readout;
+mod settings;
 mod spatial;
 mod step;
 mod warning;
 mod world;
 
-pub use bodies::{Body, BodyId, BodyKey, BodyTemplate, BodyView, Color, Groups, Selection};
+pub use bodies::{Body, BodyKey, BodyTemplate, BodyView, Color, Groups, Selection};
 pub use clock::{Clock, Tick};
 pub use collision::{
-    Bounds, BoundsKind, Found, Ray, Side, Wall, WallId, WallShape, WallView, sweep_segment,
+    Bounds, BoundsKind, Found, Ray, Side, Wall, WallShape, WallView, sweep_segment,
 };
-pub use emitters::{Emitter, EmitterId, EmitterView};
+pub use emitters::{Emitter, EmitterView};
 pub use error::{Error, ErrorKind, PathStep, Result};
 pub use event::{Break, Cross, Event, Hit, Party};
 pub use exec::Simd;
-pub use forces::applied::{AppliedForce, ForceId};
+pub use forces::applied::AppliedForce;
 pub use forces::batch::{Batch, Memory, Resistance, Wish};
 pub use forces::context::Context;
 pub use forces::force::{Force, Role};
@@ -64,12 +66,13 @@ pub use forces::registry::{ForceKind, Registry};
 pub use forces::steering::formulas as steering;
 pub use forces::target::Target;
 pub use formula::Formula;
+pub use ids::{BendId, BlobId, BodyId, EmitterId, ForceId, SpringId, WallId};
 pub use links::{
-    Acts, Bend, BendId, Blob, BlobId, DampingMode, Drive, Spring, SpringEnd, SpringId, SpringView,
-    TwoPointSpring,
+    Acts, Bend, Blob, DampingMode, Drive, Spring, SpringEnd, SpringView, TwoPointSpring,
 };
 pub use math::{Curve, Ends, Random, Region, Vector};
 pub use params::Params;
 pub use readout::{Explanation, Jump, Part, Probe, Profile, Totals};
+pub use settings::{Cap, Combine, Integrator, Settings};
 pub use warning::{Subject, Warning};
-pub use world::{Cap, Combine, Integrator, Settings, World, World2, World3};
+pub use world::{World, World2, World3};

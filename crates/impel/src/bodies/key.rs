@@ -1,49 +1,10 @@
 //! Ways to say which bodies are meant.
 
+use crate::BodyId;
 use std::fmt;
 
 use crate::Result;
 use crate::params::{Kind, ParamType, Value};
-
-/// Defines an id that counts up from 0 and is never reused, so a stale one finds nothing.
-macro_rules! serial_id {
-    ($(#[$meta:meta])* $Id:ident, $noun:literal) => {
-        $(#[$meta])*
-        ///
-        /// ```
-        #[doc = concat!("let id = impel::", stringify!($Id), "::from_number(3);")]
-        #[doc = concat!("assert_eq!((id.number(), id.to_string()), (3, \"", $noun, " 3\".into()));")]
-        /// ```
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $Id(pub(crate) u64);
-
-        impl $Id {
-            /// The id with this number.
-            pub const fn from_number(number: u64) -> Self {
-                Self(number)
-            }
-
-            /// Its number, as outputs show it.
-            pub const fn number(self) -> u64 {
-                self.0
-            }
-        }
-
-        impl ::std::fmt::Display for $Id {
-            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
-                write!(f, concat!($noun, " {}"), self.0)
-            }
-        }
-    };
-}
-
-pub(crate) use serial_id;
-
-serial_id!(
-    /// A body's id. A world numbers its bodies from 0 and never reuses a number.
-    BodyId,
-    "body"
-);
 
 /// A body, by id or by name. In a [`Selection`], a name may be a group's.
 ///

@@ -16,8 +16,9 @@ pub use body::Body;
 pub use color::Color;
 pub(crate) use columns::{Columns, Kinematics, retain_rows};
 pub use groups::Groups;
-pub(crate) use key::serial_id;
-pub use key::{BodyId, BodyKey, Selection};
+
+use crate::BodyId;
+pub use key::{BodyKey, Selection};
 pub(crate) use rows::{Members, Rows};
 pub(crate) use table::Bodies;
 pub use template::BodyTemplate;

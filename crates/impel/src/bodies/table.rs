@@ -107,6 +107,11 @@ impl<const D: usize> Bodies<D> {
         BodyView { bodies: self, state: &self.state, row }
     }
 
+    /// Every body, in order of id.
+    pub fn views(&self) -> impl DoubleEndedIterator<Item = BodyView<'_, D>> + Clone {
+        (0..self.len()).filter(|&row| self.alive[row]).map(|row| self.view(row))
+    }
+
     #[inline]
     pub fn inertia(&self, row: usize) -> f32 {
         let (given, radius) = (self.details[row].inertia, self.radius[row]);

@@ -1,7 +1,7 @@
 //! A body whose numbers may be random.
 
 use super::Body;
-use crate::internal::derived;
+use crate::params::derived;
 use crate::params::{Kind, Param, ParamType, Params, Value};
 use crate::{Error, Random, Result};
 

@@ -1,30 +1,37 @@
 //! Warnings about walls and bodies that will not behave as their author may think.
 
-use super::geometry::{Piece, Wide};
+use super::Scenery;
+use super::geometry::Piece;
 use super::walls::Placed;
-use crate::{Subject, Warning, World};
+use crate::bodies::Bodies;
+use crate::math::Precise;
+use crate::{Subject, Warning};
 
 /// Past a quarter turn in a step, a body near the wall soon uses up its stops.
 const FASTEST_TURN: f64 = std::f64::consts::FRAC_PI_2;
 
-/// At most one warning of each kind, about the first thing that has the fault. The world is tidy.
-pub(crate) fn warnings<const D: usize>(world: &World<D>) -> Vec<Warning> {
-    let walls = || world.collisions.walls.list.iter().filter(|placed| placed.wall.enabled);
+/// At most one warning of each kind, about the first thing that has the fault.
+pub(crate) fn warnings<const D: usize>(
+    scenery: &Scenery<D>,
+    bodies: &Bodies<D>,
+    dt: f64,
+) -> Vec<Warning> {
+    let walls = || scenery.walls.list.iter().filter(|placed| placed.wall.enabled);
     let about_wall = |test: &dyn Fn(&Placed<D>) -> bool, warning: Warning| {
         walls().find(|placed| test(placed)).map(|placed| warning.about(Subject::Wall(placed.id)))
     };
     let is_point =
-        |piece: &Piece<D>| matches!(piece, Piece::Segment { span, .. } if *span == Wide::ZERO);
-    let colliders = || world.bodies().filter(|body| body.collides());
+        |piece: &Piece<D>| matches!(piece, Piece::Segment { span, .. } if *span == Precise::ZERO);
+    let colliders = || bodies.views().filter(|body| body.collides());
     let points = colliders().next().filter(|_| colliders().all(|body| body.radius() == 0.0));
     let gains = || {
         let message = "a restitution above 1 adds energy at every bounce";
         Warning::new("restitution", message, "give the bodies a `max_speed`, or use 1 or less")
     };
     let has_no_limit =
-        world.bodies().any(|body| !body.is_fixed() && body.max_speed().is_infinite());
+        bodies.views().any(|body| !body.is_fixed() && body.max_speed().is_infinite());
     let lively = |body: &crate::BodyView<'_, D>| {
-        world.bodies.details[body.row].restitution > 1.0 && body.max_speed().is_infinite()
+        bodies.details[body.row].restitution > 1.0 && body.max_speed().is_infinite()
     };
     [
         about_wall(
@@ -32,7 +39,7 @@ pub(crate) fn warnings<const D: usize>(world: &World<D>) -> Vec<Warning> {
             Warning::new("points", "this wall has no length, so it is only a point", "move its points apart"),
         ),
         about_wall(
-            &|placed| placed.pose.spin.abs() * world.dt() > FASTEST_TURN,
+            &|placed| placed.pose.spin.abs() * dt > FASTEST_TURN,
             Warning::new(
                 "spin",
                 "this wall turns by more than a quarter turn in a step, so it may carry bodies along and not bounce them",
@@ -40,13 +47,13 @@ pub(crate) fn warnings<const D: usize>(world: &World<D>) -> Vec<Warning> {
             ),
         ),
         about_wall(&|placed| placed.wall.restitution > 1.0 && has_no_limit, gains()),
-        world.bodies().find(lively).map(|body| gains().about(Subject::Body(body.id()))),
+        bodies.views().find(lively).map(|body| gains().about(Subject::Body(body.id()))),
         points.map(|body| {
             let message = "every body that collides has radius 0, so none can touch another";
             Warning::new("collide", message, "give them a `radius`").about(Subject::Body(body.id()))
         }),
-        buried(world),
-        stranded(world),
+        buried(scenery, bodies, dt),
+        stranded(scenery, bodies),
     ]
     .into_iter()
     .flatten()
@@ -54,14 +61,14 @@ pub(crate) fn warnings<const D: usize>(world: &World<D>) -> Vec<Warning> {
 }
 
 /// A body whose centre is inside a solid wall.
-fn buried<const D: usize>(world: &World<D>) -> Option<Warning> {
-    let walls = &world.collisions.walls;
-    world.bodies().take_while(|_| !walls.list.is_empty()).find_map(|body| {
-        let (center, mut inside) = (Wide::from(body.position()), None::<&Placed<D>>);
-        walls.index(world.dt()).tree.near(center, &mut 0.0, |_, place| {
+fn buried<const D: usize>(scenery: &Scenery<D>, bodies: &Bodies<D>, dt: f64) -> Option<Warning> {
+    let walls = &scenery.walls;
+    bodies.views().take_while(|_| !walls.list.is_empty()).find_map(|body| {
+        let (center, mut inside) = (Precise::from(body.position()), None::<&Placed<D>>);
+        walls.index(dt).tree.near(center, &mut 0.0, |_, place| {
             let placed = &walls.list[place];
             let is_inside = placed.shape.pieces[0].gap(placed.pose.point_in(center)).distance < 0.0;
-            if is_inside && placed.is_solid() && placed.applies_to(&world.bodies, body.row) {
+            if is_inside && placed.is_solid() && placed.applies_to(bodies, body.row) {
                 inside = inside.filter(|old| old.id < placed.id).or(Some(placed));
             }
         });
@@ -80,9 +87,9 @@ fn buried<const D: usize>(world: &World<D>) -> Option<Warning> {
 }
 
 /// A free body whose centre is outside solid bounds.
-fn stranded<const D: usize>(world: &World<D>) -> Option<Warning> {
-    let bounds = world.bounds().filter(|bounds| bounds.is_solid())?;
-    let body = world.bodies().find(|body| !body.is_fixed() && bounds.exclude(body.position()))?;
+fn stranded<const D: usize>(scenery: &Scenery<D>, bodies: &Bodies<D>) -> Option<Warning> {
+    let bounds = scenery.bounds().filter(|bounds| bounds.is_solid())?;
+    let body = bodies.views().find(|body| !body.is_fixed() && bounds.exclude(body.position()))?;
     let message = format!("{} starts outside the bounds, and will jump inside them", body.label());
     let warning = Warning::new("position", message, "start it inside, or widen the bounds");
     Some(warning.about(Subject::Body(body.id())))

@@ -2,7 +2,7 @@
 
 use crate::math::Space;
 use crate::params::{Choice, Params};
-use crate::{Error, Region, Result, World};
+use crate::{Error, Region, Result};
 
 /// What the bounds do to a body that reaches them.
 ///
@@ -160,29 +160,5 @@ impl<const D: usize> Bounds<D> {
         } else {
             Ok(())
         }
-    }
-}
-
-impl<const D: usize> World<D> {
-    /// Its bounds.
-    pub fn bounds(&self) -> Option<&Bounds<D>> {
-        self.collisions.bounds.as_ref()
-    }
-
-    /// Gives it bounds, or new ones. Bodies that are outside are dealt with in the next step.
-    pub fn set_bounds(&mut self, bounds: Bounds<D>) -> Result<()> {
-        bounds.validate()?;
-        self.bodies().try_for_each(|body| bounds.check_room(body.radius()))?;
-        self.emitters().try_for_each(|emitter| bounds.check_room(emitter.largest_radius()))?;
-        self.collisions.space = bounds.space();
-        self.collisions.bounds = Some(bounds);
-        self.revision += 1;
-        Ok(())
-    }
-
-    /// Takes away its bounds.
-    pub fn remove_bounds(&mut self) {
-        (self.collisions.bounds, self.collisions.space) = (None, Space::OPEN);
-        self.revision += 1;
     }
 }

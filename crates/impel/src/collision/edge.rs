@@ -1,16 +1,18 @@
 //! The bounds as a sweep sees them.
 
-use super::geometry::{Gap, Track, Wide, greater, lesser};
+use super::geometry::Gap;
 use super::{Bounds, BoundsKind};
+use crate::math::{Precise, greater, lesser};
+use crate::spatial::BallPath;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge<const D: usize> {
     pub kind: BoundsKind,
     /// The low and high end on each axis. Open ends, and those of round bounds, are infinite.
     pub ends: [[f64; 2]; D],
-    pub round: Option<(Wide<D>, f64)>,
+    pub round: Option<(Precise<D>, f64)>,
     /// The lowest and highest corners, whichever sides are open.
-    pub corners: [Wide<D>; 2],
+    pub corners: [Precise<D>; 2],
     pub restitution: f64,
     pub friction: f64,
 }
@@ -45,7 +47,7 @@ impl<const D: usize> Edge<D> {
 
     /// How a point stands to one side. The normal points inwards.
     #[inline(always)]
-    pub fn gap(&self, side: usize, point: Wide<D>) -> Gap<D> {
+    pub fn gap(&self, side: usize, point: Precise<D>) -> Gap<D> {
         if let Some((center, radius)) = self.round {
             let (normal, distance) = (center - point).direction_and_length();
             return Gap { distance: radius - distance, normal };
@@ -53,18 +55,18 @@ impl<const D: usize> Edge<D> {
         let (axis, sign) = (side / 2, [1.0, -1.0][side % 2]);
         Gap {
             distance: (point[axis] - self.ends[axis][side % 2]) * sign,
-            normal: Wide::along(axis, sign),
+            normal: Precise::along(axis, sign),
         }
     }
 
     /// The nearest place at which the whole of a ball is inside.
     #[inline]
-    pub fn clamped(&self, point: Wide<D>, radius: f64) -> Wide<D> {
+    pub fn clamped(&self, point: Precise<D>, radius: f64) -> Precise<D> {
         if let Some((_, rim)) = self.round {
             let gap = self.gap(0, point);
             return point + gap.normal * greater(lesser(radius, rim) - gap.distance, 0.0);
         }
-        Wide::from_fn(|axis| {
+        Precise::from_fn(|axis| {
             lesser(greater(point[axis], self.ends[axis][0] + radius), self.ends[axis][1] - radius)
         })
     }
@@ -72,8 +74,8 @@ impl<const D: usize> Edge<D> {
     /// The same place within the box. Its upper limit is outside, so what would round to that
     /// goes to the lower limit, or just below the upper if it is moving down.
     #[inline]
-    pub fn wrapped(&self, point: Wide<D>, velocity: Wide<D>) -> Wide<D> {
-        Wide::from_fn(|axis| {
+    pub fn wrapped(&self, point: Precise<D>, velocity: Precise<D>) -> Precise<D> {
+        Precise::from_fn(|axis| {
             let ([low, high], at) = (self.corners.map(|corner| corner[axis]), point[axis]);
             if at >= self.ends[axis][0] && f64::from(at as f32) < self.ends[axis][1] {
                 return at;
@@ -90,16 +92,16 @@ impl<const D: usize> Edge<D> {
     /// When a ball first touches a side from within, before `until`, and which side. One that starts
     /// in touch is let go if it would sink no more than `slack` further.
     #[inline]
-    pub fn first_touch(&self, track: &Track<D>, until: f64, slack: f64) -> Option<(f64, usize)> {
+    pub fn first_touch(&self, path: &BallPath<D>, until: f64, slack: f64) -> Option<(f64, usize)> {
         if let Some((center, radius)) = self.round {
-            return leave_ball(track, center, radius - track.radius, until, slack)
+            return leave_ball(path, center, radius - path.radius, until, slack)
                 .map(|time| (time, 0));
         }
         let mut first = None;
         for axis in 0..D {
-            let side = 2 * axis + usize::from(track.velocity[axis] > 0.0);
-            let room = greater(self.gap(side, track.from).distance - track.radius, 0.0);
-            let closing = track.velocity[axis].abs();
+            let side = 2 * axis + usize::from(path.velocity[axis] > 0.0);
+            let room = greater(self.gap(side, path.from).distance - path.radius, 0.0);
+            let closing = path.velocity[axis].abs();
             if closing * until > room + slack && first.is_none_or(|(time, _)| room < closing * time)
             {
                 first = Some((room / closing, side));
@@ -110,13 +112,13 @@ impl<const D: usize> Edge<D> {
 }
 
 fn leave_ball<const D: usize>(
-    track: &Track<D>,
-    center: Wide<D>,
+    path: &BallPath<D>,
+    center: Precise<D>,
     radius: f64,
     until: f64,
     slack: f64,
 ) -> Option<f64> {
-    let (offset, velocity) = (track.from - center, track.velocity);
+    let (offset, velocity) = (path.from - center, path.velocity);
     let start = offset.length();
     if (offset + velocity * until).length() <= greater(start, radius) + slack {
         return None;

@@ -12,8 +12,9 @@ mod walls;
 pub(crate) use advice::warnings;
 pub use bounds::{Bounds, BoundsKind, Side};
 pub use queries::{Found, Ray, sweep_segment};
+pub(crate) use queries::{cast, nearest_wall};
 pub(crate) use sweep::Sweeper;
-pub use walls::{Wall, WallId, WallShape, WallView};
+pub use walls::{Wall, WallShape, WallView};
 
 use crate::math::{Hasher, Space};
 use crate::params::Value;
@@ -24,14 +25,14 @@ use walls::Walls;
 
 /// The bounds and walls of a world, and what contacts remember from step to step.
 #[derive(Clone, Debug)]
-pub(crate) struct Collisions<const D: usize> {
+pub(crate) struct Scenery<const D: usize> {
     bounds: Option<Bounds<D>>,
     space: Space<D>,
     pub walls: Walls<D>,
     memory: Memory,
 }
 
-impl<const D: usize> Default for Collisions<D> {
+impl<const D: usize> Default for Scenery<D> {
     fn default() -> Self {
         Self {
             bounds: None,
@@ -42,10 +43,19 @@ impl<const D: usize> Default for Collisions<D> {
     }
 }
 
-impl<const D: usize> Collisions<D> {
+impl<const D: usize> Scenery<D> {
     #[inline]
     pub fn space(&self) -> Space<D> {
         self.space
+    }
+
+    pub fn bounds(&self) -> Option<&Bounds<D>> {
+        self.bounds.as_ref()
+    }
+
+    pub fn set_bounds(&mut self, bounds: Option<Bounds<D>>) {
+        self.space = bounds.as_ref().map_or(Space::OPEN, Bounds::space);
+        self.bounds = bounds;
     }
 
     /// Refuses a body that cannot live in this world, and puts one with a rail on it.
@@ -77,14 +87,14 @@ impl<const D: usize> Collisions<D> {
 
 /// Keeps what a step that went through has found. The new state is already in the body table.
 pub(crate) fn commit<const D: usize>(world: &mut World<D>, sweepers: [&mut Sweeper<D>; 2]) {
-    world.collisions.memory.clear();
+    world.scenery.memory.clear();
     for sweeper in sweepers {
         // All the bodies that collide are in one island.
         if sweeper.contacts.len() > 0 {
-            std::mem::swap(&mut world.collisions.memory, &mut sweeper.contacts.memory);
+            std::mem::swap(&mut world.scenery.memory, &mut sweeper.contacts.memory);
         }
         sweeper.gone.drain(..).for_each(|row| world.bodies.mark_removed(row));
     }
     let dt = world.dt();
-    world.collisions.walls.advance(dt);
+    world.scenery.walls.advance(dt);
 }

@@ -1,13 +1,17 @@
 //! Questions about where things are, for games, editors and forces.
 
+use super::Scenery;
 use super::edge::Edge;
-use super::geometry::{Gap, Piece, Track, Wide, lesser};
+use super::geometry::{Gap, Piece};
 use super::walls::Placed;
+use crate::bodies::Bodies;
 use crate::exec::precompiled;
+use crate::math::{Precise, lesser};
 use crate::math::{clamp, max};
-use crate::{BodyId, BodyView, Context, Party, Vector, WallView, World};
+use crate::spatial::BallPath;
+use crate::{BodyId, Party, Vector};
 
-/// A ray, or with a radius the path of a ball. See [`World::cast`].
+/// A ray, or with a radius the path of a ball. See [`World::cast`](crate::World::cast).
 ///
 /// ```
 /// use impel::{Party, Ray, Wall, World2};
@@ -82,7 +86,7 @@ pub struct Found<const D: usize> {
 
 impl<const D: usize> Found<D> {
     /// `gap` is how `center` stands to the surface.
-    fn new(other: Party, distance: f64, center: Wide<D>, gap: Gap<D>) -> Self {
+    fn new(other: Party, distance: f64, center: Precise<D>, gap: Gap<D>) -> Self {
         let point = (center - gap.normal * gap.distance).narrow();
         Self { other, distance: distance as f32, point, normal: gap.normal.narrow() }
     }
@@ -102,88 +106,37 @@ pub fn sweep_segment<const D: usize>(
     radius: f32,
     segment: [impl Into<Vector<D>>; 2],
 ) -> Option<(f32, Vector<D>)> {
-    let [start, end] = segment.map(|end| Wide::from(end.into()));
-    let (from, to) = (Wide::from(from.into()), Wide::from(to.into()));
+    let [start, end] = segment.map(|end| Precise::from(end.into()));
+    let (from, to) = (Precise::from(from.into()), Precise::from(to.into()));
     let scale = from.largest() + to.largest() + start.largest() + end.largest();
-    let (track, slack) =
-        thickened(Track { from, velocity: to - from, radius: max(radius, 0.0).into() }, scale);
-    let touch = Piece::segment(start, end).first_touch(&track, 1.0, slack);
+    let (path, slack) =
+        thickened(BallPath { from, velocity: to - from, radius: max(radius, 0.0).into() }, scale);
+    let touch = Piece::segment(start, end).first_touch(&path, 1.0, slack);
     touch.filter(|_| scale.is_finite()).map(|(share, gap)| (share as f32, gap.normal.narrow()))
 }
 
 /// Gives a ray just enough radius to tell which side of a line it is on, and the slack to use.
-fn thickened<const D: usize>(track: Track<D>, scale: f64) -> (Track<D>, f64) {
-    (Track { radius: track.radius + 1e-11 * scale, ..track }, 1e-13 * (scale + track.radius))
-}
-
-impl<const D: usize> World<D> {
-    /// The first thing that a ray meets from outside: a body, a wall, or bounds that bounce or clamp.
-    /// Sensors are passed through, and the ray does not wrap.
-    pub fn cast(&self, ray: Ray<D>) -> Option<Found<D>> {
-        cast(self, ray)
-    }
-
-    /// The point of any enabled wall, sensors too, that is nearest to `point`.
-    pub fn nearest_wall(&self, point: impl Into<Vector<D>>) -> Option<Found<D>> {
-        nearest_wall(self, point.into(), NO_LIMIT, None)
-    }
-
-    /// The body whose surface is nearest to `point`, and the distance to that; negative from inside.
-    pub fn nearest_body(&self, point: impl Into<Vector<D>>) -> Option<(BodyView<'_, D>, f32)> {
-        let each = self.distances_from(point.into()).filter(|(_, distance)| !distance.is_nan());
-        each.min_by(|a, b| a.1.total_cmp(&b.1))
-    }
-
-    /// The bodies of which any part is within `radius` of `center`, in order of id.
-    pub fn bodies_within(
-        &self,
-        center: impl Into<Vector<D>>,
-        radius: f32,
-    ) -> impl Iterator<Item = BodyView<'_, D>> {
-        self.distances_from(center.into()).filter(move |body| body.1 <= radius).map(|body| body.0)
-    }
-
-    fn distances_from(&self, point: Vector<D>) -> impl Iterator<Item = (BodyView<'_, D>, f32)> {
-        let space = self.collisions.space();
-        self.bodies()
-            .map(move |body| (body, space.offset(point, body.position()).length() - body.radius()))
-    }
-}
-
-impl<'a, const D: usize> Context<'a, D> {
-    /// As [`World::cast`]. Under `rk4` too, it sees things as they were when the step began.
-    pub fn cast(&self, ray: Ray<D>) -> Option<Found<D>> {
-        cast(self.world, ray)
-    }
-
-    /// The nearest point to a body's centre, within `reach`, of the walls and bounds that stop it.
-    pub fn nearest_wall(&self, body: BodyView<'_, D>, reach: f32) -> Option<Found<D>> {
-        nearest_wall(self.world, body.position(), clamp(reach, 0.0, NO_LIMIT), Some(body.id()))
-    }
-
-    /// Every wall, in order of id.
-    pub fn walls(&self) -> impl ExactSizeIterator<Item = WallView<'a, D>> + Clone + use<'a, D> {
-        self.world.walls()
-    }
+fn thickened<const D: usize>(path: BallPath<D>, scale: f64) -> (BallPath<D>, f64) {
+    (BallPath { radius: path.radius + 1e-11 * scale, ..path }, 1e-13 * (scale + path.radius))
 }
 
 /// Whether a wall stops the body in `row`, or with no row, any body.
-fn stops<const D: usize>(world: &World<D>, placed: &Placed<D>, row: Option<usize>) -> bool {
-    placed.is_solid() && row.is_none_or(|row| placed.applies_to(&world.bodies, row))
+fn stops<const D: usize>(bodies: &Bodies<D>, placed: &Placed<D>, row: Option<usize>) -> bool {
+    placed.is_solid() && row.is_none_or(|row| placed.applies_to(bodies, row))
 }
 
-fn solid_edge<const D: usize>(world: &World<D>) -> Option<Edge<D>> {
-    world.bounds().map(Edge::of).filter(Edge::is_solid)
+fn solid_edge<const D: usize>(scenery: &Scenery<D>) -> Option<Edge<D>> {
+    scenery.bounds().map(Edge::of).filter(Edge::is_solid)
 }
 
 precompiled! {
-    fn cast<const D: usize>(world: &World<D>, ray: Ray<D>) -> Option<Found<D>> {
+    pub(crate) fn cast<const D: usize>(scenery: &Scenery<D>, bodies: &Bodies<D>, dt: f64, ray: Ray<D>) -> Option<Found<D>> {
         if ray.direction == Vector::ZERO || !ray.direction.is_finite() || !ray.origin.is_finite() {
             return None;
         }
-        let (from, velocity) = (Wide::from(ray.origin), Wide::from(ray.direction).direction_and_length().0);
-        let track = Track { from, velocity, radius: ray.radius.into() };
-        let row = ray.body.and_then(|id| world.bodies.row(id));
+        let (from, velocity) = (Precise::from(ray.origin), Precise::from(ray.direction).direction_and_length().0);
+        let path = BallPath { from, velocity, radius: ray.radius.into() };
+        let row = ray.body.and_then(|id| bodies.row(id));
         let mut first: Option<(f64, Party, usize, Gap<D>)> = None;
         // Ties go by who and which piece, never by the order of the search.
         let mut offer = |until: &mut f64, distance: f64, other: Party, piece: usize, gap: Gap<D>| {
@@ -193,13 +146,13 @@ precompiled! {
         };
         let (reach, mut until) = (f64::from(ray.reach), f64::from(ray.reach));
 
-        let walls = &world.collisions.walls;
-        walls.index(world.dt()).tree.along(&track, &mut until, |until, place| {
+        let walls = &scenery.walls;
+        walls.index(dt).tree.along(&path, &mut until, |until, place| {
             let placed @ Placed { id, pose, shape, .. } = &walls.list[place];
-            if !stops(world, placed, row) {
+            if !stops(bodies, placed, row) {
                 return;
             }
-            let own = Track { from: pose.point_in(from), velocity: pose.direction_in(velocity), ..track };
+            let own = BallPath { from: pose.point_in(from), velocity: pose.direction_in(velocity), ..path };
             let (own, slack) = thickened(own, own.from.largest() + 1e10 * lesser(placed.margins.skin, 1e-10 * placed.margins.span));
             shape.tree.along(&own, until, |until, piece| {
                 if let Some((distance, gap)) = shape.pieces[piece].first_touch(&own, reach, slack) {
@@ -207,14 +160,14 @@ precompiled! {
                 }
             });
         });
-        if let Some(edge) = solid_edge(world) && let Some((distance, side)) = edge.first_touch(&track, reach, 0.0) {
+        if let Some(edge) = solid_edge(scenery) && let Some((distance, side)) = edge.first_touch(&path, reach, 0.0) {
             offer(&mut until, distance, Party::Bounds, side, edge.gap(side, from + velocity * distance));
         }
-        let bodies = ray.meets_bodies.then(|| world.bodies()).into_iter().flatten();
+        let bodies = ray.meets_bodies.then(|| bodies.views()).into_iter().flatten();
         for body in bodies.filter(|body| Some(body.id()) != ray.body) {
-            let (center, radius) = (Wide::from(body.position()), f64::from(body.radius()));
-            let (track, slack) = thickened(track, from.largest() + center.largest());
-            if let Some((distance, gap)) = (Piece::Ball { center, radius }).first_touch(&track, until, slack) {
+            let (center, radius) = (Precise::from(body.position()), f64::from(body.radius()));
+            let (path, slack) = thickened(path, from.largest() + center.largest());
+            if let Some((distance, gap)) = (Piece::Ball { center, radius }).first_touch(&path, until, slack) {
                 offer(&mut until, distance, Party::Body(body.id()), 0, gap);
             }
         }
@@ -223,9 +176,9 @@ precompiled! {
 }
 
 precompiled! {
-    fn nearest_wall<const D: usize>(world: &World<D>, point: Vector<D>, reach: f32, body: Option<BodyId>) -> Option<Found<D>> {
-        let (point, mut reach) = (Wide::from(Some(point).filter(|point| point.is_finite())?), f64::from(reach));
-        let row = body.and_then(|id| world.bodies.row(id));
+    pub(crate) fn nearest_wall<const D: usize>(scenery: &Scenery<D>, bodies: &Bodies<D>, dt: f64, point: Vector<D>, reach: f32, body: Option<BodyId>) -> Option<Found<D>> {
+        let (point, mut reach) = (Precise::from(Some(point).filter(|point| point.is_finite())?), f64::from(clamp(reach, 0.0, NO_LIMIT)));
+        let row = body.and_then(|id| bodies.row(id));
         let mut nearest: Option<(Party, usize, Gap<D>)> = None;
         let mut offer = |reach: &mut f64, other: Party, piece: usize, gap: Gap<D>| {
             let beats = |old: (Party, usize, Gap<D>)| (gap.distance, other, piece) < (old.2.distance, old.0, old.1);
@@ -233,13 +186,13 @@ precompiled! {
                 (nearest, *reach) = (Some((other, piece, gap)), gap.distance);
             }
         };
-        if let Some(edge) = solid_edge(world).filter(|_| row.is_some()) {
+        if let Some(edge) = solid_edge(scenery).filter(|_| row.is_some()) {
             (0..edge.side_count()).for_each(|side| offer(&mut reach, Party::Bounds, side, edge.gap(side, point)));
         }
-        let walls = &world.collisions.walls;
-        walls.index(world.dt()).tree.near(point, &mut reach, |reach, place| {
+        let walls = &scenery.walls;
+        walls.index(dt).tree.near(point, &mut reach, |reach, place| {
             let placed @ Placed { id, pose, shape, .. } = &walls.list[place];
-            if row.is_none() || stops(world, placed, row) {
+            if row.is_none() || stops(bodies, placed, row) {
                 let own = pose.point_in(point);
                 shape.tree.near(own, reach, |reach, piece| {
                     offer(reach, Party::Wall(*id), piece, pose.gap_out(shape.pieces[piece].gap(own)));

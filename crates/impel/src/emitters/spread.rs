@@ -1,12 +1,12 @@
 //! A number of an emitter's own that may be a range.
 
 use crate::bodies::{range_value, read_range};
-use crate::internal::derived;
+use crate::params::derived;
 use crate::params::{Interval, Kind, ParamType, Value};
 use crate::{Random, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Spread {
+pub(crate) struct Spread {
     low: f64,
     pub high: f64,
 }

@@ -1,20 +1,14 @@
 //! A force of any type, with what the world keeps for it.
 
+use crate::ForceId;
 use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
 use super::{Batch, Force, Memory, Role};
-use crate::bodies::serial_id;
-use crate::internal::derived;
+use crate::params::derived;
 use crate::params::{Param, Params, Value};
 use crate::{Error, Region, Result, Selection, Warning};
-
-serial_id!(
-    /// A force's id. It is never reused.
-    ForceId,
-    "force"
-);
 
 /// The keys that every force has.
 #[derive(Clone, Debug, PartialEq, Params)]

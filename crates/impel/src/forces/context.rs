@@ -2,10 +2,12 @@
 
 use fearless_simd::Level;
 
-use super::Intents;
+use super::{Intents, Slot};
 use crate::bodies::{Bodies, Kinematics};
+use crate::collision::{Scenery, cast, nearest_wall};
 use crate::math::Space;
-use crate::{BodyKey, BodyView, Random, Vector, World};
+use crate::spatial::Points;
+use crate::{BodyKey, BodyView, Found, Random, Ray, Settings, Vector, WallView};
 
 /// The world as a force sees it. It is `Copy`, so that closures can take it along.
 ///
@@ -23,13 +25,18 @@ use crate::{BodyKey, BodyView, Random, Vector, World};
 /// ```
 #[derive(Clone, Copy)]
 pub struct Context<'a, const D: usize> {
-    pub(crate) world: &'a World<D>,
+    pub(crate) settings: &'a Settings,
+    pub(crate) scenery: &'a Scenery<D>,
+    /// Every force of the world, in order.
+    pub(crate) forces: &'a [Slot<D>],
     pub(crate) bodies: &'a Bodies<D>,
     /// Read motion from here and not from `bodies`: `rk4` shows forces its trial states.
     pub(crate) state: &'a Kinematics<D>,
     pub(crate) space: Space<D>,
     pub(crate) level: Level,
     pub(crate) time: f64,
+    /// How many steps the world has taken.
+    pub(crate) steps: u64,
     pub(crate) dt: f32,
     /// From the world's seed and the force's name.
     pub(crate) seed: u64,
@@ -40,21 +47,6 @@ pub struct Context<'a, const D: usize> {
 }
 
 impl<'a, const D: usize> Context<'a, D> {
-    pub(crate) fn of(world: &'a World<D>) -> Self {
-        Self {
-            world,
-            bodies: &world.bodies,
-            state: &world.bodies.state,
-            space: world.collisions.space(),
-            level: world.simd.level(),
-            time: world.time(),
-            dt: world.dt() as f32,
-            seed: world.settings.seed,
-            weight: 1.0,
-            intents: None,
-        }
-    }
-
     /// Seconds since the world began.
     #[inline]
     pub fn time(&self) -> f64 {
@@ -81,7 +73,28 @@ impl<'a, const D: usize> Context<'a, D> {
     /// Random numbers that depend only on the world's seed, this force's name, the body and the step.
     #[inline]
     pub fn random(&self, body: BodyView<'_, D>) -> Random {
-        Random::new(self.seed).fork(body.id().0).fork(self.world.steps())
+        Random::new(self.seed).fork(body.id().0).fork(self.steps)
+    }
+
+    /// As [`World::cast`](crate::World::cast). Under `rk4` too, it sees things as they were when the step began.
+    pub fn cast(&self, ray: Ray<D>) -> Option<Found<D>> {
+        cast(self.scenery, self.bodies, self.settings.dt(), ray)
+    }
+
+    /// The nearest point to a body's centre, within `reach`, of the walls and bounds that stop it.
+    pub fn nearest_wall(&self, body: BodyView<'_, D>, reach: f32) -> Option<Found<D>> {
+        let dt = self.settings.dt();
+        nearest_wall(self.scenery, self.bodies, dt, body.position(), reach, Some(body.id()))
+    }
+
+    /// Every wall, in order of id.
+    pub fn walls(&self) -> impl ExactSizeIterator<Item = WallView<'a, D>> + Clone + use<'a, D> {
+        self.scenery.walls.views()
+    }
+
+    /// The bodies, as a grid takes them.
+    pub(crate) fn points(&self) -> Points<'a, D> {
+        Points { state: self.state, space: self.space, level: self.level }
     }
 
     #[inline(always)]

@@ -17,6 +17,7 @@ mod pairs;
 mod physical;
 pub(crate) mod registry;
 pub(crate) mod steering;
+mod survey;
 pub(crate) mod target;
 
 pub use closure::{FromFn, from_fn};

@@ -6,14 +6,7 @@
 //! a link is crushed, and it needs no trigonometry.
 
 use super::{settle, settled_id};
-use crate::bodies::serial_id;
 use crate::{BodyId, BodyKey, Error, Params, Result, Vector, World};
-
-serial_id!(
-    /// A bend's id. It is never reused.
-    BendId,
-    "bend"
-);
 
 /// Resists the bending of a line of three bodies at the middle one, as in a beam, a hair or stiff
 /// cloth. Springs must hold `a` and `c` at their distances from `b`.
@@ -58,7 +51,7 @@ impl Bend {
             return Err(Error::invalid("a bend needs three different bodies"));
         }
         let [(to_a, a), (to_c, c)] =
-            [a, c].map(|end| world.collisions.space().offset(b, end).direction_and_length());
+            [a, c].map(|end| world.scenery.space().offset(b, end).direction_and_length());
         if self.lengths.is_none() && (a == 0.0 || c == 0.0) {
             return Err(Error::invalid("an end of the bend is on the same spot as its joint"));
         }

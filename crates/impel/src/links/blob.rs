@@ -6,14 +6,7 @@
 
 use super::shape::enclosed;
 use super::{settle, settled_id};
-use crate::bodies::serial_id;
 use crate::{BodyId, BodyKey, Error, Params, Result, Vector, World};
-
-serial_id!(
-    /// A blob's id. It is never reused.
-    BlobId,
-    "blob"
-);
 
 /// Gas pressure inside a ring of bodies, or in 3D a closed mesh. Springs must hold the skin
 /// together, and it bursts if one along an edge tears.
@@ -62,7 +55,7 @@ impl Blob {
             let row = settle(&world.bodies, key).map_err(|error| error.at(index).at("bodies"))?;
             points.push(world.bodies.state.position.get(row));
         }
-        let from_first = |index: usize| world.collisions.space().offset(points[0], points[index]);
+        let from_first = |index: usize| world.scenery.space().offset(points[0], points[index]);
         let triangles: Vec<_> = self.triangles().collect();
         let now = enclosed(&triangles, from_first, &mut vec![Vector::ZERO; points.len()]);
         if !self.volume.get_or_insert(now).is_normal() {

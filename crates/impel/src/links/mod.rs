@@ -21,11 +21,12 @@ mod view;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use bend::{Bend, BendId};
-pub use blob::{Blob, BlobId};
+use crate::{BendId, BlobId, SpringId};
+pub use bend::Bend;
+pub use blob::Blob;
 pub(crate) use network::{Method, Network};
 pub(crate) use record::SpringRecord;
-pub use spring::{Acts, DampingMode, Drive, Spring, SpringId};
+pub use spring::{Acts, DampingMode, Drive, Spring};
 pub(crate) use stability::instability;
 pub use two_point::{SpringEnd, TwoPointSpring};
 pub use view::SpringView;

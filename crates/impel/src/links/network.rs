@@ -164,7 +164,7 @@ impl<const D: usize> Network<D> {
                 tie.torn_by.filter(|_| self.torn[..reported].binary_search(&index).is_err())
             {
                 let point = motion.position(tie.a)
-                    + motion.separation(&world.collisions.space(), tie.a, tie.b) * 0.5;
+                    + motion.separation(&world.scenery.space(), tie.a, tie.b) * 0.5;
                 events.push(Event::Break(Break {
                     time,
                     spring: spring.id,

@@ -39,7 +39,7 @@ impl SpringRecord {
         }
         let rest = spring.rest.unwrap_or_else(|| {
             let arms = arm::<D>(spring.b_offset, b.angle()) - arm(spring.a_offset, a.angle());
-            (world.collisions.space().offset(a.position(), b.position()) + arms).length()
+            (world.scenery.space().offset(a.position(), b.position()) + arms).length()
         });
         let (stiffness, damping) = (spring.stiffness.unwrap_or(0.0), spring.damping);
         let mut record =

@@ -5,15 +5,8 @@
 
 use std::f64::consts::TAU;
 
-use crate::bodies::serial_id;
 use crate::params::{Choice, Params};
 use crate::{BodyKey, Error, Result, Vector};
-
-serial_id!(
-    /// A spring's id. It is never reused.
-    SpringId,
-    "spring"
-);
 
 /// Which motion a spring's damping resists.
 ///

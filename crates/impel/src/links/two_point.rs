@@ -1,7 +1,7 @@
 //! A spring that needs no world.
 
+use crate::math::RK4_STAGES;
 use crate::params::{Interval, ParamType};
-use crate::step::RK4_STAGES;
 use crate::{Error, ErrorKind, Result, Vector};
 
 /// One end of a [`TwoPointSpring`].

@@ -55,7 +55,7 @@ impl<'a, const D: usize> SpringView<'a, D> {
     /// Where it is tied to `a` and to `b`. If it crosses a wrapped edge, the second lies past it.
     pub fn ends(self) -> [Vector<D>; 2] {
         let (a, b, special) = (self.a(), self.b(), self.record.special.as_deref());
-        let far = a.position() + self.world.collisions.space().offset(a.position(), b.position());
+        let far = a.position() + self.world.scenery.space().offset(a.position(), b.position());
         [
             a.position() + arm(special.and_then(|spring| spring.a_offset), a.angle()),
             far + arm(special.and_then(|spring| spring.b_offset), b.angle()),

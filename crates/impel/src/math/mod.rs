@@ -1,7 +1,9 @@
 //! Arithmetic that gives the same bits on every platform.
 
 mod curve;
+mod heading;
 mod noise;
+mod precise;
 mod random;
 mod region;
 mod space;
@@ -10,7 +12,9 @@ mod wide;
 
 pub(crate) use curve::Sampler;
 pub use curve::{Curve, Ends};
+pub(crate) use heading::{principal, turn_heading};
 pub(crate) use noise::smooth_noise;
+pub(crate) use precise::{Precise, greater, lesser};
 pub use random::Random;
 pub(crate) use random::{Hasher, hash_text};
 pub use region::Region;
@@ -42,3 +46,7 @@ pub(crate) fn smoothstep(t: f32) -> f32 {
     let t = clamp(t, 0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
+
+/// How far into the step each stage of fourth-order Runge-Kutta looks, and its weight in the mean.
+pub(crate) const RK4_STAGES: [(f32, f32); 4] =
+    [(0.0, 1.0 / 6.0), (0.5, 1.0 / 3.0), (0.5, 1.0 / 3.0), (1.0, 1.0 / 6.0)];

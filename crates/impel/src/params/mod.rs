@@ -40,6 +40,8 @@
 //! | `constructor = name` | a private constructor of that name, in place of `new` and `Default` |
 
 mod declaration;
+#[doc(hidden)]
+pub mod derived;
 mod types;
 mod value;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::bodies::{Columns, Rows};
 use crate::exec::precompiled;
 use crate::step::{Runner, Workspace, with_workspace};
-use crate::{BodyId, Cap, Context, ForceId, Result, Role, Vector, World};
+use crate::{BodyId, Cap, ForceId, Result, Role, Vector, World};
 
 /// Each force on each body, as the next step would find it. See [`World::explain`].
 ///
@@ -244,7 +244,7 @@ fn force_parts<const D: usize>(
             record(slot.applied.name(), runner);
         }
         for (name, piece) in pieces {
-            runner.run(Context::of(world), slot, &*piece);
+            runner.run(world.context(), slot, &*piece);
             record(&format!("{}.{name}", slot.applied.name()), runner);
         }
     }
@@ -274,7 +274,7 @@ fn link_part<const D: usize>(
     motion.torque.clear();
     network.begin_step();
     network.drive_muscles(world.time());
-    network.add_forces(motion, &world.collisions.space(), world.simd.level(), false);
+    network.add_forces(motion, &world.scenery.space(), world.simd.level(), false);
     for (index, row) in motion.rows.iter().enumerate() {
         part.add(row, network.force.get(index), network.torque.get(index).copied().unwrap_or(0.0));
     }

@@ -1,6 +1,7 @@
 //! Ways to see what a world is doing. Each works on a copy, with the step's own code, so that the
 //! step carries no flag for them.
 
+mod events;
 mod explanation;
 mod probe;
 mod profile;

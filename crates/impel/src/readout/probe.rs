@@ -9,8 +9,7 @@ use crate::math::max;
 use crate::params::{Kind, ParamType, Value};
 use crate::step::{Runner, tidy};
 use crate::{
-    AppliedForce, Body, BodyId, Context, Error, ForceId, Result, Role, Selection, Target, Vector,
-    World,
+    AppliedForce, Body, BodyId, Error, ForceId, Result, Role, Selection, Target, Vector, World,
 };
 
 /// A test body for one force. [`World::probe`] has an example.
@@ -150,7 +149,7 @@ impl<const D: usize> Bench<D> {
     /// Runs the force, and gives a way to read it on any body.
     pub fn run(&mut self) -> impl Fn(BodyId) -> Vector<D> {
         let Self { world, slot, runner, .. } = self;
-        runner.run(Context::of(world), slot, &*slot.applied.force);
+        runner.run(world.context(), slot, &*slot.applied.force);
         move |id| {
             let row = world.bodies.row(id);
             let index = row.and_then(|row| runner.rows().position(row));

@@ -2,7 +2,7 @@
 
 use crate::exec::precompiled;
 use crate::step::with_workspace;
-use crate::{Context, Result, World};
+use crate::{Result, World};
 
 /// The energy and momentum of the bodies that are not fixed. See [`World::totals`].
 ///
@@ -62,11 +62,11 @@ precompiled! {
             let (network, motion) = (&mut workspace.network, &mut workspace.linked.motion);
             motion.load_state(&world.bodies, network.ids.len());
             network.drive_muscles(world.time());
-            totals.elastic = network.energy(motion, &world.collisions.space(), world.dt());
+            totals.elastic = network.energy(motion, &world.scenery.space(), world.dt());
             for (slot, runner) in world.forces.iter().zip(&mut workspace.loads.runners) {
                 let applied = &slot.applied;
                 if applied.is_enabled() && applied.options.region.is_none() {
-                    let energy = applied.force.energy(&runner.batch(Context::of(world), applied, &slot.memory));
+                    let energy = applied.force.energy(&runner.batch(world.context(), applied, &slot.memory));
                     totals.potential += energy.unwrap_or(0.0) * f64::from(applied.options.weight);
                 }
             }

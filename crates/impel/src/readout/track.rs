@@ -8,7 +8,7 @@ use super::profile::Sample;
 use crate::forces::AvoidWalls;
 use crate::math::{max, min};
 use crate::params::{Kind, Param, ParamType, Value};
-use crate::{Body, BodyId, Context, Error, Found, Region, Result, Selection, Target, Vector};
+use crate::{Body, BodyId, Error, Found, Region, Result, Selection, Target, Vector};
 
 pub(super) struct Track<const D: usize> {
     /// What the line starts from, in words.
@@ -42,7 +42,7 @@ impl<const D: usize> Track<D> {
             }
             None => landmark(&probe.force.to_value()),
         };
-        let space = bench.world.collisions.space();
+        let space = bench.world.scenery.space();
         let (away, distance) = space.offset(start, bench.test_body.position).direction_and_length();
         // Along an axis, distances are exact.
         let axis =
@@ -108,7 +108,7 @@ fn add_neighbour<const D: usize>(
     let like = bench.others.iter().find(|&&id| Some(id) != model);
     let like =
         like.and_then(|&id| bench.world.describe_body(id)).unwrap_or(bench.test_body.clone());
-    let space = bench.world.collisions.space();
+    let space = bench.world.scenery.space();
     let open = Vector::from_fn(|axis| match space.period[axis] {
         period if period.is_finite() => space.origin[axis] + 0.5 * period,
         _ => 0.0,
@@ -121,7 +121,7 @@ fn add_neighbour<const D: usize>(
 
 fn nearest_wall<const D: usize>(bench: &Bench<D>, model: Option<BodyId>) -> Result<Found<D>> {
     let found = match model.and_then(|id| bench.world.body(id)) {
-        Some(body) => Context::of(&bench.world).nearest_wall(body, f32::MAX),
+        Some(body) => bench.world.context().nearest_wall(body, f32::MAX),
         None => bench.world.nearest_wall(Vector::ZERO),
     };
     found.ok_or_else(|| Error::invalid("the world has no wall to measure from"))

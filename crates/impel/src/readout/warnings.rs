@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::exec::precompiled;
 use crate::links::instability;
 use crate::step::{Runner, tidy};
-use crate::{Context, Subject, Warning, World, collision};
+use crate::{Subject, Warning, World, collision};
 
 impl<const D: usize> World<D> {
     /// Looks for values that are legal but will misbehave, such as a spring that is too stiff for
@@ -26,10 +26,10 @@ precompiled! {
 
         let mut runner = Runner::default();
         for slot in world.forces.iter().filter(|slot| slot.applied.is_enabled()) {
-            let advice = slot.applied.force.advice(&runner.batch(Context::of(&world), &slot.applied, &slot.memory));
+            let advice = slot.applied.force.advice(&runner.batch(world.context(), &slot.applied, &slot.memory));
             warnings.extend(advice.into_iter().map(|warning| warning.about(Subject::Force(slot.id))));
         }
-        warnings.extend(collision::warnings(&world));
+        warnings.extend(collision::warnings(&world.scenery, &world.bodies, world.dt()));
         warnings
     }
 }

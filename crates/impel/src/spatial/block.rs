@@ -9,7 +9,7 @@ use super::{Entry, Grid};
 use crate::math::{LANES, Laps, Wide, only};
 
 /// The most candidates that are sifted before a rule sees them.
-pub(super) const SHORTLIST: usize = 256;
+pub(crate) const SHORTLIST: usize = 256;
 
 /// Bodies that look at the same candidates. Lanes past the last body repeat it.
 pub(crate) struct Block<S: Simd, const D: usize> {
@@ -24,7 +24,7 @@ pub(crate) struct Block<S: Simd, const D: usize> {
 
 impl<S: Simd, const D: usize> Block<S, D> {
     #[inline(always)]
-    pub(super) fn new(simd: S, bodies: &[Entry<D>], grid: &Grid<D>, laps: Laps<D>) -> Self {
+    pub(crate) fn new(simd: S, bodies: &[Entry<D>], grid: &Grid<D>, laps: Laps<D>) -> Self {
         let (mut position, mut velocity) = ([[0.0; LANES]; D], [[0.0; LANES]; D]);
         let mut row = [0; LANES];
         for lane in 0..LANES {
@@ -62,7 +62,7 @@ impl<S: Simd, const D: usize> Block<S, D> {
 }
 
 /// The runs of entries that may hold a block's neighbours.
-pub(super) struct Candidates {
+pub(crate) struct Candidates {
     runs: [Range<usize>; 18],
     len: usize,
     /// How many entries the runs hold.

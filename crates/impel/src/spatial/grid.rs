@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
+use fearless_simd::{Level, f32x8, mask32x8, prelude::*, u32x8};
 
 use super::layout::Layout;
+use crate::Vector;
 use crate::bodies::{Kinematics, Rows};
 use crate::exec::{GRAIN, dispatch, for_each_piece, for_pieces, is_shared};
 use crate::math::{LANES, Space};
-use crate::{Context, Vector};
 
 /// What a search needs of a body, side by side so that sorting it costs one cache miss.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,16 +23,16 @@ pub(crate) struct Entry<const D: usize> {
 /// Finds the bodies within a fixed reach of any point. Its memory follows the number of bodies,
 /// wherever they are, and is reused by the next build.
 pub(crate) struct Grid<const D: usize> {
-    pub(super) layout: Layout<D>,
-    pub(super) space: Space<D>,
-    pub(super) reach: f32,
-    pub(super) entries: Vec<Entry<D>>,
+    pub(crate) layout: Layout<D>,
+    pub(crate) space: Space<D>,
+    pub(crate) reach: f32,
+    pub(crate) entries: Vec<Entry<D>>,
     /// Where each cell begins in `entries`, and then where the last one ends.
-    pub(super) starts: Vec<u32>,
+    pub(crate) starts: Vec<u32>,
     /// The place in `entries` of each body, in the order that they were given.
-    pub(super) places: Vec<u32>,
+    pub(crate) places: Vec<u32>,
     /// Whether some body is outside a world that wraps, as in a trial state.
-    pub(super) has_strays: bool,
+    pub(crate) has_strays: bool,
 }
 
 impl<const D: usize> Default for Grid<D> {
@@ -49,36 +49,43 @@ impl<const D: usize> Default for Grid<D> {
     }
 }
 
+/// The bodies from which a grid is built.
+pub(crate) struct Points<'a, const D: usize> {
+    pub state: &'a Kinematics<D>,
+    pub space: Space<D>,
+    pub level: Level,
+}
+
 impl<const D: usize> Grid<D> {
     /// Sorts the bodies of `rows`, for searches as far as `reach`.
-    pub fn build(&mut self, context: &Context<'_, D>, rows: &Rows, reach: f32) {
-        let layout = Layout::new(&context.space, &context.state.position, rows, reach);
-        self.build_on(layout, context, rows, reach);
+    pub fn build(&mut self, points: &Points<'_, D>, rows: &Rows, reach: f32) {
+        let layout = Layout::new(&points.space, &points.state.position, rows, reach);
+        self.build_on(layout, points, rows, reach);
     }
 
-    pub(super) fn build_on(
+    pub(crate) fn build_on(
         &mut self,
         layout: Layout<D>,
-        context: &Context<'_, D>,
+        points: &Points<'_, D>,
         rows: &Rows,
         reach: f32,
     ) {
-        (self.layout, self.space, self.reach) = (layout, context.space, reach);
-        self.find_cells(context, rows);
+        (self.layout, self.space, self.reach) = (layout, points.space, reach);
+        self.find_cells(points, rows);
         self.find_places();
-        self.fill(context.state, rows);
+        self.fill(points.state, rows);
     }
 
     /// Puts each body's cell in `places`.
-    fn find_cells(&mut self, context: &Context<'_, D>, rows: &Rows) {
+    fn find_cells(&mut self, points: &Points<'_, D>, rows: &Rows) {
         let (layout, space, has_strays) = (self.layout, self.space, AtomicBool::new(false));
         self.places.resize(rows.len(), 0);
         for_pieces(rows.len(), GRAIN, &mut self.places[..], &|piece, cells| {
             for axis in (0..D).rev() {
-                let (along, column) = (layout.axes[axis], &context.state.position[axis][..]);
+                let (along, column) = (layout.axes[axis], &points.state.position[axis][..]);
                 let stride = if axis == D - 1 { 0 } else { along.cells };
                 let (low, high) = (space.origin[axis], space.origin[axis] + space.period[axis]);
-                let strays = dispatch!(context.level, simd => {
+                let strays = dispatch!(points.level, simd => {
                     let mut strays = mask32x8::splat(simd, false);
                     let mut starts = piece.clone().step_by(LANES);
                     let (packs, rest) = cells.as_chunks_mut::<LANES>();
@@ -166,7 +173,7 @@ impl<const D: usize> Grid<D> {
 
     /// The entries in some cells of the strip that starts at cell `strip`.
     #[inline(always)]
-    pub(super) fn span(&self, strip: u32, cells: &Range<u32>) -> Range<usize> {
+    pub(crate) fn span(&self, strip: u32, cells: &Range<u32>) -> Range<usize> {
         let start = |cell: u32| self.starts[(strip + cell) as usize] as usize;
         start(cells.start)..start(cells.end)
     }

@@ -24,7 +24,7 @@ const SAMPLES: usize = 128;
 const MARGIN: f64 = 1e-4;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Axis {
+pub(crate) struct Axis {
     /// Where the table begins.
     low: f32,
     /// Cells in a unit of length.
@@ -81,13 +81,13 @@ impl Axis {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layout<const D: usize> {
+pub(crate) struct Layout<const D: usize> {
     pub axes: [Axis; D],
 }
 
 /// The first cells of a strip and of those that touch it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Strips {
+pub(crate) struct Strips {
     starts: [u32; 9],
     len: usize,
 }

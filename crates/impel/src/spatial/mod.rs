@@ -1,17 +1,18 @@
-//! Finding the bodies that are near one another.
+//! Finding things by place.
 //!
-//! - A [`Grid`] sorts bodies into cells, and lists those within a fixed reach of a point.
-//! - A [`Survey`] runs a [`Rule`] over every body's neighbours, eight bodies at a time.
-//!
-//! Both are built afresh from the positions alone, so no result depends on history.
+//! - A [`Grid`] sorts bodies into cells, and lists those within a fixed reach of a point. It is built
+//!   afresh from the positions alone.
+//! - A [`BoxTree`] holds boxes of any mix of sizes: the pieces of walls, and bodies that collide.
 
+mod aabb;
 mod block;
+mod box_tree;
 mod grid;
 mod layout;
-mod survey;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use block::Block;
-pub(crate) use grid::{Entry, Grid};
-pub(crate) use survey::{Reach, Rule, Survey};
+pub(crate) use aabb::Aabb;
+pub(crate) use block::{Block, Candidates, SHORTLIST};
+pub(crate) use box_tree::{BallPath, BoxTree};
+pub(crate) use grid::{Entry, Grid, Points};

@@ -1,19 +1,20 @@
 //! The grid finds exactly what a look at every body finds, in bounded memory, wherever bodies are.
 
-use super::Grid;
 use super::layout::Layout;
-use crate::bodies::Rows;
+use super::{Grid, Points};
+use crate::bodies::{Kinematics, Rows};
 use crate::math::Space;
-use crate::{Body, Context, Random, Vector, World};
+use crate::{Random, Simd, Vector};
 
 /// Checks every tenth body's neighbours, and gives the mean number of candidates.
 fn check<const D: usize>(points: &[Vector<D>], space: Space<D>, reach: f32) -> usize {
-    let (mut world, mut rows, mut grid) = (World::<D>::new(), Rows::default(), Grid::default());
-    for &point in points {
-        world.add_body(Body::at(point)).unwrap();
-    }
+    let mut state = Kinematics::default();
+    state.columns_mut().for_each(|column| column.resize(points.len(), 0.0));
+    points.iter().enumerate().for_each(|(row, &point)| state.position.set(row, point));
+    let mut rows = Rows::default();
     rows.set_range(0..points.len());
-    grid.build(&Context { space, ..Context::of(&world) }, &rows, reach);
+    let mut grid = Grid::default();
+    grid.build(&Points { state: &state, space, level: Simd::Auto.level() }, &rows, reach);
     assert!(grid.layout.cells() <= Layout::<D>::most_cells(points.len()));
     let mut candidates = 0;
     for &point in points.iter().step_by(10) {

@@ -75,7 +75,7 @@ impl<const D: usize> Corrector<D> {
         let Self { steering, range, gain, .. } = self;
         let (slot, intents) =
             (&world.forces[at], Some(Intents { steering, physical, range, gain }));
-        runner.run(Context { intents, ..Context::of(world) }, slot, &*slot.applied.force);
+        runner.run(Context { intents, ..world.context() }, slot, &*slot.applied.force);
         for (sum, part) in steering.iter_mut().zip(runner.output.force.iter()) {
             accumulate(sum, world.bodies.len(), runner.rows(), part);
         }

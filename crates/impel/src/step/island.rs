@@ -41,7 +41,7 @@ impl<const D: usize> Island<D> {
         mut network: Option<&mut Network<D>>,
         events: &mut Vec<Event<D>>,
     ) -> Result<(), usize> {
-        let (space, level) = (world.collisions.space(), world.simd.level());
+        let (space, level) = (world.scenery.space(), world.simd.level());
         let count = network.as_ref().map_or(1, |network| network.substeps);
         for substep in substeps(world, count) {
             let (motion, h) = (&mut self.motion, substep.h);

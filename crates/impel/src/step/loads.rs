@@ -89,7 +89,7 @@ impl<const D: usize> Loads<D> {
         self.find_physical(world, &world.bodies.state, world.time());
         for (slot, runner) in active(world, &mut self.runners, &[Role::Steering, Role::Resistive]) {
             match slot.applied.force.correction_rank() {
-                None => runner.run(Context::of(world), slot, &*slot.applied.force),
+                None => runner.run(world.context(), slot, &*slot.applied.force),
                 Some(_) => runner.output.clear(),
             }
         }
@@ -113,7 +113,7 @@ impl<const D: usize> Loads<D> {
 
     /// Finds the physical forces, for a state that may be a trial.
     pub(super) fn find_physical(&mut self, world: &World<D>, state: &Kinematics<D>, time: f64) {
-        let (context, len) = (Context { state, time, ..Context::of(world) }, world.bodies.len());
+        let (context, len) = (Context { state, time, ..world.context() }, world.bodies.len());
         self.physical.clear();
         for (slot, runner) in active(world, &mut self.runners, &[Role::Physical]) {
             runner.run(context, slot, &*slot.applied.force);

@@ -11,16 +11,15 @@ mod rk4;
 mod runner;
 mod workspace;
 
-pub(crate) use facing::{principal, turn_heading};
 pub(crate) use loads::Loads;
 pub(crate) use motion::{Motion, Substep};
-pub(crate) use rk4::RK4_STAGES;
+
 pub(crate) use runner::{Runner, check_force};
 pub(crate) use workspace::Workspace;
 
 use crate::bodies::retain_rows;
 use crate::exec::{in_pool, precompiled};
-use crate::{Result, World, collision, emitters};
+use crate::{Result, World, collision, world::emitters};
 
 precompiled! {
     pub(crate) fn step<const D: usize>(world: &mut World<D>, keep_events: bool) -> Result<()> {

@@ -8,12 +8,8 @@ use super::island::{Island, substeps};
 use super::{Loads, Motion, Substep, kick};
 use crate::bodies::Kinematics;
 use crate::links::Network;
-use crate::math::clamp;
+use crate::math::{RK4_STAGES, clamp};
 use crate::{Event, Vector, World};
-
-/// How far into the step each stage looks, and its weight in the mean.
-pub(crate) const RK4_STAGES: [(f32, f32); 4] =
-    [(0.0, 1.0 / 6.0), (0.5, 1.0 / 3.0), (0.5, 1.0 / 3.0), (1.0, 1.0 / 6.0)];
 
 #[derive(Default)]
 pub(super) struct Rk4<const D: usize> {
@@ -117,7 +113,7 @@ impl<const D: usize> Rk4<D> {
                 loads.hand_to(motion);
             }
             network.drive_muscles(time);
-            network.add_forces(motion, &world.collisions.space(), level, is_start);
+            network.add_forces(motion, &world.scenery.space(), level, is_start);
             kick::limit(network.force.slices_mut(), &motion.max_force, level);
             for (index, body) in self.bodies.iter_mut().enumerate() {
                 let linear = Vector::from_fn(|axis| {

@@ -38,7 +38,7 @@ impl<const D: usize> Runner<D> {
     }
 
     fn check(&mut self, world: &World<D>, force: &AppliedForce<D>) -> Result<()> {
-        force.force.check_batch(&self.batch(Context::of(world), force, &[]))
+        force.force.check_batch(&self.batch(world.context(), force, &[]))
     }
 
     /// The bodies that the force acts on, with nothing found for them yet.

@@ -67,9 +67,7 @@ impl<const D: usize> World<D> {
 
     /// Every body, in order of id.
     pub fn bodies(&self) -> impl DoubleEndedIterator<Item = BodyView<'_, D>> + Clone {
-        (0..self.bodies.len())
-            .filter(|&row| self.bodies.alive[row])
-            .map(|row| self.bodies.view(row))
+        self.bodies.views()
     }
 
     /// How many bodies there are.
@@ -109,14 +107,14 @@ impl<const D: usize> World<D> {
     ///
     /// Draw with `world.clock().fraction()` for smooth motion at any frame rate; 1 is the present.
     pub fn positions(&self, fraction: f32) -> impl Iterator<Item = Vector<D>> + Clone {
-        let space = self.collisions.space();
+        let space = self.scenery.space();
         self.bodies().map(move |body| body.position_within_step(&space, fraction))
     }
 
     /// One body's position at a `fraction` of the way through the last step.
     #[inline]
     pub fn interpolated_position(&self, id: BodyId, fraction: f32) -> Option<Vector<D>> {
-        Some(self.body(id)?.position_within_step(&self.collisions.space(), fraction))
+        Some(self.body(id)?.position_within_step(&self.scenery.space(), fraction))
     }
 
     pub(crate) fn row_of(&self, id: BodyId) -> Result<usize> {
@@ -153,7 +151,7 @@ precompiled! {
         let mut body = body;
         body.validate()?;
         world.bodies.check_names(id, &body)?;
-        world.collisions.admit(&mut body)?;
+        world.scenery.admit(&mut body)?;
         let last = body.lifetime.map_or(u64::MAX, |lifetime| last_step(world.steps, lifetime, world.rate()));
         world.bodies.write(row, id, body, last);
         Ok(())

@@ -7,7 +7,7 @@ use super::World;
 use crate::exec::precompiled;
 use crate::forces::Slot;
 use crate::params::Value;
-use crate::{AppliedForce, Error, ErrorKind, Force, ForceId, Result, limits, step};
+use crate::{AppliedForce, Context, Error, ErrorKind, Force, ForceId, Result, limits, step};
 
 impl<const D: usize> World<D> {
     /// Adds a force that acts on every step. The bodies and groups that it names must exist, or
@@ -99,6 +99,25 @@ impl<const D: usize> World<D> {
     /// Removes a force, and gives it back.
     pub fn remove_force(&mut self, id: ForceId) -> Result<AppliedForce<D>> {
         Ok(self.forces.remove(self.slot_of(id)?).applied)
+    }
+
+    /// The world as a force sees it.
+    pub(crate) fn context(&self) -> Context<'_, D> {
+        Context {
+            settings: &self.settings,
+            scenery: &self.scenery,
+            forces: &self.forces,
+            bodies: &self.bodies,
+            state: &self.bodies.state,
+            space: self.scenery.space(),
+            level: self.simd.level(),
+            time: self.time(),
+            steps: self.steps,
+            dt: self.dt() as f32,
+            seed: self.settings.seed,
+            weight: 1.0,
+            intents: None,
+        }
     }
 
     fn slot_of(&self, id: ForceId) -> Result<usize> {

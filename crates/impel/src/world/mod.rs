@@ -1,18 +1,20 @@
 //! The world, and its methods by topic.
 
 mod bodies;
+pub(crate) mod emitters;
 mod forces;
 mod links;
 mod pushes;
+mod queries;
 mod references;
-mod settings;
+mod scenery;
 mod state;
 
-pub use settings::{Cap, Combine, Integrator, Settings};
+use crate::Settings;
 
 use crate::bodies::Bodies;
-use crate::collision::Collisions;
-use crate::emitters::{self, Emitters};
+use crate::collision::Scenery;
+use crate::emitters::Emitters;
 use crate::exec::Scratch;
 use crate::forces::Slot;
 use crate::links::Links;
@@ -64,7 +66,7 @@ pub struct World<const D: usize> {
     /// In the order that they were added, which is also the order of id.
     pub(crate) forces: Vec<Slot<D>>,
     pub(crate) pushes: Vec<Push<D>>,
-    pub(crate) collisions: Collisions<D>,
+    pub(crate) scenery: Scenery<D>,
     pub(crate) emitters: Emitters<D>,
     pub(crate) events: Vec<Event<D>>,
     pub(crate) simd: Simd,
@@ -88,7 +90,7 @@ impl<const D: usize> World<D> {
             links: Links::default(),
             forces: Vec::new(),
             pushes: Vec::new(),
-            collisions: Collisions::default(),
+            scenery: Scenery::default(),
             emitters: Emitters::default(),
             events: Vec::new(),
             simd: Simd::Auto,
@@ -126,7 +128,7 @@ impl<const D: usize> World<D> {
             self.epoch = (self.steps, self.time());
         }
         self.settings = settings;
-        self.collisions.walls.forget_index();
+        self.scenery.walls.forget_index();
         self.rescale_lifetimes(old_rate);
         self.revision += 1;
         Ok(())
@@ -144,7 +146,7 @@ impl<const D: usize> World<D> {
 
     /// The length of a step, in seconds.
     pub fn dt(&self) -> f64 {
-        1.0 / self.settings.rate
+        self.settings.dt()
     }
 
     /// The source of all randomness.
@@ -165,7 +167,7 @@ impl<const D: usize> World<D> {
 
     /// The offset from one point to another: the shortest one, if the world wraps.
     pub fn offset(&self, from: impl Into<Vector<D>>, to: impl Into<Vector<D>>) -> Vector<D> {
-        self.collisions.space().offset(from.into(), to.into())
+        self.scenery.space().offset(from.into(), to.into())
     }
 
     /// Takes one step.

@@ -60,7 +60,7 @@ impl<const D: usize> World<D> {
     /// The moment about a body's centre of a vector applied at `point`.
     fn moment(&self, id: BodyId, vector: Vector<D>, point: Vector<D>) -> Result<f32> {
         let center = self.bodies.state.position.get(self.row_of(id)?);
-        Ok(self.collisions.space().offset(center, coordinates(point, "point")?).cross(vector).z())
+        Ok(self.scenery.space().offset(center, coordinates(point, "point")?).cross(vector).z())
     }
 }
 

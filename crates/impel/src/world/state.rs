@@ -84,7 +84,7 @@ impl<const D: usize> World<D> {
             hasher.numbers(vectors.flat_map(Vector::to_array).chain([body.angle(), body.spin()]));
         }
         hasher.word(self.spring_count() as u64);
-        self.collisions.hash(&mut hasher);
+        self.scenery.hash(&mut hasher);
         hasher.finish()
     }
 
@@ -114,7 +114,7 @@ impl<const D: usize> World<D> {
             .remainders(remainders)
             .pushes(pushes)
             .memories(memories);
-        state.to_value().with("collisions", self.collisions.hidden_state())
+        state.to_value().with("collisions", self.scenery.hidden_state())
     }
 
     /// It takes the world by value, because a fault may be found when part is already changed.
@@ -123,7 +123,7 @@ impl<const D: usize> World<D> {
         step::tidy(&mut self);
         self.restore_own(&state)?;
         if let Some(Unread(part)) = &state.collisions {
-            self.collisions.restore(part).map_err(|error| error.at("collisions"))?;
+            self.scenery.restore(part).map_err(|error| error.at("collisions"))?;
         }
         Ok(self)
     }

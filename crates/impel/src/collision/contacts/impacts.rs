@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Ball, Contacts, Meeting};
-use crate::collision::geometry::{greater, lesser};
-use crate::collision::sweep::{Course, Stop};
+use crate::collision::sweep::{Stop, SweepContext};
 use crate::math::Space;
+use crate::math::{greater, lesser};
 use crate::{Event, Hit, Party};
 
 /// Bodies that are already near, and will not bounce, are left to the next substep's solver unless
@@ -105,7 +105,11 @@ impl<const D: usize> Schedule<D> {
 }
 
 impl<const D: usize> Contacts<D> {
-    pub(super) fn take_impacts(&mut self, course: &Course<'_, D>, events: &mut Vec<Event<D>>) {
+    pub(super) fn take_impacts(
+        &mut self,
+        course: &SweepContext<'_, D>,
+        events: &mut Vec<Event<D>>,
+    ) {
         self.begin_schedule(course);
         while let Some(Reverse(due)) = self.schedule.queue.pop() {
             let pair = [due.first, due.second.unwrap_or(due.first)].map(|body| body as usize);
@@ -114,25 +118,25 @@ impl<const D: usize> Contacts<D> {
             }
             let time = f64::from_bits(due.time);
             match (due.second, self.schedule.stops[pair[0]]) {
-                (None, Some(stop)) => course.meet(&mut self.flights[pair[0]], stop, events),
+                (None, Some(stop)) => course.meet(&mut self.sweeps[pair[0]], stop, events),
                 _ => self.collide(course, pair, time, events),
             }
             // An impact does not change a fixed body's course, and it may have very many neighbours.
-            let is_changed = pair.map(|body| due.second.is_none() || !self.flights[body].is_fixed);
+            let is_changed = pair.map(|body| due.second.is_none() || !self.sweeps[body].is_fixed);
             let changed = (0..=usize::from(due.second.is_some()))
                 .filter(|&end| is_changed[end])
                 .map(|end| pair[end]);
             for body in changed.clone() {
-                self.balls[body] = Ball::of(course, &self.flights[body]);
+                self.balls[body] = Ball::of(course, &self.sweeps[body]);
                 self.schedule.stamps[body] += 1;
             }
             changed.for_each(|body| self.look_ahead(course, body, time));
         }
     }
 
-    fn begin_schedule(&mut self, course: &Course<'_, D>) {
+    fn begin_schedule(&mut self, course: &SweepContext<'_, D>) {
         let (schedule, space, count) =
-            (&mut self.schedule, course.world.collisions.space(), self.balls.len());
+            (&mut self.schedule, course.world.scenery.space(), self.balls.len());
         schedule.stamps.clear();
         schedule.stamps.resize(count, 0);
         schedule.stops.resize(count, None);
@@ -147,8 +151,8 @@ impl<const D: usize> Contacts<D> {
                 heed,
             );
         }
-        for (body, (flight, ball)) in self.flights.iter().zip(&self.balls).enumerate() {
-            let until = schedule.set_stop(body, course.next_stop(flight), course.h);
+        for (body, (sweep, ball)) in self.sweeps.iter().zip(&self.balls).enumerate() {
+            let until = schedule.set_stop(body, course.next_stop(sweep), course.h);
             // The solver may have sent it another way.
             if self.solver.is_linked[body] && !self.pairs.holds(body, ball, until) {
                 self.pairs.renew(body, ball, [0.0, until], &space, |other| {
@@ -164,9 +168,9 @@ impl<const D: usize> Contacts<D> {
         }
     }
 
-    fn look_ahead(&mut self, course: &Course<'_, D>, body: usize, now: f64) {
-        let (schedule, space) = (&mut self.schedule, course.world.collisions.space());
-        let until = schedule.set_stop(body, course.next_stop(&self.flights[body]), course.h);
+    fn look_ahead(&mut self, course: &SweepContext<'_, D>, body: usize, now: f64) {
+        let (schedule, space) = (&mut self.schedule, course.world.scenery.space());
+        let until = schedule.set_stop(body, course.next_stop(&self.sweeps[body]), course.h);
         self.pairs.renew(body, &self.balls[body], [now, until], &space, |other| {
             schedule.foresee(&self.balls, [body, other], &space, [now, course.h], Heed::Bounces);
         });
@@ -174,19 +178,19 @@ impl<const D: usize> Contacts<D> {
 
     fn collide(
         &mut self,
-        course: &Course<'_, D>,
+        course: &SweepContext<'_, D>,
         pair: [usize; 2],
         time: f64,
         events: &mut Vec<Event<D>>,
     ) {
         let balls = pair.map(|body| self.balls[body]);
-        let meeting = Meeting::new(&balls[0], &balls[1], &course.world.collisions.space(), time);
-        let Ok([a, b]) = self.flights.get_disjoint_mut(pair) else { return };
+        let meeting = Meeting::new(&balls[0], &balls[1], &course.world.scenery.space(), time);
+        let Ok([a, b]) = self.sweeps.get_disjoint_mut(pair) else { return };
         let normal = -meeting.offset.direction_and_length().0;
-        let [first, second] = [&*a, &*b].map(|flight| flight.velocity + course.lag(flight, time));
+        let [first, second] = [&*a, &*b].map(|sweep| sweep.velocity + course.lag(sweep, time));
         let (closing, approach) = (normal.dot(b.velocity - a.velocity), normal.dot(second - first));
         let yields = [(&*a, balls[0]), (&*b, balls[1])]
-            .map(|(flight, ball)| flight.yielding(normal) * ball.inverse_mass.into());
+            .map(|(sweep, ball)| sweep.yielding(normal) * ball.inverse_mass.into());
         let give = (yields[0] + yields[1]).dot(normal);
 
         let mut impulse = 0.0;
@@ -213,15 +217,15 @@ impl<const D: usize> Contacts<D> {
                 }));
             }
         }
-        for (flight, change) in [(a, yields[0] * impulse), (b, yields[1] * -impulse)] {
-            if !flight.is_fixed {
-                course.travel(flight, time, events);
-                flight.velocity += change;
-                (flight.touches, flight.glides) = ([None; 2], false);
-                flight.count_stop();
+        for (sweep, change) in [(a, yields[0] * impulse), (b, yields[1] * -impulse)] {
+            if !sweep.is_fixed {
+                course.travel(sweep, time, events);
+                sweep.velocity += change;
+                (sweep.touches, sweep.glides) = ([None; 2], false);
+                sweep.count_stop();
                 if impulse == 0.0 {
                     // What is in its way cannot be moved, so it waits.
-                    flight.halt();
+                    sweep.halt();
                 }
             }
         }

@@ -6,8 +6,8 @@
 use super::memory::{Cursor, Load, Memory};
 use super::solver::{Link, Node, Row, Support};
 use super::{Ball, Contacts, Meeting};
-use crate::collision::geometry::{Wide, greater, lesser};
-use crate::collision::sweep::{Course, Flight, SMOOTH, Surface};
+use crate::collision::sweep::{SMOOTH, Surface, Sweep, SweepContext};
+use crate::math::{Precise, greater, lesser};
 use crate::{BodyId, Party, Random};
 
 /// The overlap that is let be, as a share of a radius. Without one, resting bodies would buzz.
@@ -24,7 +24,7 @@ const PUSH_KEPT: f32 = 0.9;
 /// The least speed of parting, and the least parting by pushes, that a contact allows.
 #[inline(always)]
 fn row<const D: usize>(
-    course: &Course<'_, D>,
+    course: &SweepContext<'_, D>,
     gap: f64,
     size: f64,
     give: f64,
@@ -42,11 +42,9 @@ fn row<const D: usize>(
 }
 
 impl<const D: usize> Contacts<D> {
-    pub(super) fn find_lasting(&mut self, course: &Course<'_, D>, last: &Memory) {
+    pub(super) fn find_lasting(&mut self, course: &SweepContext<'_, D>, last: &Memory) {
         self.solver.clear(
-            self.flights
-                .iter()
-                .map(|flight| Node::new(flight.velocity.narrow(), flight.spin as f32)),
+            self.sweeps.iter().map(|sweep| Node::new(sweep.velocity.narrow(), sweep.spin as f32)),
         );
         self.link_pairs(course, last);
         let mut last = Cursor(&last.supports);
@@ -54,17 +52,17 @@ impl<const D: usize> Contacts<D> {
             return;
         }
         // A body that touches only walls is left to the sweep, which is exact.
-        for body in 0..self.flights.len() {
+        for body in 0..self.sweeps.len() {
             if self.solver.is_linked[body] && self.balls[body].is_free {
                 self.support(course, body, &mut last);
             }
         }
     }
 
-    fn link_pairs(&mut self, course: &Course<'_, D>, last: &Memory) {
-        let (space, mut last) = (course.world.collisions.space(), Cursor(&last.pairs));
+    fn link_pairs(&mut self, course: &SweepContext<'_, D>, last: &Memory) {
+        let (space, mut last) = (course.world.scenery.space(), Cursor(&last.pairs));
         self.ids.clear();
-        self.ids.extend(self.flights.iter().map(|flight| course.id(flight)));
+        self.ids.extend(self.sweeps.iter().map(|sweep| course.id(sweep)));
         for &pair in &self.pairs.sorted {
             let [a, b] = pair.map(|body| &self.balls[body as usize]);
             let meeting = Meeting::new(a, b, &space, 0.0);
@@ -82,7 +80,7 @@ impl<const D: usize> Contacts<D> {
             let is_spent = meeting.restitution == 0.0 && gap < -SLOP * meeting.size;
             let yields = |body: u32, ball: &Ball<D>| {
                 let along = if ball.is_on_rail {
-                    self.flights[body as usize].yielding(normal)
+                    self.sweeps[body as usize].yielding(normal)
                 } else {
                     normal
                 };
@@ -97,7 +95,7 @@ impl<const D: usize> Contacts<D> {
                 self.solver.link(Link {
                     bodies: pair,
                     normal: normal.narrow(),
-                    yields: yields.map(Wide::narrow),
+                    yields: yields.map(Precise::narrow),
                     row,
                 });
             }
@@ -106,30 +104,30 @@ impl<const D: usize> Contacts<D> {
 
     fn support(
         &mut self,
-        course: &Course<'_, D>,
+        course: &SweepContext<'_, D>,
         body: usize,
         last: &mut Cursor<'_, (BodyId, Party, u32)>,
     ) {
-        let (flight, ball, near) = (&self.flights[body], &self.balls[body], &mut self.surfaces);
+        let (sweep, ball, near) = (&self.sweeps[body], &self.balls[body], &mut self.surfaces);
         let margin = f64::from(ball.margin);
         near.clear();
         if !course.walls.is_empty() {
-            course.touching(flight, margin, |place, piece, gap, fit| {
+            course.touching(sweep, margin, |place, piece, gap, fit| {
                 near.push((
-                    course.wall_surface(flight, &course.walls[place], gap),
+                    course.wall_surface(sweep, &course.walls[place], gap),
                     piece as u32,
                     gap.distance - fit.radius,
                 ));
             });
         }
-        if let Some(edge) = course.solid_edge(flight) {
+        if let Some(edge) = course.solid_edge(sweep) {
             for side in 0..edge.side_count() {
-                let gap = edge.gap(side, flight.position);
-                if gap.distance - flight.radius < margin {
+                let gap = edge.gap(side, sweep.position);
+                if gap.distance - sweep.radius < margin {
                     near.push((
-                        course.side_surface(flight, gap),
+                        course.side_surface(sweep, gap),
                         side as u32,
-                        gap.distance - flight.radius,
+                        gap.distance - sweep.radius,
                     ));
                 }
             }
@@ -142,12 +140,11 @@ impl<const D: usize> Contacts<D> {
                     && other.0.gap.normal.dot(surface.gap.normal) > SMOOTH
             });
             let load = last.load((self.ids[body], surface.party, *piece));
-            let is_slow =
-                surface.gap.normal.dot(surface.velocity - flight.velocity) <= surface.calm;
+            let is_slow = surface.gap.normal.dot(surface.velocity - sweep.velocity) <= surface.calm;
             if !is_hidden && (load.is_some() || is_slow) {
                 self.solver.supports.extend(support_of(
                     course,
-                    (body, flight, ball),
+                    (body, sweep, ball),
                     (surface, *piece, *gap),
                     load,
                 ));
@@ -155,7 +152,7 @@ impl<const D: usize> Contacts<D> {
         }
     }
 
-    pub(super) fn take_solution(&mut self, course: &Course<'_, D>) {
+    pub(super) fn take_solution(&mut self, course: &SweepContext<'_, D>) {
         let (solver, memory, per_h) = (&self.solver, &mut self.memory, 1.0 / course.substep.h);
         let load = |row: &Row| {
             let load = Load { force: row.impulse * per_h, push: row.push };
@@ -172,32 +169,32 @@ impl<const D: usize> Contacts<D> {
         for (body, node) in
             solver.nodes.iter().enumerate().filter(|(body, _)| solver.is_linked[*body])
         {
-            let flight = &mut self.flights[body];
+            let sweep = &mut self.sweeps[body];
             // Masses too far apart for `f32` are left to the impacts.
-            if flight.is_fixed || !node.velocity.is_finite() || !node.push.is_finite() {
+            if sweep.is_fixed || !node.velocity.is_finite() || !node.push.is_finite() {
                 continue;
             }
-            let velocity = flight.yielding(node.velocity.into());
-            flight.acceleration += (velocity - flight.velocity) * (1.0 / course.h);
-            (flight.velocity, flight.spin) = (velocity, node.spin.into());
+            let velocity = sweep.yielding(node.velocity.into());
+            sweep.acceleration += (velocity - sweep.velocity) * (1.0 / course.h);
+            (sweep.velocity, sweep.spin) = (velocity, node.spin.into());
 
-            course.shove(flight, flight.yielding(node.push.into()), 0.9);
-            course.confine(flight);
-            (self.balls[body].origin, self.balls[body].drift) = (flight.position, flight.velocity);
+            course.shove(sweep, sweep.yielding(node.push.into()), 0.9);
+            course.confine(sweep);
+            (self.balls[body].origin, self.balls[body].drift) = (sweep.position, sweep.velocity);
         }
     }
 }
 
 fn support_of<const D: usize>(
-    course: &Course<'_, D>,
-    (body, flight, ball): (usize, &Flight<D>, &Ball<D>),
+    course: &SweepContext<'_, D>,
+    (body, sweep, ball): (usize, &Sweep<D>, &Ball<D>),
     (surface, piece, gap): (&Surface<D>, u32, f64),
     load: Option<Load>,
 ) -> Option<Support<D>> {
     let (normal, inverse_mass) = (surface.gap.normal, f64::from(ball.inverse_mass));
-    let yields = flight.yielding(normal) * inverse_mass;
+    let yields = sweep.yielding(normal) * inverse_mass;
     let give = Some(yields.dot(normal)).filter(|&give| give > 1e-6 * inverse_mass)?;
-    let mut row = row(course, gap, flight.radius, give, load);
+    let mut row = row(course, gap, sweep.radius, give, load);
     // The sweep lets nothing sink into a wall, so the solver must not count on it.
     row.least_push = -gap as f32;
     Some(Support {
@@ -208,10 +205,10 @@ fn support_of<const D: usize>(
         yields: yields.narrow(),
         velocity: surface.velocity.narrow(),
         friction: if ball.is_on_rail { 0.0 } else { surface.friction as f32 },
-        lever: (normal.perpendicular() * -flight.radius).narrow(),
+        lever: (normal.perpendicular() * -sweep.radius).narrow(),
         inverse_mass: ball.inverse_mass,
-        inverse_inertia: course.world.bodies.inverse_inertia(flight.row),
-        rubbed: Wide::ZERO.narrow(),
+        inverse_inertia: course.world.bodies.inverse_inertia(sweep.row),
+        rubbed: Precise::ZERO.narrow(),
         row,
     })
 }

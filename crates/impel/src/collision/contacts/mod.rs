@@ -12,11 +12,11 @@ mod solver;
 
 pub(super) use memory::Memory;
 
-use super::geometry::{Wide, greater, lesser};
-use super::sweep::{Course, Fleet, Flight, Log, Phase, Slots, Surface};
+use super::sweep::{Fleet, Log, Phase, StateColumns, Surface, Sweep, SweepContext};
 use crate::BodyId;
 use crate::bodies::Rows;
 use crate::math::Space;
+use crate::math::{Precise, greater, lesser};
 use impacts::Schedule;
 use pairs::Pairs;
 use solver::Solver;
@@ -26,7 +26,7 @@ pub(crate) struct Contacts<const D: usize> {
     /// The place in the island of each body that collides, in order of id. The other lists, and all
     /// pairs, go by place in this one.
     members: Vec<usize>,
-    flights: Vec<Flight<D>>,
+    sweeps: Vec<Sweep<D>>,
     balls: Vec<Ball<D>>,
     ids: Vec<BodyId>,
     /// The walls near one body: each with its piece and its gap.
@@ -39,12 +39,12 @@ pub(crate) struct Contacts<const D: usize> {
     spare_memory: Memory,
 }
 
-/// What is read of a flight for each of its pairs, kept small so that it stays in the cache.
+/// What is read of a sweep for each of its pairs, kept small so that it stays in the cache.
 #[derive(Clone, Copy, Debug)]
 struct Ball<const D: usize> {
     /// Where its present leg would have been at the substep's start.
-    origin: Wide<D>,
-    drift: Wide<D>,
+    origin: Precise<D>,
+    drift: Precise<D>,
     radius: f32,
     /// A surface within this of its own is near enough for the solver.
     margin: f32,
@@ -59,28 +59,27 @@ struct Ball<const D: usize> {
 
 impl<const D: usize> Ball<D> {
     #[inline]
-    fn of(course: &Course<'_, D>, flight: &Flight<D>) -> Self {
+    fn of(course: &SweepContext<'_, D>, sweep: &Sweep<D>) -> Self {
         let bodies = &course.world.bodies;
         Self {
-            origin: flight.position_at(0.0),
-            drift: flight.drift(),
-            radius: flight.radius as f32,
-            margin: lesser(0.1 * flight.radius + 0.5 * flight.calm * course.h, flight.radius)
-                as f32,
-            calm: flight.calm as f32,
-            restitution: bodies.details[flight.row].restitution,
-            inverse_mass: bodies.inverse_mass(flight.row),
-            is_free: flight.is_moving() && !flight.is_fixed,
-            is_gone: flight.phase == Phase::Gone,
-            is_on_rail: flight.bead.is_some(),
+            origin: sweep.position_at(0.0),
+            drift: sweep.drift(),
+            radius: sweep.radius as f32,
+            margin: lesser(0.1 * sweep.radius + 0.5 * sweep.calm * course.h, sweep.radius) as f32,
+            calm: sweep.calm as f32,
+            restitution: bodies.details[sweep.row].restitution,
+            inverse_mass: bodies.inverse_mass(sweep.row),
+            is_free: sweep.is_moving() && !sweep.is_fixed,
+            is_gone: sweep.phase == Phase::Gone,
+            is_on_rail: sweep.bead.is_some(),
         }
     }
 }
 
 /// Two balls at one moment, as the first sees the second.
 struct Meeting<const D: usize> {
-    offset: Wide<D>,
-    velocity: Wide<D>,
+    offset: Precise<D>,
+    velocity: Precise<D>,
     /// The distance at which they touch.
     reach: f64,
     /// The length that overlaps are measured against.
@@ -135,38 +134,38 @@ impl<const D: usize> Contacts<D> {
     /// Moves the bodies that collide through a substep.
     pub(super) fn advance(
         &mut self,
-        course: &Course<'_, D>,
+        course: &SweepContext<'_, D>,
         fleet: Fleet<'_, D>,
-        mut slots: Slots<'_, D>,
+        mut slots: StateColumns<'_, D>,
         log: &mut Log<D>,
     ) {
         if self.members.is_empty() {
             return;
         }
-        self.flights.clear();
-        self.flights.extend(self.members.iter().map(|&index| {
+        self.sweeps.clear();
+        self.sweeps.extend(self.members.iter().map(|&index| {
             course.launch(fleet.rows.get(index), &slots.get(index), fleet.acceleration.get(index))
         }));
         self.balls.clear();
-        self.balls.extend(self.flights.iter().map(|flight| Ball::of(course, flight)));
-        self.pairs.find(course, &self.flights, &self.balls);
+        self.balls.extend(self.sweeps.iter().map(|sweep| Ball::of(course, sweep)));
+        self.pairs.find(course, &self.sweeps, &self.balls);
 
         std::mem::swap(&mut self.memory, &mut self.spare_memory);
         let last = std::mem::take(&mut self.spare_memory);
         self.find_lasting(
             course,
-            if course.substep.is_first { &course.world.collisions.memory } else { &last },
+            if course.substep.is_first { &course.world.scenery.memory } else { &last },
         );
         self.spare_memory = last;
         self.solver.solve();
         self.take_solution(course);
         self.take_impacts(course, &mut log.events);
 
-        for (flight, &index) in self.flights.iter_mut().zip(&self.members) {
+        for (sweep, &index) in self.sweeps.iter_mut().zip(&self.members) {
             let mut slot = slots.get(index);
-            course.land(flight, &mut slot, &mut log.events);
+            course.land(sweep, &mut slot, &mut log.events);
             slots.set(index, &slot);
-            log.gone.extend((flight.phase == Phase::Gone).then_some(index));
+            log.gone.extend((sweep.phase == Phase::Gone).then_some(index));
         }
     }
 }

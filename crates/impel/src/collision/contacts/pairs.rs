@@ -4,9 +4,10 @@
 //! may depend on, so the pairs are sorted.
 
 use super::Ball;
-use crate::collision::geometry::{Extent, Tree, Wide};
-use crate::collision::sweep::{Course, Flight};
+use crate::collision::sweep::{Sweep, SweepContext};
+use crate::math::Precise;
 use crate::math::Space;
+use crate::spatial::{Aabb, BoxTree};
 
 /// Past this many pairs for each body, and a million besides, a crowd is sampled.
 const PAIRS_FOR_A_BODY: usize = 64;
@@ -17,8 +18,8 @@ const SAMPLED_BODIES: usize = 32;
 #[derive(Default)]
 pub(super) struct Pairs<const D: usize> {
     /// Each holds a body, with its margin, at least until its next stop.
-    boxes: Vec<Extent<D>>,
-    tree: Tree<D>,
+    boxes: Vec<Aabb<D>>,
+    tree: BoxTree<D>,
     /// How loose the tree was when it was ordered.
     best_looseness: f32,
     is_crowded: bool,
@@ -29,8 +30,8 @@ pub(super) struct Pairs<const D: usize> {
 }
 
 #[inline(always)]
-fn path_box<const D: usize>(ball: &Ball<D>, [from, until]: [f64; 2], margin: f32) -> Extent<D> {
-    Extent::around(
+fn path_box<const D: usize>(ball: &Ball<D>, [from, until]: [f64; 2], margin: f32) -> Aabb<D> {
+    Aabb::around(
         ball.origin + ball.drift * from,
         ball.origin + ball.drift * until,
         (ball.radius + margin).into(),
@@ -38,11 +39,11 @@ fn path_box<const D: usize>(ball: &Ball<D>, [from, until]: [f64; 2], margin: f32
 }
 
 impl<const D: usize> Pairs<D> {
-    pub fn find(&mut self, course: &Course<'_, D>, flights: &[Flight<D>], balls: &[Ball<D>]) {
+    pub fn find(&mut self, course: &SweepContext<'_, D>, sweeps: &[Sweep<D>], balls: &[Ball<D>]) {
         self.boxes.clear();
-        self.boxes.extend(flights.iter().zip(balls).map(|(flight, ball)| {
-            let is_fast = ball.drift.largest() * course.h > 8.0 * flight.radius;
-            let stop = is_fast.then(|| course.next_stop(flight)).flatten();
+        self.boxes.extend(sweeps.iter().zip(balls).map(|(sweep, ball)| {
+            let is_fast = ball.drift.largest() * course.h > 8.0 * sweep.radius;
+            let stop = is_fast.then(|| course.next_stop(sweep)).flatten();
             path_box(ball, [0.0, stop.map_or(course.h, |stop| stop.time)], ball.margin)
         }));
         let is_same_size = self.tree.len() == balls.len();
@@ -68,13 +69,13 @@ impl<const D: usize> Pairs<D> {
     }
 
     /// Returns whether it found them all.
-    fn gather(&mut self, course: &Course<'_, D>) -> bool {
+    fn gather(&mut self, course: &SweepContext<'_, D>) -> bool {
         let most = PAIRS_FOR_A_BODY * self.boxes.len() + 1_000_000;
         let leaves = if self.is_crowded { SAMPLED_LEAVES } else { usize::MAX };
         let mut found = std::mem::take(&mut self.found);
         found.clear();
         self.tree.pairs(course.world.simd.level(), leaves, most, &mut found);
-        let (space, whole) = (course.world.collisions.space(), self.tree.whole());
+        let (space, whole) = (course.world.scenery.space(), self.tree.whole());
         for body in (0..self.boxes.len()).take_while(|_| space.wraps()) {
             for image in images(self.boxes[body], &space, whole).skip(1) {
                 self.each_in(&image, |other| {
@@ -131,7 +132,7 @@ impl<const D: usize> Pairs<D> {
         let extent = path_box(ball, times, 0.0);
         self.boxes[body] = extent;
         self.tree.replace(body, extent);
-        let whole = if space.wraps() { self.tree.whole() } else { Extent::EMPTY };
+        let whole = if space.wraps() { self.tree.whole() } else { Aabb::EMPTY };
         for image in images(extent, space, whole) {
             self.each_in(&image, |other| {
                 if other != body {
@@ -142,7 +143,7 @@ impl<const D: usize> Pairs<D> {
     }
 
     #[inline(always)]
-    fn each_in(&self, extent: &Extent<D>, mut visit: impl FnMut(usize)) {
+    fn each_in(&self, extent: &Aabb<D>, mut visit: impl FnMut(usize)) {
         let mut left = if self.is_crowded { SAMPLED_BODIES } else { usize::MAX };
         self.tree.search(
             &mut left,
@@ -158,10 +159,10 @@ impl<const D: usize> Pairs<D> {
 /// A box, and then its copies across the seams of a wrapped world that reach `whole`.
 #[inline(always)]
 fn images<const D: usize>(
-    extent: Extent<D>,
+    extent: Aabb<D>,
     space: &Space<D>,
-    whole: Extent<D>,
-) -> impl Iterator<Item = Extent<D>> {
+    whole: Aabb<D>,
+) -> impl Iterator<Item = Aabb<D>> {
     let (period, mut allowed) = (space.period, 0u32);
     for axis in 0..D {
         allowed |= u32::from(extent.low[axis] + period[axis] <= whole.high[axis]) << (2 * axis);
@@ -170,9 +171,9 @@ fn images<const D: usize>(
     let choices =
         (1..=allowed).filter(move |bits| bits & !allowed == 0 && bits & bits >> 1 & 0b01_0101 == 0);
     std::iter::once(extent).chain(choices.map(move |bits| {
-        let shift = Wide::from_fn(|axis| {
+        let shift = Precise::from_fn(|axis| {
             [0.0, period[axis], -period[axis], 0.0][(bits >> (2 * axis) & 3) as usize].into()
         });
-        Extent::around(shift + extent.low.into(), shift + extent.high.into(), 0.0)
+        Aabb::around(shift + extent.low.into(), shift + extent.high.into(), 0.0)
     }))
 }

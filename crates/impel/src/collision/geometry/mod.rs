@@ -1,13 +1,7 @@
-//! Shapes, distances and the tree that finds them. Nothing here knows of a world.
+//! The shapes of walls, and where they stand.
 
-mod boxes;
 mod piece;
 mod pose;
-mod tree;
-mod wide;
 
-pub(super) use boxes::Extent;
-pub(super) use piece::{Gap, Piece, Track};
-pub(super) use pose::Pose;
-pub(super) use tree::Tree;
-pub(super) use wide::{Wide, greater, lesser};
+pub(crate) use piece::{Gap, Piece};
+pub(crate) use pose::Pose;

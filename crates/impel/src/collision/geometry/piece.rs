@@ -5,28 +5,29 @@
 //! That is Newton's method from the safe side: exact at once on a flat face, and quick on a round
 //! one. So a new kind of piece needs only a distance function.
 
-use super::{Extent, Wide, greater, lesser};
+use crate::math::{Precise, greater, lesser};
+use crate::spatial::{Aabb, BallPath};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Piece<const D: usize> {
     /// `per_length_squared` is zero if `span` is, which makes it a point.
     Segment {
-        start: Wide<D>,
-        span: Wide<D>,
+        start: Precise<D>,
+        span: Precise<D>,
         per_length_squared: f64,
     },
     Ball {
-        center: Wide<D>,
+        center: Precise<D>,
         radius: f64,
     },
     Box {
-        center: Wide<D>,
-        half: Wide<D>,
+        center: Precise<D>,
+        half: Precise<D>,
     },
     /// Solid behind its unit normal.
     Plane {
-        point: Wide<D>,
-        normal: Wide<D>,
+        point: Precise<D>,
+        normal: Precise<D>,
     },
 }
 
@@ -36,22 +37,14 @@ pub(crate) struct Gap<const D: usize> {
     /// Negative inside a solid.
     pub distance: f64,
     /// The unit vector that leads away from the piece.
-    pub normal: Wide<D>,
-}
-
-/// A ball that moves in a straight line.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Track<const D: usize> {
-    pub from: Wide<D>,
-    pub velocity: Wide<D>,
-    pub radius: f64,
+    pub normal: Precise<D>,
 }
 
 /// Enough for a graze, where each advance only halves what is left.
 const MOST_ADVANCES: usize = 64;
 
 impl<const D: usize> Piece<D> {
-    pub fn segment(start: Wide<D>, end: Wide<D>) -> Self {
+    pub fn segment(start: Precise<D>, end: Precise<D>) -> Self {
         let span = end - start;
         let squared = span.dot(span);
         Self::Segment {
@@ -61,17 +54,17 @@ impl<const D: usize> Piece<D> {
         }
     }
 
-    pub fn extent(&self) -> Extent<D> {
+    pub fn extent(&self) -> Aabb<D> {
         match *self {
-            Self::Segment { start, span, .. } => Extent::around(start, start + span, 0.0),
-            Self::Ball { center, radius } => Extent::around(center, center, radius),
-            Self::Box { center, half } => Extent::around(center - half, center + half, 0.0),
-            Self::Plane { .. } => Extent::EVERYWHERE,
+            Self::Segment { start, span, .. } => Aabb::around(start, start + span, 0.0),
+            Self::Ball { center, radius } => Aabb::around(center, center, radius),
+            Self::Box { center, half } => Aabb::around(center - half, center + half, 0.0),
+            Self::Plane { .. } => Aabb::EVERYWHERE,
         }
     }
 
     #[inline(always)]
-    pub fn gap(&self, point: Wide<D>) -> Gap<D> {
+    pub fn gap(&self, point: Precise<D>) -> Gap<D> {
         match *self {
             Self::Segment { start, span, per_length_squared } => {
                 let offset = point - start;
@@ -103,17 +96,17 @@ impl<const D: usize> Piece<D> {
     /// A ball that starts in touch is let go if it would sink no more than `slack` further. Without
     /// that, rounding would stop one that slides along a face.
     #[inline(always)]
-    pub fn first_touch(&self, track: &Track<D>, until: f64, slack: f64) -> Option<(f64, Gap<D>)> {
+    pub fn first_touch(&self, path: &BallPath<D>, until: f64, slack: f64) -> Option<(f64, Gap<D>)> {
         // Advancing is slowest for a near miss, which is what steering aims for.
         if let Self::Ball { center, radius } = *self {
-            let (offset, speed_squared) = (center - track.from, track.velocity.dot(track.velocity));
-            let miss = offset - track.velocity * (offset.dot(track.velocity) / speed_squared);
-            let clearance = radius + track.radius + slack + 1e-9 * offset.largest();
+            let (offset, speed_squared) = (center - path.from, path.velocity.dot(path.velocity));
+            let miss = offset - path.velocity * (offset.dot(path.velocity) / speed_squared);
+            let clearance = radius + path.radius + slack + 1e-9 * offset.largest();
             if miss.dot(miss) > clearance * clearance {
                 return None;
             }
         }
-        self.first_touch_from(self.gap(track.from), track, until, slack)
+        self.first_touch_from(self.gap(path.from), path, until, slack)
     }
 
     /// The same, given how the ball starts.
@@ -121,13 +114,13 @@ impl<const D: usize> Piece<D> {
     pub fn first_touch_from(
         &self,
         mut gap: Gap<D>,
-        track: &Track<D>,
+        path: &BallPath<D>,
         until: f64,
         slack: f64,
     ) -> Option<(f64, Gap<D>)> {
         let mut time = 0.0;
         for advance in 1..=MOST_ADVANCES {
-            let (room, closing) = (gap.distance - track.radius, -gap.normal.dot(track.velocity));
+            let (room, closing) = (gap.distance - path.radius, -gap.normal.dot(path.velocity));
             if closing * (until - time) <= greater(room, 0.0) + slack {
                 return None;
             }
@@ -135,23 +128,23 @@ impl<const D: usize> Piece<D> {
                 return Some((time, gap));
             }
             time += room / closing;
-            gap = self.gap(track.from + track.velocity * time);
+            gap = self.gap(path.from + path.velocity * time);
         }
         None
     }
 }
 
-fn box_gap<const D: usize>(offset: Wide<D>, half: Wide<D>) -> Gap<D> {
-    let beyond = Wide::<D>::from_fn(|axis| offset[axis].abs() - half[axis]);
+fn box_gap<const D: usize>(offset: Precise<D>, half: Precise<D>) -> Gap<D> {
+    let beyond = Precise::<D>::from_fn(|axis| offset[axis].abs() - half[axis]);
     let face = (1..D).fold(0, |best, axis| if beyond[axis] > beyond[best] { axis } else { best });
     if beyond[face] <= 0.0 {
         return Gap {
             distance: beyond[face],
-            normal: Wide::along(face, 1f64.copysign(offset[face])),
+            normal: Precise::along(face, 1f64.copysign(offset[face])),
         };
     }
     let outside =
         |axis: usize| if beyond[axis] > 0.0 { beyond[axis].copysign(offset[axis]) } else { 0.0 };
-    let (normal, distance) = Wide::from_fn(outside).direction_and_length();
+    let (normal, distance) = Precise::from_fn(outside).direction_and_length();
     Gap { distance, normal }
 }

@@ -6,11 +6,13 @@
 
 use std::ops::Range;
 
-use super::Course;
+use super::SweepContext;
 use super::sieve::{CHUNK, Reaches};
-use crate::collision::geometry::{Extent, Piece, Track, Wide, greater};
+use crate::collision::geometry::Piece;
 use crate::collision::walls::{Placed, SKIN};
+use crate::math::{Precise, greater};
 use crate::math::{clamp, max, min};
+use crate::spatial::{Aabb, BallPath};
 use crate::{Vector, World};
 
 const CELLS_FOR_A_BODY: usize = 3;
@@ -41,14 +43,14 @@ pub(crate) struct Clearance<const D: usize> {
     per_cell: f32,
     counts: Vector<D>,
     /// Empty if there is no grid.
-    cells: Vec<Cell>,
+    cells: Vec<DistanceCell>,
     /// The places of the walls that it leaves out.
     loose: Vec<usize>,
 }
 
 /// Distances are from its middle.
 #[derive(Clone, Copy)]
-struct Cell {
+struct DistanceCell {
     /// The place of the nearest wall.
     owner: u32,
     /// To that wall.
@@ -58,12 +60,12 @@ struct Cell {
 }
 
 fn is_loose<const D: usize>(placed: &Placed<D>) -> bool {
-    placed.pose.is_moving() || placed.shape.extent == Extent::EVERYWHERE
+    placed.pose.is_moving() || placed.shape.extent == Aabb::EVERYWHERE
 }
 
 impl<const D: usize> Clearance<D> {
     pub fn refresh(&mut self, world: &World<D>, bodies: usize) {
-        let walls = &world.collisions.walls;
+        let walls = &world.scenery.walls;
         if self.seen.0 != walls.revision {
             (self.seen, self.bodies) = ((walls.revision, 0), 0);
             self.cells.clear();
@@ -78,16 +80,17 @@ impl<const D: usize> Clearance<D> {
     }
 
     fn make(&mut self, world: &World<D>, bodies: usize) {
-        let (walls, dt) = (&world.collisions.walls, world.dt());
+        let (walls, dt) = (&world.scenery.walls, world.dt());
         self.loose.clear();
         self.loose.extend((0..walls.list.len()).filter(|&place| is_loose(&walls.list[place])));
         let still = walls.list.iter().filter(|placed| !is_loose(placed));
-        let extent = still.fold(Extent::EMPTY, |all, placed| all.union(placed.cover(dt)));
-        let is_empty = extent == Extent::EMPTY;
-        let size = if is_empty { Wide::ZERO } else { Wide::from(extent.high) - extent.low.into() };
+        let extent = still.fold(Aabb::EMPTY, |all, placed| all.union(placed.cover(dt)));
+        let is_empty = extent == Aabb::EMPTY;
+        let size =
+            if is_empty { Precise::ZERO } else { Precise::from(extent.high) - extent.low.into() };
 
         let most = (CELLS_FOR_A_BODY * bodies).min(MOST_CELLS) as f64;
-        let counts = |cell: f64| Wide::<D>::from_fn(|axis| (size[axis] / cell).ceil() + 1.0);
+        let counts = |cell: f64| Precise::<D>::from_fn(|axis| (size[axis] / cell).ceil() + 1.0);
         let mut cell = if is_empty { 1e15 } else { greater(size.largest() / 4096.0, 1e-15) };
         while counts(cell).0.iter().product::<f64>() > most {
             cell *= 1.05;
@@ -119,7 +122,8 @@ impl<const D: usize> Clearance<D> {
             return;
         }
         let total = counts(cell).0.iter().product::<f64>() as usize;
-        self.cells.resize(total, Cell { owner: 0, least: range as f32, other: range as f32 });
+        self.cells
+            .resize(total, DistanceCell { owner: 0, least: range as f32, other: range as f32 });
         pieces().for_each(|(placed, place, piece)| self.draw(placed, place, piece, range));
     }
 
@@ -148,7 +152,7 @@ impl<const D: usize> Clearance<D> {
                         - placed.margins.skin;
                     let (index, distance) =
                         ((z * rows + y) * columns + x, (exact - 1e-6 * exact.abs()) as f32);
-                    let Cell { owner, least, other } = &mut self.cells[index];
+                    let DistanceCell { owner, least, other } = &mut self.cells[index];
                     if *owner != place {
                         *other = min(*other, max(*least, distance));
                     }
@@ -172,18 +176,18 @@ impl<const D: usize> Clearance<D> {
 
     /// The only wall that a ball may touch within `time`, if the grid can tell that there is no other.
     #[inline(always)]
-    pub fn only_wall(&self, track: &Track<D>, time: f64) -> Option<usize> {
+    pub fn only_wall(&self, path: &BallPath<D>, time: f64) -> Option<usize> {
         if self.cells.is_empty() || !self.loose.is_empty() {
             return None;
         }
-        let half = track.velocity * (0.5 * time);
-        let (middle, mut cell, mut within) = ((track.from + half).narrow(), 0.0f32, 0.0f32);
+        let half = path.velocity * (0.5 * time);
+        let (middle, mut cell, mut within) = ((path.from + half).narrow(), 0.0f32, 0.0f32);
         for axis in (0..D).rev() {
             let [step, off, _] = self.locate(axis, middle[axis]);
             (cell, within) = (cell * self.counts[axis] + step, within + off * off);
         }
-        let Cell { owner, other, .. } = self.cells[cell as usize];
-        let reach = track.radius + half.length() + SKIN * track.from.largest();
+        let DistanceCell { owner, other, .. } = self.cells[cell as usize];
+        let reach = path.radius + half.length() + SKIN * path.from.largest();
         (other - 1.001 * within.sqrt() > (1.001 * reach) as f32).then_some(owner as usize)
     }
 
@@ -191,7 +195,7 @@ impl<const D: usize> Clearance<D> {
     #[inline(always)]
     pub(super) fn hold_near(
         &self,
-        course: &Course<'_, D>,
+        course: &SweepContext<'_, D>,
         reaches: &Reaches<D>,
         held: &mut [u32; CHUNK],
     ) {
@@ -218,13 +222,14 @@ impl<const D: usize> Clearance<D> {
             held[lane] |= u32::from(clear <= reaches.radius[lane]);
         }
         for placed in self.loose.iter().map(|&place| &course.walls[place]) {
-            if placed.shape.extent != Extent::EVERYWHERE || placed.pose.is_moving() {
+            if placed.shape.extent != Aabb::EVERYWHERE || placed.pose.is_moving() {
                 hold_within(placed.cover(course.world.dt()), reaches, held);
                 continue;
             }
             for lane in 0..CHUNK {
-                let middle =
-                    placed.pose.point_in(Wide::from_fn(|axis| reaches.middle[axis][lane].into()));
+                let middle = placed
+                    .pose
+                    .point_in(Precise::from_fn(|axis| reaches.middle[axis][lane].into()));
                 let clear = placed.shape.pieces[0].gap(middle).distance - placed.margins.skin;
                 held[lane] |= u32::from(clear <= reaches.radius[lane].into());
             }
@@ -233,7 +238,7 @@ impl<const D: usize> Clearance<D> {
 }
 
 #[inline(always)]
-fn hold_within<const D: usize>(extent: Extent<D>, reaches: &Reaches<D>, held: &mut [u32; CHUNK]) {
+fn hold_within<const D: usize>(extent: Aabb<D>, reaches: &Reaches<D>, held: &mut [u32; CHUNK]) {
     for lane in 0..CHUNK {
         let overlaps = |axis: usize| {
             let (at, reach) = (reaches.middle[axis][lane], reaches.radius[lane]);

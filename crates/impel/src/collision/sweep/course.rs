@@ -1,17 +1,18 @@
-//! What all the flights of a substep share, and how one starts, goes on and ends.
+//! What all the sweeps of a substep share, and how one starts, goes on and ends.
 
 use super::clearance::Clearance;
-use super::flight::{Flight, Phase, Slot};
-use super::search::{Stop, Target};
+use super::flight::{BodyState, Phase, Sweep};
+use super::search::{Obstacle, Stop};
 use crate::collision::BoundsKind;
 use crate::collision::edge::Edge;
-use crate::collision::geometry::{Pose, Wide};
+use crate::collision::geometry::Pose;
 use crate::collision::walls::{Index, Placed};
+use crate::math::Precise;
 use crate::step::Substep;
 use crate::{BodyId, Event, Party, Vector, World};
 
-/// What is the same for every flight of a substep. Times are from the substep's start.
-pub(crate) struct Course<'a, const D: usize> {
+/// What is the same for every sweep of a substep. Times are from the substep's start.
+pub(crate) struct SweepContext<'a, const D: usize> {
     pub world: &'a World<D>,
     pub walls: &'a [Placed<D>],
     pub index: &'a Index<D>,
@@ -26,14 +27,14 @@ pub(crate) struct Course<'a, const D: usize> {
     has_rails: bool,
 }
 
-impl<'a, const D: usize> Course<'a, D> {
+impl<'a, const D: usize> SweepContext<'a, D> {
     pub fn new(
         world: &'a World<D>,
         clearance: &'a Clearance<D>,
         has_rails: bool,
         substep: Substep,
     ) -> Self {
-        let walls = &world.collisions.walls;
+        let walls = &world.scenery.walls;
         Self {
             world,
             walls: &walls.list,
@@ -49,8 +50,8 @@ impl<'a, const D: usize> Course<'a, D> {
     }
 
     #[inline(always)]
-    pub fn id(&self, flight: &Flight<D>) -> BodyId {
-        self.world.bodies.id[flight.row]
+    pub fn id(&self, sweep: &Sweep<D>) -> BodyId {
+        self.world.bodies.id[sweep.row]
     }
 
     #[inline(always)]
@@ -65,24 +66,24 @@ impl<'a, const D: usize> Course<'a, D> {
 
     /// The bounds, if they hold this body in.
     #[inline(always)]
-    pub fn solid_edge(&self, flight: &Flight<D>) -> Option<&Edge<D>> {
-        self.edge.as_ref().filter(|edge| edge.is_solid() && !flight.is_fixed)
+    pub fn solid_edge(&self, sweep: &Sweep<D>) -> Option<&Edge<D>> {
+        self.edge.as_ref().filter(|edge| edge.is_solid() && !sweep.is_fixed)
     }
 
     /// How far the true velocity at `time` is from the one that carries a body through the substep,
     /// which is the true one at its middle.
     #[inline(always)]
-    pub fn lag(&self, flight: &Flight<D>, time: f64) -> Wide<D> {
-        flight.acceleration * (time - 0.5 * self.h)
+    pub fn lag(&self, sweep: &Sweep<D>, time: f64) -> Precise<D> {
+        sweep.acceleration * (time - 0.5 * self.h)
     }
 
     #[inline(always)]
-    pub fn launch(&self, row: usize, slot: &Slot<D>, acceleration: Vector<D>) -> Flight<D> {
-        let (bodies, acceleration) = (&self.world.bodies, Wide::from(acceleration));
-        let mut flight = Flight {
+    pub fn launch(&self, row: usize, slot: &BodyState<D>, acceleration: Vector<D>) -> Sweep<D> {
+        let (bodies, acceleration) = (&self.world.bodies, Precise::from(acceleration));
+        let mut sweep = Sweep {
             row,
             radius: bodies.radius[row].into(),
-            position: Wide::from(slot.origin) + slot.offset.into(),
+            position: Precise::from(slot.origin) + slot.offset.into(),
             time: 0.0,
             velocity: slot.velocity.into(),
             acceleration,
@@ -102,91 +103,93 @@ impl<'a, const D: usize> Course<'a, D> {
         if self.has_rails
             && let Some(rail) = &bodies.details[row].rail
         {
-            self.board(&mut flight, rail);
+            self.board(&mut sweep, rail);
         }
-        if self.confine(&mut flight) {
-            flight.sensed.0 = flight.position.narrow();
+        if self.confine(&mut sweep) {
+            sweep.sensed.0 = sweep.position.narrow();
         }
-        flight
+        sweep
     }
 
     /// Carries a body in a straight line until `time`.
     #[inline]
-    pub fn travel(&self, flight: &mut Flight<D>, time: f64, events: &mut Vec<Event<D>>) {
-        if flight.is_moving() {
-            (flight.position, flight.time) = (flight.position_at(time), time);
-            self.sense(flight, events);
+    pub fn travel(&self, sweep: &mut Sweep<D>, time: f64, events: &mut Vec<Event<D>>) {
+        if sweep.is_moving() {
+            (sweep.position, sweep.time) = (sweep.position_at(time), time);
+            self.sense(sweep, events);
         }
     }
 
     /// Carries a body to a stop, and deals with it.
-    pub fn meet(&self, flight: &mut Flight<D>, stop: Stop<D>, events: &mut Vec<Event<D>>) {
-        self.travel(flight, stop.time, events);
+    pub fn meet(&self, sweep: &mut Sweep<D>, stop: Stop<D>, events: &mut Vec<Event<D>>) {
+        self.travel(sweep, stop.time, events);
         match stop.target {
-            Target::Overlap => self.free(flight),
-            Target::Wall { place, piece } => self.meet_wall(flight, place, piece, stop.gap, events),
-            Target::Side(side) => self.meet_side(flight, side, events),
-            Target::Corner => self.turn_corner(flight),
+            Obstacle::Overlap => self.free(sweep),
+            Obstacle::Wall { place, piece } => {
+                self.meet_wall(sweep, place, piece, stop.gap, events)
+            }
+            Obstacle::Side(side) => self.meet_side(sweep, side, events),
+            Obstacle::Corner => self.turn_corner(sweep),
         }
-        flight.count_stop();
+        sweep.count_stop();
     }
 
     /// Ends the substep, and writes where the body has got to.
     #[inline]
-    pub fn land(&self, flight: &mut Flight<D>, slot: &mut Slot<D>, events: &mut Vec<Event<D>>) {
-        match flight.phase {
+    pub fn land(&self, sweep: &mut Sweep<D>, slot: &mut BodyState<D>, events: &mut Vec<Event<D>>) {
+        match sweep.phase {
             // The same sum as for a body that was never swept, so that which are swept cannot matter.
             Phase::Untouched => {
                 slot.offset += slot.velocity * self.substep.h;
-                flight.position = Wide::from(slot.origin) + slot.offset.into();
+                sweep.position = Precise::from(slot.origin) + slot.offset.into();
             }
-            Phase::Deflected => flight.position = flight.position_at(self.h),
-            Phase::Halted => self.ride_out(flight),
+            Phase::Deflected => sweep.position = sweep.position_at(self.h),
+            Phase::Halted => self.ride_out(sweep),
             Phase::Gone => {}
         }
-        flight.time = self.h;
-        if flight.glides {
-            self.end_glide(flight);
+        sweep.time = self.h;
+        if sweep.glides {
+            self.end_glide(sweep);
         }
-        if flight.phase != Phase::Gone {
-            self.sense(flight, events);
-            let end = flight.position;
-            if self.confine(flight) && self.is_across_seam(end, flight.position) {
-                events.push(self.crossing(flight, Party::Bounds, end, self.h, false));
+        if sweep.phase != Phase::Gone {
+            self.sense(sweep, events);
+            let end = sweep.position;
+            if self.confine(sweep) && self.is_across_seam(end, sweep.position) {
+                events.push(self.crossing(sweep, Party::Bounds, end, self.h, false));
             }
         }
-        if flight.phase != Phase::Untouched {
+        if sweep.phase != Phase::Untouched {
             // Moving the origin keeps the rounding in proportion to where the body now is.
-            slot.origin = flight.position.narrow();
-            slot.offset = (flight.position - slot.origin.into()).narrow();
-            slot.velocity = flight.velocity.narrow();
-            (slot.spin, slot.angle) = (flight.spin as f32, slot.angle + flight.turn as f32);
+            slot.origin = sweep.position.narrow();
+            slot.offset = (sweep.position - slot.origin.into()).narrow();
+            slot.velocity = sweep.velocity.narrow();
+            (slot.spin, slot.angle) = (sweep.spin as f32, slot.angle + sweep.turn as f32);
         }
     }
 
     /// Whether only rounding took a body over a seam, so that no stop has reported it.
-    fn is_across_seam(&self, from: Wide<D>, to: Wide<D>) -> bool {
-        let period = self.world.collisions.space().period;
+    fn is_across_seam(&self, from: Precise<D>, to: Precise<D>) -> bool {
+        let period = self.world.scenery.space().period;
         (0..D).any(|axis| from[axis] - to[axis] > 0.99 * f64::from(period[axis]))
     }
 
     /// Puts a body that is outside the bounds, or past the end of its rail's segment, back. Returns whether it had to.
     #[inline]
-    pub fn confine(&self, flight: &mut Flight<D>) -> bool {
+    pub fn confine(&self, sweep: &mut Sweep<D>) -> bool {
         let inside = match &self.edge {
-            _ if flight.bead.is_some() => self.seat(flight),
+            _ if sweep.bead.is_some() => self.seat(sweep),
             Some(edge) if edge.kind == BoundsKind::Wrap => {
-                edge.wrapped(flight.position, flight.velocity)
+                edge.wrapped(sweep.position, sweep.velocity)
             }
-            Some(edge) if edge.is_solid() && !flight.is_fixed => {
-                edge.clamped(flight.position, flight.radius)
+            Some(edge) if edge.is_solid() && !sweep.is_fixed => {
+                edge.clamped(sweep.position, sweep.radius)
             }
             _ => return false,
         };
-        let is_moved = inside != flight.position;
+        let is_moved = inside != sweep.position;
         if is_moved {
-            flight.position = inside;
-            flight.deflect();
+            sweep.position = inside;
+            sweep.deflect();
         }
         is_moved
     }

@@ -2,14 +2,15 @@
 
 use super::rail::Bead;
 use crate::Vector;
-use crate::collision::geometry::{Track, Wide};
+use crate::math::Precise;
+use crate::spatial::BallPath;
 
 /// A body that has met this many things in a substep loses the rest of it.
 const MOST_STOPS: u32 = 32;
 
 /// A body's columns in the working copy.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Slot<const D: usize> {
+pub(crate) struct BodyState<const D: usize> {
     pub origin: Vector<D>,
     pub offset: Vector<D>,
     pub velocity: Vector<D>,
@@ -31,7 +32,7 @@ pub(crate) enum Phase {
 /// A surface that a body has just met.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Touch<const D: usize> {
-    pub normal: Wide<D>,
+    pub normal: Precise<D>,
     /// The surface's speed along its normal.
     pub speed: f64,
     pub time: f64,
@@ -39,15 +40,15 @@ pub(crate) struct Touch<const D: usize> {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Flight<const D: usize> {
+pub(crate) struct Sweep<const D: usize> {
     pub row: usize,
     pub radius: f64,
     /// Where it is at `time`.
-    pub position: Wide<D>,
+    pub position: Precise<D>,
     pub time: f64,
-    pub velocity: Wide<D>,
+    pub velocity: Precise<D>,
     /// Less what resting contacts hold back.
-    pub acceleration: Wide<D>,
+    pub acceleration: Precise<D>,
     /// A slower impact is resting contact.
     pub calm: f64,
     pub spin: f64,
@@ -68,7 +69,7 @@ pub(crate) struct Flight<const D: usize> {
     pub sensed: (Vector<D>, f64),
 }
 
-impl<const D: usize> Flight<D> {
+impl<const D: usize> Sweep<D> {
     #[inline(always)]
     pub fn is_moving(&self) -> bool {
         matches!(self.phase, Phase::Untouched | Phase::Deflected)
@@ -76,23 +77,23 @@ impl<const D: usize> Flight<D> {
 
     /// The velocity that is carrying it.
     #[inline(always)]
-    pub fn drift(&self) -> Wide<D> {
-        if self.is_moving() { self.velocity } else { Wide::ZERO }
+    pub fn drift(&self) -> Precise<D> {
+        if self.is_moving() { self.velocity } else { Precise::ZERO }
     }
 
     #[inline(always)]
-    pub fn position_at(&self, time: f64) -> Wide<D> {
+    pub fn position_at(&self, time: f64) -> Precise<D> {
         self.position + self.drift() * (time - self.time)
     }
 
     #[inline(always)]
-    pub fn track(&self) -> Track<D> {
-        Track { from: self.position, velocity: self.velocity, radius: self.radius }
+    pub fn path(&self) -> BallPath<D> {
+        BallPath { from: self.position, velocity: self.velocity, radius: self.radius }
     }
 
     /// The part of a push along `normal` that can move it.
     #[inline(always)]
-    pub fn yielding(&self, normal: Wide<D>) -> Wide<D> {
+    pub fn yielding(&self, normal: Precise<D>) -> Precise<D> {
         self.bead.map_or(normal, |bead| bead.tangent * bead.tangent.dot(normal))
     }
 

@@ -1,6 +1,6 @@
 //! Moves bodies through a substep without letting them pass through anything.
 //!
-//! A quick pass moves the bodies that can meet nothing. Each of the rest takes a [`Flight`]: alone
+//! A quick pass moves the bodies that can meet nothing. Each of the rest takes a [`Sweep`]: alone
 //! and on any thread if it meets only walls, or among the [`Contacts`] if it meets other bodies.
 
 mod bounce;
@@ -14,8 +14,8 @@ mod sensors;
 mod sieve;
 
 pub(super) use bounce::{SMOOTH, Surface};
-pub(super) use course::Course;
-pub(super) use flight::{Flight, Phase, Slot};
+pub(super) use course::SweepContext;
+pub(super) use flight::{BodyState, Phase, Sweep};
 pub(super) use rail::onto_rail;
 pub(super) use search::Stop;
 
@@ -35,16 +35,16 @@ const GRAIN: usize = 2048;
 /// How a body gets through a substep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
-enum Route {
+enum Handling {
     /// In a straight line, unless something is near.
     Plain,
-    /// Always by a flight, as it is on a rail.
-    Flight,
+    /// Always by a sweep, as it is on a rail.
+    Sweep,
     /// Not here: it is among the contacts, or has left the bounds.
     Elsewhere,
 }
 
-/// What flights have to tell.
+/// What sweeps have to tell.
 #[derive(Default)]
 pub(super) struct Log<const D: usize> {
     pub events: Vec<Event<D>>,
@@ -63,14 +63,14 @@ impl<const D: usize> Split for Logs<'_, D> {
 }
 
 /// The columns that a sweep changes, for some of an island's bodies.
-pub(super) struct Slots<'a, const D: usize> {
+pub(super) struct StateColumns<'a, const D: usize> {
     origin: [&'a mut [f32]; D],
     offset: [&'a mut [f32]; D],
     velocity: [&'a mut [f32]; D],
     turning: [&'a mut [f32]; 2],
 }
 
-impl<const D: usize> Split for Slots<'_, D> {
+impl<const D: usize> Split for StateColumns<'_, D> {
     fn split(self, row: usize) -> (Self, Self) {
         let (head, tail) = (self.origin, self.offset, self.velocity, self.turning).split(row);
         let whole =
@@ -79,13 +79,13 @@ impl<const D: usize> Split for Slots<'_, D> {
     }
 }
 
-impl<const D: usize> Slots<'_, D> {
+impl<const D: usize> StateColumns<'_, D> {
     #[inline(always)]
-    pub fn get(&self, index: usize) -> Slot<D> {
+    pub fn get(&self, index: usize) -> BodyState<D> {
         let vector = |columns: &[&mut [f32]; D]| Vector::from_fn(|axis| columns[axis][index]);
         let (origin, offset, velocity) =
             (vector(&self.origin), vector(&self.offset), vector(&self.velocity));
-        Slot {
+        BodyState {
             origin,
             offset,
             velocity,
@@ -95,7 +95,7 @@ impl<const D: usize> Slots<'_, D> {
     }
 
     #[inline(always)]
-    pub fn set(&mut self, index: usize, slot: &Slot<D>) {
+    pub fn set(&mut self, index: usize, slot: &BodyState<D>) {
         for axis in 0..D {
             self.origin[axis][index] = slot.origin[axis];
             self.offset[axis][index] = slot.offset[axis];
@@ -112,8 +112,8 @@ pub(super) struct Fleet<'a, const D: usize> {
     pub acceleration: &'a Columns<D>,
 }
 
-fn parts<const D: usize>(motion: &mut Motion<D>) -> (Fleet<'_, D>, Slots<'_, D>) {
-    let slots = Slots {
+fn parts<const D: usize>(motion: &mut Motion<D>) -> (Fleet<'_, D>, StateColumns<'_, D>) {
+    let slots = StateColumns {
         origin: motion.origin.slices_mut(),
         offset: motion.offset.slices_mut(),
         velocity: motion.velocity.slices_mut(),
@@ -127,7 +127,7 @@ fn parts<const D: usize>(motion: &mut Motion<D>) -> (Fleet<'_, D>, Slots<'_, D>)
 pub(crate) struct Sweeper<const D: usize> {
     /// The revisions of the settings, links and bodies that the routes were found for.
     routes_for: Option<[u64; 3]>,
-    routes: Vec<Route>,
+    routes: Vec<Handling>,
     is_all_plain: bool,
     has_rails: bool,
     radius: Vec<f32>,
@@ -151,7 +151,7 @@ impl<const D: usize> Sweeper<D> {
             self.find_routes(world, motion);
         }
         self.clearance.refresh(world, motion.len());
-        let course = Course::new(world, &self.clearance, self.has_rails, substep);
+        let course = SweepContext::new(world, &self.clearance, self.has_rails, substep);
         if motion.len() == 0
             || (self.is_all_plain && course.edge.is_none() && course.walls.is_empty())
         {
@@ -172,7 +172,7 @@ impl<const D: usize> Sweeper<D> {
         for log in &mut self.logs {
             events.append(&mut log.events);
             for index in log.gone.drain(..) {
-                (self.routes[index], self.routes_for) = (Route::Elsewhere, None);
+                (self.routes[index], self.routes_for) = (Handling::Elsewhere, None);
                 self.gone.push(motion.rows.get(index));
             }
         }
@@ -187,29 +187,31 @@ impl<const D: usize> Sweeper<D> {
         }
         self.routes.clear();
         self.routes.extend(rows.iter().map(|row| match &bodies.details[row] {
-            details if details.collide => Route::Elsewhere,
-            details if details.rail.is_some() => Route::Flight,
-            _ => Route::Plain,
+            details if details.collide => Handling::Elsewhere,
+            details if details.rail.is_some() => Handling::Sweep,
+            _ => Handling::Plain,
         }));
-        self.is_all_plain = self.routes.iter().all(|&route| route == Route::Plain);
+        self.is_all_plain = self.routes.iter().all(|&route| route == Handling::Plain);
         self.has_rails =
             !self.is_all_plain && rows.iter().any(|row| bodies.details[row].rail.is_some());
         rows.gather(&bodies.radius, &mut self.radius);
-        self.contacts
-            .enrol(rows, (0..rows.len()).filter(|&index| self.routes[index] == Route::Elsewhere));
+        self.contacts.enrol(
+            rows,
+            (0..rows.len()).filter(|&index| self.routes[index] == Handling::Elsewhere),
+        );
     }
 }
 
 /// The bodies that move alone.
 struct Pass<'a, const D: usize> {
-    course: &'a Course<'a, D>,
+    course: &'a SweepContext<'a, D>,
     fleet: Fleet<'a, D>,
-    routes: &'a [Route],
+    routes: &'a [Handling],
     radius: &'a [f32],
 }
 
 impl<const D: usize> Pass<'_, D> {
-    fn run(&self, piece: Range<usize>, mut slots: Slots<'_, D>, log: &mut Log<D>) {
+    fn run(&self, piece: Range<usize>, mut slots: StateColumns<'_, D>, log: &mut Log<D>) {
         let (course, routes, radius) =
             (self.course, &self.routes[piece.clone()], &self.radius[piece.clone()]);
         for start in (0..piece.len()).step_by(CHUNK) {
@@ -220,17 +222,17 @@ impl<const D: usize> Pass<'_, D> {
                 let local = start + held.trailing_zeros() as usize;
                 held &= held - 1;
                 let (index, mut slot) = (piece.start + local, slots.get(local));
-                let mut flight = course.launch(
+                let mut sweep = course.launch(
                     self.fleet.rows.get(index),
                     &slot,
                     self.fleet.acceleration.get(index),
                 );
-                while let Some(stop) = course.next_stop(&flight) {
-                    course.meet(&mut flight, stop, &mut log.events);
+                while let Some(stop) = course.next_stop(&sweep) {
+                    course.meet(&mut sweep, stop, &mut log.events);
                 }
-                course.land(&mut flight, &mut slot, &mut log.events);
+                course.land(&mut sweep, &mut slot, &mut log.events);
                 slots.set(local, &slot);
-                log.gone.extend((flight.phase == Phase::Gone).then_some(index));
+                log.gone.extend((sweep.phase == Phase::Gone).then_some(index));
             }
         }
     }

@@ -1,35 +1,37 @@
 //! Moves that take no time: out of a wall, away from another body, or along with a wall.
 //! Each is swept, so that none carries a body's centre through a wall.
 
-use super::course::Course;
-use super::flight::{Flight, Phase};
-use super::search::{Fit, Stop, Target};
-use crate::collision::geometry::{Gap, Track, Wide, greater, lesser};
+use super::course::SweepContext;
+use super::flight::{Phase, Sweep};
+use super::search::{Fit, Obstacle, Stop};
+use crate::collision::geometry::Gap;
 use crate::collision::walls::{Placed, SKIN};
+use crate::math::{Precise, greater, lesser};
+use crate::spatial::BallPath;
 
 const MOST_PUSHES: usize = 8;
 
-impl<const D: usize> Course<'_, D> {
+impl<const D: usize> SweepContext<'_, D> {
     /// Visits each piece of the walls that stop a body, within `margin` of its surface: the wall's
     /// place, the piece's, how the centre stands to it, and how thick the body is to it.
     pub fn touching(
         &self,
-        flight: &Flight<D>,
+        sweep: &Sweep<D>,
         margin: f64,
         mut visit: impl FnMut(usize, usize, Gap<D>, Fit),
     ) {
-        let scale = self.scale(flight);
+        let scale = self.scale(sweep);
         self.index.tree.near(
-            flight.position,
-            &mut (flight.radius + margin + SKIN * scale),
+            sweep.position,
+            &mut (sweep.radius + margin + SKIN * scale),
             |_, place| {
                 let placed = &self.walls[place];
-                if !placed.is_solid() || !placed.applies_to(&self.world.bodies, flight.row) {
+                if !placed.is_solid() || !placed.applies_to(&self.world.bodies, sweep.row) {
                     return;
                 }
                 let (pose, fit) =
-                    (self.pose(placed, flight.time), Fit::new(placed, flight.radius, scale));
-                let own = pose.point_in(flight.position);
+                    (self.pose(placed, sweep.time), Fit::new(placed, sweep.radius, scale));
+                let own = pose.point_in(sweep.position);
                 placed.shape.tree.near(own, &mut (fit.radius + margin), |reach, piece| {
                     let gap = placed.shape.pieces[piece].gap(own);
                     if gap.distance < *reach {
@@ -41,12 +43,12 @@ impl<const D: usize> Course<'_, D> {
     }
 
     /// Pushes a body out of the walls that it overlaps. Its velocity is left alone.
-    pub(super) fn free(&self, flight: &mut Flight<D>) {
+    pub(super) fn free(&self, sweep: &mut Sweep<D>) {
         for _ in 0..MOST_PUSHES {
-            let Some((depth, normal, fit)) = self.deepest(flight, Wide::ZERO) else { break };
+            let Some((depth, normal, fit)) = self.deepest(sweep, Precise::ZERO) else { break };
             let mut shift = normal * depth;
             // In a corner, it must leave both sides at once, or the second would block the move.
-            if let Some((excess, other, _)) = self.deepest(flight, shift) {
+            if let Some((excess, other, _)) = self.deepest(sweep, shift) {
                 let crease = other - normal * normal.dot(other);
                 if crease.dot(crease) > 1e-10 {
                     shift += crease * (excess / crease.dot(crease));
@@ -54,65 +56,65 @@ impl<const D: usize> Course<'_, D> {
                     shift = shift * lesser(farthest / shift.length(), 1.0);
                 } else if normal.dot(other) < 0.0 {
                     // The gap is too narrow for it, so it keeps to the middle.
-                    return self.shove(flight, normal * (depth - 0.5 * excess), 0.0);
+                    return self.shove(sweep, normal * (depth - 0.5 * excess), 0.0);
                 }
             }
-            self.shove(flight, shift, 0.0);
+            self.shove(sweep, shift, 0.0);
         }
     }
 
     /// The depth and normal of the worst overlap that would be left after a move of `shift`.
-    fn deepest(&self, flight: &Flight<D>, shift: Wide<D>) -> Option<(f64, Wide<D>, Fit)> {
-        let mut deepest: Option<((f64, usize, usize), Wide<D>, Fit)> = None;
+    fn deepest(&self, sweep: &Sweep<D>, shift: Precise<D>) -> Option<(f64, Precise<D>, Fit)> {
+        let mut deepest: Option<((f64, usize, usize), Precise<D>, Fit)> = None;
         let mut offer = |place, piece, gap: Gap<D>, fit: Fit| {
             let rank = (fit.radius - gap.distance - gap.normal.dot(shift), place, piece);
             if rank.0 > 0.1 * fit.skin && deepest.is_none_or(|old| rank > old.0) {
                 deepest = Some((rank, gap.normal, fit));
             }
         };
-        self.touching(flight, shift.length(), &mut offer);
-        if let Some(edge) = self.solid_edge(flight) {
-            let fit = Fit { radius: flight.radius, skin: SKIN * self.scale(flight) };
+        self.touching(sweep, shift.length(), &mut offer);
+        if let Some(edge) = self.solid_edge(sweep) {
+            let fit = Fit { radius: sweep.radius, skin: SKIN * self.scale(sweep) };
             (0..edge.side_count())
-                .for_each(|side| offer(usize::MAX, side, edge.gap(side, flight.position), fit));
+                .for_each(|side| offer(usize::MAX, side, edge.gap(side, sweep.position), fit));
         }
         deepest.map(|(rank, normal, fit)| (rank.0, normal, fit))
     }
 
     /// Moves a body by `shift`, or until a wall is at the share `core` of its radius.
     #[inline]
-    pub fn shove(&self, flight: &mut Flight<D>, shift: Wide<D>, core: f64) {
+    pub fn shove(&self, sweep: &mut Sweep<D>, shift: Precise<D>, core: f64) {
         let share = if self.walls.is_empty() {
             1.0
         } else {
-            self.clear_share(flight, shift, |_, fit| {
+            self.clear_share(sweep, shift, |_, fit| {
                 Some(greater(core * fit.radius, 0.5 * fit.skin))
             })
         };
-        flight.position += shift * share;
-        flight.deflect();
+        sweep.position += shift * share;
+        sweep.deflect();
     }
 
     /// How much of `shift` is clear of the walls as they now stand. `radius` says how thick the
     /// body is to each, or that it passes through.
     fn clear_share(
         &self,
-        flight: &Flight<D>,
-        shift: Wide<D>,
+        sweep: &Sweep<D>,
+        shift: Precise<D>,
         radius: impl Fn(&Placed<D>, Fit) -> Option<f64>,
     ) -> f64 {
-        let scale = greater(self.scale(flight), flight.position.largest() + shift.largest());
-        let track =
-            Track { from: flight.position, velocity: shift, radius: flight.radius + SKIN * scale };
+        let scale = greater(self.scale(sweep), sweep.position.largest() + shift.largest());
+        let path =
+            BallPath { from: sweep.position, velocity: shift, radius: sweep.radius + SKIN * scale };
         let mut share = 1.0;
-        self.index.tree.along(&track, &mut share, |share, place| {
+        self.index.tree.along(&path, &mut share, |share, place| {
             let placed = &self.walls[place];
-            let fit = Fit::new(placed, flight.radius, scale);
-            let stops = placed.is_solid() && placed.applies_to(&self.world.bodies, flight.row);
+            let fit = Fit::new(placed, sweep.radius, scale);
+            let stops = placed.is_solid() && placed.applies_to(&self.world.bodies, sweep.row);
             let Some(radius) = radius(placed, fit).filter(|_| stops) else { return };
-            let pose = self.pose(placed, flight.time);
-            let own = Track {
-                from: pose.point_in(flight.position),
+            let pose = self.pose(placed, sweep.time);
+            let own = BallPath {
+                from: pose.point_in(sweep.position),
                 velocity: pose.direction_in(shift),
                 radius,
             };
@@ -129,40 +131,40 @@ impl<const D: usize> Course<'_, D> {
 
     /// Spends the rest of the substep for a body that has used up its stops. It waits where it is,
     /// and goes along with any moving wall that reaches it. A still wall has the last word.
-    pub(super) fn ride_out(&self, flight: &mut Flight<D>) {
-        let is_wedged = flight.time <= 1e-9 * self.h && flight.touches[1].is_some();
-        let mut carried = Wide::ZERO;
-        if flight.bead.is_none() && !self.index.moving.is_empty() {
-            let waiting = Flight {
-                velocity: Wide::ZERO,
+    pub(super) fn ride_out(&self, sweep: &mut Sweep<D>) {
+        let is_wedged = sweep.time <= 1e-9 * self.h && sweep.touches[1].is_some();
+        let mut carried = Precise::ZERO;
+        if sweep.bead.is_none() && !self.index.moving.is_empty() {
+            let waiting = Sweep {
+                velocity: Precise::ZERO,
                 phase: Phase::Deflected,
                 stops: 1,
-                ..flight.clone()
+                ..sweep.clone()
             };
-            if let Some(Stop { time, target: Target::Wall { place, .. }, .. }) =
+            if let Some(Stop { time, target: Obstacle::Wall { place, .. }, .. }) =
                 self.next_stop(&waiting)
             {
                 let placed = &self.walls[place as usize];
                 let pose = self.pose(placed, time);
-                let shift = self.pose(placed, self.h).point_out(pose.point_in(flight.position))
-                    - flight.position;
+                let shift = self.pose(placed, self.h).point_out(pose.point_in(sweep.position))
+                    - sweep.position;
                 let still =
                     |other: &Placed<D>, fit: Fit| (!other.pose.is_moving()).then_some(fit.radius);
-                carried = pose.velocity_at(flight.position);
-                flight.position += shift * self.clear_share(flight, shift, still);
+                carried = pose.velocity_at(sweep.position);
+                sweep.position += shift * self.clear_share(sweep, shift, still);
             }
         }
         if is_wedged {
-            flight.velocity = carried;
+            sweep.velocity = carried;
         }
-        let wraps = self.world.collisions.space().wraps();
+        let wraps = self.world.scenery.space().wraps();
         if wraps
             && self.walls.is_empty()
-            && flight.bead.is_none()
-            && !self.world.bodies.details[flight.row].collide
+            && sweep.bead.is_none()
+            && !self.world.bodies.details[sweep.row].collide
         {
             // Only the seams have stopped it, so there is nothing to miss.
-            flight.position += flight.velocity * (self.h - flight.time);
+            sweep.position += sweep.velocity * (self.h - sweep.time);
         }
     }
 }

@@ -1,22 +1,24 @@
 //! Finds the next thing that a body will meet.
 
-use super::course::Course;
-use super::flight::Flight;
+use super::course::SweepContext;
+use super::flight::Sweep;
 use crate::collision::BoundsKind;
-use crate::collision::geometry::{Gap, Piece, Pose, Track, Wide, greater, lesser};
+use crate::collision::geometry::{Gap, Piece, Pose};
 use crate::collision::walls::{Placed, SKIN};
+use crate::math::{Precise, greater, lesser};
+use crate::spatial::BallPath;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stop<const D: usize> {
     pub time: f64,
-    pub target: Target,
+    pub target: Obstacle,
     /// For a wall: how the body's centre will stand to it.
     pub gap: Gap<D>,
 }
 
 /// In the order that breaks ties, so that the order of a search cannot matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Target {
+pub(crate) enum Obstacle {
     /// It starts too deep in a wall.
     Overlap,
     Wall {
@@ -57,41 +59,41 @@ impl Fit {
     }
 }
 
-impl<const D: usize> Course<'_, D> {
+impl<const D: usize> SweepContext<'_, D> {
     /// The largest coordinate that a body may reach in what is left of the substep.
     #[inline(always)]
-    pub fn scale(&self, flight: &Flight<D>) -> f64 {
-        flight.position.largest() + flight.velocity.largest() * (self.h - flight.time)
+    pub fn scale(&self, sweep: &Sweep<D>) -> f64 {
+        sweep.position.largest() + sweep.velocity.largest() * (self.h - sweep.time)
     }
 
     #[inline]
-    pub fn next_stop(&self, flight: &Flight<D>) -> Option<Stop<D>> {
-        if !flight.is_moving() {
+    pub fn next_stop(&self, sweep: &Sweep<D>) -> Option<Stop<D>> {
+        if !sweep.is_moving() {
             return None;
         }
-        let (left, scale) = (self.h - flight.time, self.scale(flight));
+        let (left, scale) = (self.h - sweep.time, self.scale(sweep));
         let (mut first, mut until) = (None::<Stop<D>>, left);
-        let mut offer = |until: &mut f64, time: f64, target: Target, gap: Gap<D>| {
+        let mut offer = |until: &mut f64, time: f64, target: Obstacle, gap: Gap<D>| {
             if first.is_none_or(|old| time < old.time || (time == old.time && target < old.target))
             {
                 (first, *until) = (Some(Stop { time, target, gap }), lesser(*until, time));
             }
         };
-        if let Some((time, side)) = self.next_side(flight, left, scale) {
-            offer(&mut until, time, Target::Side(side), Gap::default());
+        if let Some((time, side)) = self.next_side(sweep, left, scale) {
+            offer(&mut until, time, Obstacle::Side(side), Gap::default());
         }
-        if let Some(time) = self.next_corner(flight).filter(|&time| time < left) {
-            offer(&mut until, time, Target::Corner, Gap::default());
+        if let Some(time) = self.next_corner(sweep).filter(|&time| time < left) {
+            offer(&mut until, time, Obstacle::Corner, Gap::default());
         }
         if !self.walls.is_empty() {
-            let wide = Track { radius: flight.radius + SKIN * scale, ..flight.track() };
+            let wide = BallPath { radius: sweep.radius + SKIN * scale, ..sweep.path() };
             let mut search = |until: &mut f64, place: usize| {
                 let placed = &self.walls[place];
-                if placed.is_solid() && placed.applies_to(&self.world.bodies, flight.row) {
+                if placed.is_solid() && placed.applies_to(&self.world.bodies, sweep.row) {
                     self.search_wall(
-                        flight,
+                        sweep,
                         place,
-                        Fit::new(placed, flight.radius, scale),
+                        Fit::new(placed, sweep.radius, scale),
                         until,
                         &mut offer,
                     );
@@ -102,21 +104,21 @@ impl<const D: usize> Course<'_, D> {
                 None => self.index.tree.along(&wide, &mut until, search),
             }
         }
-        first.map(|stop| Stop { time: lesser(flight.time + stop.time, self.h), ..stop })
+        first.map(|stop| Stop { time: lesser(sweep.time + stop.time, self.h), ..stop })
     }
 
     #[inline(always)]
-    fn next_side(&self, flight: &Flight<D>, left: f64, scale: f64) -> Option<(f64, usize)> {
+    fn next_side(&self, sweep: &Sweep<D>, left: f64, scale: f64) -> Option<(f64, usize)> {
         let edge = self.edge.as_ref()?;
         if edge.is_solid() {
             let slack = 1e-4 * SKIN * (scale + edge.round.map_or(0.0, |round| round.1));
-            return edge.first_touch(&flight.track(), left, slack).filter(|_| !flight.is_fixed);
+            return edge.first_touch(&sweep.path(), left, slack).filter(|_| !sweep.is_fixed);
         }
-        let is_outside = |&side: &usize| edge.gap(side, flight.position).distance < 0.0;
+        let is_outside = |&side: &usize| edge.gap(side, sweep.position).distance < 0.0;
         match (0..edge.side_count()).filter(|_| edge.kind == BoundsKind::Remove).find(is_outside) {
             Some(side) => Some((0.0, side)),
-            None if flight.bead.is_some() && edge.kind == BoundsKind::Wrap => None,
-            None => edge.first_touch(&Track { radius: 0.0, ..flight.track() }, left, 0.0),
+            None if sweep.bead.is_some() && edge.kind == BoundsKind::Wrap => None,
+            None => edge.first_touch(&BallPath { radius: 0.0, ..sweep.path() }, left, 0.0),
         }
     }
 
@@ -124,29 +126,29 @@ impl<const D: usize> Course<'_, D> {
     #[inline(always)]
     fn search_wall(
         &self,
-        flight: &Flight<D>,
+        sweep: &Sweep<D>,
         place: usize,
         fit: Fit,
         until: &mut f64,
-        offer: &mut impl FnMut(&mut f64, f64, Target, Gap<D>),
+        offer: &mut impl FnMut(&mut f64, f64, Obstacle, Gap<D>),
     ) {
-        let (placed, left) = (&self.walls[place], self.h - flight.time);
-        let pose = self.pose(placed, flight.time);
-        let velocity = pose.direction_in(flight.velocity - pose.velocity);
-        let own = Track { from: pose.point_in(flight.position), velocity, radius: fit.radius };
+        let (placed, left) = (&self.walls[place], self.h - sweep.time);
+        let pose = self.pose(placed, sweep.time);
+        let velocity = pose.direction_in(sweep.velocity - pose.velocity);
+        let own = BallPath { from: pose.point_in(sweep.position), velocity, radius: fit.radius };
         let turning = (pose.spin != 0.0).then(|| Turning::new(&pose, &own, left));
         let sway =
             turning.as_ref().map_or(0.0, |turning| turning.sway(placed.margins.reach + fit.radius));
-        let may_be_freed = flight.stops == 0 && flight.bead.is_none();
+        let may_be_freed = sweep.stops == 0 && sweep.bead.is_none();
 
         placed.shape.tree.along(
-            &Track { radius: fit.radius + sway, ..own },
+            &BallPath { radius: fit.radius + sway, ..own },
             until,
             |until, index| {
                 let piece = &placed.shape.pieces[index];
                 let start = piece.gap(own.from);
                 if may_be_freed && fit.is_too_deep(start.distance) {
-                    return offer(until, 0.0, Target::Overlap, Gap::default());
+                    return offer(until, 0.0, Obstacle::Overlap, Gap::default());
                 }
                 let touch = match &turning {
                     Some(turning) => turning.first_touch(piece, &own, *until, fit),
@@ -158,7 +160,7 @@ impl<const D: usize> Course<'_, D> {
                     offer(
                         until,
                         time,
-                        Target::Wall { place: place as u32, piece: index as u32 },
+                        Obstacle::Wall { place: place as u32, piece: index as u32 },
                         pose.gap_out(gap),
                     );
                 }
@@ -171,15 +173,15 @@ impl<const D: usize> Course<'_, D> {
 #[inline(always)]
 fn is_graze<const D: usize>(
     piece: &Piece<D>,
-    track: &Track<D>,
+    path: &BallPath<D>,
     gap: &Gap<D>,
     fit: Fit,
     left: f64,
 ) -> bool {
-    let closing = gap.normal.dot(track.velocity);
+    let closing = gap.normal.dot(path.velocity);
     let is_shallow =
-        closing * closing * fit.radius <= 2.0 * fit.skin * track.velocity.dot(track.velocity);
-    let thinner = Track { radius: fit.radius - 0.75 * fit.skin, ..*track };
+        closing * closing * fit.radius <= 2.0 * fit.skin * path.velocity.dot(path.velocity);
+    let thinner = BallPath { radius: fit.radius - 0.75 * fit.skin, ..*path };
     is_shallow && piece.first_touch(&thinner, 1e6 * left, fit.slack()).is_none()
 }
 
@@ -199,11 +201,12 @@ struct Turning<const D: usize> {
 impl<const D: usize> Turning<D> {
     const MOST_ADVANCES: usize = 48;
 
-    fn new(pose: &Pose<D>, track: &Track<D>, left: f64) -> Self {
-        let start = track.from - pose.pivot;
-        let arm = greater(start.length(), (start + track.velocity * left).length());
-        let bend = pose.spin.abs() * (2.0 * track.velocity.length() + pose.spin.abs() * arm);
-        let pose = Pose { shift: Wide::ZERO, velocity: Wide::ZERO, sin: 0.0, cos: 1.0, ..*pose };
+    fn new(pose: &Pose<D>, path: &BallPath<D>, left: f64) -> Self {
+        let start = path.from - pose.pivot;
+        let arm = greater(start.length(), (start + path.velocity * left).length());
+        let bend = pose.spin.abs() * (2.0 * path.velocity.length() + pose.spin.abs() * arm);
+        let pose =
+            Pose { shift: Precise::ZERO, velocity: Precise::ZERO, sin: 0.0, cos: 1.0, ..*pose };
         Self { pose, arm, bend, left }
     }
 
@@ -216,15 +219,15 @@ impl<const D: usize> Turning<D> {
     fn first_touch(
         &self,
         piece: &Piece<D>,
-        track: &Track<D>,
+        path: &BallPath<D>,
         until: f64,
         fit: Fit,
     ) -> Option<(f64, Gap<D>)> {
         let mut time = 0.0;
         for advance in 1..=Self::MOST_ADVANCES {
-            let (pose, at) = (self.pose.after(time), track.from + track.velocity * time);
+            let (pose, at) = (self.pose.after(time), path.from + path.velocity * time);
             let gap = pose.gap_out(piece.gap(pose.point_in(at)));
-            let closing = gap.normal.dot(pose.velocity_at(at) - track.velocity);
+            let closing = gap.normal.dot(pose.velocity_at(at) - path.velocity);
             let mut room = gap.distance - fit.radius;
             let is_touching = room <= 0.01 * fit.skin;
             if (is_touching && closing * self.left > fit.slack()) || advance == Self::MOST_ADVANCES

@@ -3,41 +3,46 @@
 //! Each stretch starts at exactly the rounded point where the last one ended, and a point is always
 //! on one side or the other, so a crossing is neither missed nor counted twice.
 
-use super::course::Course;
-use super::flight::Flight;
-use crate::collision::geometry::{Extent, Piece, Track, Wide};
+use super::course::SweepContext;
+use super::flight::Sweep;
+use crate::collision::geometry::Piece;
+use crate::math::Precise;
+use crate::spatial::{Aabb, BallPath};
 use crate::{Event, Party};
 
-impl<const D: usize> Course<'_, D> {
+impl<const D: usize> SweepContext<'_, D> {
     /// Looks at the stretch from where the sensors last saw the body to where it is.
     #[inline(always)]
-    pub(super) fn sense(&self, flight: &mut Flight<D>, events: &mut Vec<Event<D>>) {
+    pub(super) fn sense(&self, sweep: &mut Sweep<D>, events: &mut Vec<Event<D>>) {
         if self.index.has_sensors {
-            self.sense_stretch(flight, events);
+            self.sense_stretch(sweep, events);
         }
     }
 
-    fn sense_stretch(&self, flight: &mut Flight<D>, events: &mut Vec<Event<D>>) {
-        let now = (flight.position.narrow(), flight.time);
-        let (from, since) = std::mem::replace(&mut flight.sensed, now);
-        let (from, to, earlier) = (Wide::from(from), Wide::from(now.0), events.len());
-        self.index.tree.overlapping(&Extent::around(from, to, 0.0), |place| {
+    fn sense_stretch(&self, sweep: &mut Sweep<D>, events: &mut Vec<Event<D>>) {
+        let now = (sweep.position.narrow(), sweep.time);
+        let (from, since) = std::mem::replace(&mut sweep.sensed, now);
+        let (from, to, earlier) = (Precise::from(from), Precise::from(now.0), events.len());
+        self.index.tree.overlapping(&Aabb::around(from, to, 0.0), |place| {
             let placed = &self.walls[place];
-            if !placed.wall.sensor || !placed.applies_to(&self.world.bodies, flight.row) {
+            if !placed.wall.sensor || !placed.applies_to(&self.world.bodies, sweep.row) {
                 return;
             }
             let ends =
                 [self.pose(placed, since).point_in(from), self.pose(placed, now.1).point_in(to)];
-            let track =
-                Track { from: ends[0], velocity: ends[1] - ends[0], radius: placed.margins.skin };
-            placed.shape.tree.along(&track, &mut 1.0, |_, piece| {
+            let path = BallPath {
+                from: ends[0],
+                velocity: ends[1] - ends[0],
+                radius: placed.margins.skin,
+            };
+            placed.shape.tree.along(&path, &mut 1.0, |_, piece| {
                 for (share, entering) in
                     crossings(&placed.shape.pieces[piece], ends).into_iter().flatten()
                 {
                     let (point, time) =
                         (from + (to - from) * share, since + (now.1 - since) * share);
                     events.push(self.crossing(
-                        flight,
+                        sweep,
                         Party::Wall(placed.id),
                         point,
                         time,
@@ -59,18 +64,18 @@ impl<const D: usize> Course<'_, D> {
 /// The shares of the way at which a stretch crosses a piece, and whether it is entering at each.
 fn crossings<const D: usize>(
     piece: &Piece<D>,
-    [from, to]: [Wide<D>; 2],
+    [from, to]: [Precise<D>; 2],
 ) -> [Option<(f64, bool)>; 2] {
     if let Piece::Segment { start, span, .. } = *piece {
         let [before, after] = [from, to].map(|end| span.perpendicular().dot(end - start));
-        let is_left = |end: Wide<D>| (to - from).perpendicular().dot(end - from) > 0.0;
+        let is_left = |end: Precise<D>| (to - from).perpendicular().dot(end - from) > 0.0;
         let crosses = (before > 0.0) != (after > 0.0) && is_left(start) != is_left(start + span);
         return [crosses.then(|| (before / (before - after), after > 0.0)), None];
     }
     let is_inside = |point| piece.gap(point).distance < 0.0;
-    let share = |from: Wide<D>, to: Wide<D>| {
-        let track = Track { from, velocity: to - from, radius: 0.0 };
-        piece.first_touch(&track, 1.0, 1e-9 * track.velocity.largest()).map_or(1.0, |touch| touch.0)
+    let share = |from: Precise<D>, to: Precise<D>| {
+        let path = BallPath { from, velocity: to - from, radius: 0.0 };
+        piece.first_touch(&path, 1.0, 1e-9 * path.velocity.largest()).map_or(1.0, |touch| touch.0)
     };
     let (enter, leave) = (share(from, to), 1.0 - share(to, from));
     match (is_inside(from), is_inside(to)) {

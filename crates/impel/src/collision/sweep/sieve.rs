@@ -1,10 +1,10 @@
 //! The quick pass, which moves the bodies that can meet nothing and holds back the rest.
 //!
-//! It may hold back too many, as a flight that meets nothing ends on the same bits.
+//! It may hold back too many, as a sweep that meets nothing ends on the same bits.
 
 use std::ops::Range;
 
-use super::{Course, Route, Slots};
+use super::{Handling, StateColumns, SweepContext};
 use crate::exec::dispatch;
 use crate::math::{max, min};
 
@@ -19,13 +19,13 @@ pub(super) struct Reaches<const D: usize> {
     pub radius: [f32; CHUNK],
 }
 
-impl<const D: usize> Course<'_, D> {
-    /// Returns a bit for each body of the chunk that needs a flight.
+impl<const D: usize> SweepContext<'_, D> {
+    /// Returns a bit for each body of the chunk that needs a sweep.
     pub(super) fn drift(
         &self,
-        slots: &mut Slots<'_, D>,
+        slots: &mut StateColumns<'_, D>,
         chunk: Range<usize>,
-        routes: &[Route],
+        routes: &[Handling],
         radius: &[f32],
     ) -> u64 {
         dispatch!(self.world.simd.level(), _ => self.drift_lanes(slots, chunk, routes, radius))
@@ -34,9 +34,9 @@ impl<const D: usize> Course<'_, D> {
     #[inline(always)]
     fn drift_lanes(
         &self,
-        slots: &mut Slots<'_, D>,
+        slots: &mut StateColumns<'_, D>,
         chunk: Range<usize>,
-        routes: &[Route],
+        routes: &[Handling],
         radius: &[f32],
     ) -> u64 {
         let (len, h) = (chunk.len().min(CHUNK), self.substep.h);
@@ -85,10 +85,10 @@ impl<const D: usize> Course<'_, D> {
             self.clearance.hold_near(self, &reaches, &mut held);
         }
 
-        let (mut flights, mut stays) = ([0u8; CHUNK], [false; CHUNK]);
+        let (mut sweeps, mut stays) = ([0u8; CHUNK], [false; CHUNK]);
         for lane in 0..len {
-            let (is_plain, is_held) = (routes[lane] == Route::Plain, held[lane] != 0);
-            flights[lane] = u8::from((is_plain & is_held) | (routes[lane] == Route::Flight));
+            let (is_plain, is_held) = (routes[lane] == Handling::Plain, held[lane] != 0);
+            sweeps[lane] = u8::from((is_plain & is_held) | (routes[lane] == Handling::Sweep));
             stays[lane] = is_held | !is_plain;
         }
         for axis in 0..D {
@@ -102,7 +102,7 @@ impl<const D: usize> Course<'_, D> {
             }
         }
         // The product gathers the low bit of each of eight bytes into the top byte.
-        let bytes = flights
+        let bytes = sweeps
             .as_chunks::<8>()
             .0
             .iter()

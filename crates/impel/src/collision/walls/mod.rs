@@ -11,20 +11,14 @@ pub(super) use placed::{Placed, SKIN};
 pub use view::{WallShape, WallView};
 pub use wall::Wall;
 
+use crate::WallId;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use super::geometry::Tree;
-use crate::bodies::serial_id;
-use crate::exec::precompiled;
-use crate::params::{ParamType, Params, Value};
-use crate::{Error, ErrorKind, Result, World, limits};
+use crate::spatial::BoxTree;
 
-serial_id!(
-    /// A wall's id. A world numbers its walls from 0 and never reuses a number.
-    WallId,
-    "wall"
-);
+use crate::params::Params;
+use crate::{Error, ErrorKind, Result, limits};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Walls<const D: usize> {
@@ -43,7 +37,7 @@ pub(crate) struct Walls<const D: usize> {
 #[derive(Clone, Debug)]
 pub(crate) struct Index<const D: usize> {
     /// Each wall's box holds it through the next step.
-    pub tree: Tree<D>,
+    pub tree: BoxTree<D>,
     /// The places of the walls that move.
     pub moving: Vec<usize>,
     pub has_sensors: bool,
@@ -53,7 +47,7 @@ impl<const D: usize> Walls<D> {
     #[inline]
     pub fn index(&self, dt: f64) -> &Index<D> {
         self.index.get_or_init(|| Index {
-            tree: Tree::new(self.list.len(), |place| self.list[place].cover(dt)),
+            tree: BoxTree::new(self.list.len(), |place| self.list[place].cover(dt)),
             moving: (0..self.list.len())
                 .filter(|&place| self.list[place].pose.is_moving())
                 .collect(),
@@ -80,90 +74,70 @@ impl<const D: usize> Walls<D> {
         }
     }
 
+    /// A wall.
+    pub fn get(&self, id: WallId) -> Option<WallView<'_, D>> {
+        self.place(id).map(|place| WallView(&self.list[place]))
+    }
+
+    /// Every wall, in order of id.
+    pub fn views(&self) -> impl ExactSizeIterator<Item = WallView<'_, D>> + Clone {
+        self.list.iter().map(WallView)
+    }
+
+    pub fn find(&self, name: &str) -> Option<WallId> {
+        self.names.get(name).copied()
+    }
+
+    pub fn next_id(&self) -> WallId {
+        WallId(self.next_id)
+    }
+
+    /// Refuses a wall that cannot have the id `id`.
+    pub fn check(&self, id: WallId, wall: &Wall<D>) -> Result<()> {
+        wall.validate()?;
+        let replaced = self.place(id).map_or(0, |place| self.list[place].wall.segment_count());
+        if self.segments - replaced + wall.segment_count() > limits::WALL_SEGMENTS {
+            let message =
+                format!("this passes the limit of {} wall segments", limits::WALL_SEGMENTS);
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        match &wall.name {
+            Some(name) if self.find(name).is_some_and(|owner| owner != id) => {
+                Err(Error::invalid(format!("another wall is called `{name}`")).at("name"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes a checked wall over the one with its id, or as the next.
+    pub fn write(&mut self, id: WallId, wall: Wall<D>) {
+        let place = self.place(id);
+        let placed = Placed::new(id, wall, place.map(|place| &self.list[place]));
+        place.into_iter().for_each(|place| self.release(place));
+        self.names.extend(placed.wall.name.clone().map(|name| (name, id)));
+        self.segments += placed.wall.segment_count();
+        self.forget_index();
+        match place {
+            Some(place) => self.list[place] = placed,
+            None => {
+                self.list.push(placed);
+                self.next_id += 1;
+            }
+        }
+    }
+
+    pub fn remove(&mut self, id: WallId) -> Result<()> {
+        let place = self.place(id).ok_or_else(|| Error::stale(id))?;
+        self.release(place);
+        self.list.remove(place);
+        Ok(())
+    }
+
     /// Takes a wall out of the names and the count of segments.
     fn release(&mut self, place: usize) {
         let wall = &self.list[place].wall;
         self.segments -= wall.segment_count();
         wall.name.as_ref().and_then(|name| self.names.remove(name));
         self.forget_index();
-    }
-}
-
-impl<const D: usize> World<D> {
-    /// Adds a wall.
-    pub fn add_wall(&mut self, wall: Wall<D>) -> Result<WallId> {
-        let id = WallId(self.collisions.walls.next_id);
-        write_wall(self, id, wall)?;
-        self.collisions.walls.next_id += 1;
-        Ok(id)
-    }
-
-    /// Changes anything about a wall. A new `position` or shape takes effect at once, and so may
-    /// pass through a body; to push bodies, give the wall a `velocity` or `spin`.
-    pub fn edit_wall(&mut self, id: WallId, edit: impl FnOnce(Wall<D>) -> Wall<D>) -> Result<()> {
-        let wall = self.describe_wall(id).ok_or_else(|| Error::stale(id))?;
-        write_wall(self, id, edit(wall))
-    }
-
-    /// Removes a wall.
-    pub fn remove_wall(&mut self, id: WallId) -> Result<()> {
-        let walls = &mut self.collisions.walls;
-        let place = walls.place(id).ok_or_else(|| Error::stale(id))?;
-        walls.release(place);
-        walls.list.remove(place);
-        Ok(())
-    }
-
-    /// A wall.
-    pub fn wall(&self, id: WallId) -> Option<WallView<'_, D>> {
-        let walls = &self.collisions.walls;
-        walls.place(id).map(|place| WallView(&walls.list[place]))
-    }
-
-    /// Every wall, in order of id.
-    pub fn walls(&self) -> impl ExactSizeIterator<Item = WallView<'_, D>> + Clone {
-        self.collisions.walls.list.iter().map(WallView)
-    }
-
-    /// The wall with this name.
-    pub fn find_wall(&self, name: &str) -> Option<WallId> {
-        self.collisions.walls.names.get(name).copied()
-    }
-
-    /// The description from which a wall could be added again as it is now.
-    pub fn describe_wall(&self, id: WallId) -> Option<Wall<D>> {
-        self.wall(id).map(|view| view.0.wall.clone())
-    }
-}
-
-precompiled! {
-    fn write_wall<const D: usize>(world: &mut World<D>, id: WallId, wall: Wall<D>) -> Result<()> {
-        wall.validate()?;
-        let walls = &world.collisions.walls;
-        let place = walls.place(id);
-        let old = place.map(|place| &walls.list[place]);
-        let segments = walls.segments - old.map_or(0, |old| old.wall.segment_count()) + wall.segment_count();
-        if segments > limits::WALL_SEGMENTS {
-            let message = format!("this passes the limit of {} wall segments", limits::WALL_SEGMENTS);
-            return Err(Error::new(ErrorKind::Limit, message));
-        }
-        if let Some(name) = &wall.name && world.find_wall(name).is_some_and(|owner| owner != id) {
-            return Err(Error::invalid(format!("another wall is called `{name}`")).at("name"));
-        }
-        let placed = Placed::new(id, wall, old);
-        if let Some(on) = placed.wall.on.write() {
-            world.check_references(&Wall::<D>::declared(), &Value::table([("on", on)]))?;
-        }
-
-        let walls = &mut world.collisions.walls;
-        place.into_iter().for_each(|place| walls.release(place));
-        walls.names.extend(placed.wall.name.clone().map(|name| (name, id)));
-        walls.segments = segments;
-        walls.forget_index();
-        match place {
-            Some(place) => walls.list[place] = placed,
-            None => walls.list.push(placed),
-        }
-        Ok(())
     }
 }

@@ -3,12 +3,15 @@
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use super::{Wall, WallId};
+use super::Wall;
 use crate::Vector;
+use crate::WallId;
 use crate::bodies::Bodies;
-use crate::collision::geometry::{Extent, Piece, Pose, Tree, Wide, lesser};
+use crate::collision::geometry::{Piece, Pose};
 use crate::limits::MAGNITUDE;
 use crate::math::clamp;
+use crate::math::{Precise, lesser};
+use crate::spatial::{Aabb, BoxTree};
 
 /// A body's skin, for each unit of its coordinates: some ten times what `f32` rounds them by.
 pub(crate) const SKIN: f64 = 1e-6;
@@ -28,24 +31,25 @@ pub(crate) struct Margins {
 
 /// A wall's pieces in its own coordinates. Moving the wall does not touch them.
 #[derive(Debug)]
-pub(crate) struct Shape<const D: usize> {
+pub(crate) struct Geometry<const D: usize> {
     pub pieces: Vec<Piece<D>>,
-    pub tree: Tree<D>,
-    pub extent: Extent<D>,
-    middle: Wide<D>,
+    pub tree: BoxTree<D>,
+    pub extent: Aabb<D>,
+    middle: Precise<D>,
 }
 
-impl<const D: usize> Shape<D> {
+impl<const D: usize> Geometry<D> {
     fn of(wall: &Wall<D>) -> Self {
-        let center = Wide::from(wall.center.unwrap_or_default());
+        let center = Precise::from(wall.center.unwrap_or_default());
         let corners = wall.lines().flatten().chain(&wall.min).chain(&wall.max);
-        let span = corners.map(|&at| Extent { low: at, high: at }).reduce(Extent::union);
-        let middle = span.map_or(center, |span| (Wide::from(span.low) + span.high.into()) * 0.5);
+        let span = corners.map(|&at| Aabb { low: at, high: at }).reduce(Aabb::union);
+        let middle = span.map_or(center, |span| (Precise::from(span.low) + span.high.into()) * 0.5);
 
         let mut pieces = Vec::with_capacity(wall.segment_count());
         for line in wall.lines() {
             let ends = line[1..].iter().chain(line.first().filter(|_| wall.joins_up(line)));
-            let segments = line.iter().zip(ends).map(|(&a, &b)| [Wide::from(a), Wide::from(b)]);
+            let segments =
+                line.iter().zip(ends).map(|(&a, &b)| [Precise::from(a), Precise::from(b)]);
             // A loop is made to run counter-clockwise, so that its inside is on the left.
             let area: f64 =
                 segments.clone().map(|[a, b]| (a - middle).perpendicular().dot(b - middle)).sum();
@@ -55,13 +59,13 @@ impl<const D: usize> Shape<D> {
         }
         pieces.extend(wall.radius.map(|radius| Piece::Ball { center, radius: radius.into() }));
         pieces.extend(
-            wall.max.map(|max| Piece::Box { center: middle, half: Wide::from(max) - middle }),
+            wall.max.map(|max| Piece::Box { center: middle, half: Precise::from(max) - middle }),
         );
         pieces.extend(wall.normal.map(|normal| Piece::Plane {
             point: center,
-            normal: Wide::from(normal).direction_and_length().0,
+            normal: Precise::from(normal).direction_and_length().0,
         }));
-        let tree = Tree::new(pieces.len(), |piece| pieces[piece].extent());
+        let tree = BoxTree::new(pieces.len(), |piece| pieces[piece].extent());
         Self { extent: tree.whole(), pieces, tree, middle }
     }
 }
@@ -71,7 +75,7 @@ pub(crate) struct Placed<const D: usize> {
     pub id: WallId,
     /// Its `position` and `angle` are kept up to date, so this is all that saving needs.
     pub wall: Wall<D>,
-    pub shape: Arc<Shape<D>>,
+    pub shape: Arc<Geometry<D>>,
     /// As the next step starts.
     pub pose: Pose<D>,
     pub margins: Margins,
@@ -81,7 +85,7 @@ impl<const D: usize> Placed<D> {
     /// `wall` must be valid. The pieces of `old` are used again if they are the same.
     pub fn new(id: WallId, wall: Wall<D>, old: Option<&Self>) -> Self {
         let same = old.filter(|old| old.wall.has_shape_of(&wall));
-        let shape = same.map_or_else(|| Arc::new(Shape::of(&wall)), |old| old.shape.clone());
+        let shape = same.map_or_else(|| Arc::new(Geometry::of(&wall)), |old| old.shape.clone());
         let pose = pose_of(&wall, &shape, wall.position, wall.angle);
         Self { id, margins: margins_of(&shape, &pose), pose, wall, shape }
     }
@@ -102,12 +106,12 @@ impl<const D: usize> Placed<D> {
     }
 
     /// A box that holds it for the next `dt` seconds.
-    pub fn cover(&self, dt: f64) -> Extent<D> {
+    pub fn cover(&self, dt: f64) -> Aabb<D> {
         if !self.wall.enabled {
-            return Extent::EMPTY;
+            return Aabb::EMPTY;
         }
-        let Extent { low, high } = self.pose.cover(self.shape.extent, dt);
-        Extent::around(low.into(), high.into(), self.margins.skin + self.margins.spin)
+        let Aabb { low, high } = self.pose.cover(self.shape.extent, dt);
+        Aabb::around(low.into(), high.into(), self.margins.skin + self.margins.spin)
     }
 
     /// Its position and angle after a step. The angle is kept near zero, where it is precise.
@@ -131,8 +135,8 @@ impl<const D: usize> Placed<D> {
     }
 }
 
-fn margins_of<const D: usize>(shape: &Shape<D>, pose: &Pose<D>) -> Margins {
-    let is_plane = shape.extent == Extent::EVERYWHERE;
+fn margins_of<const D: usize>(shape: &Geometry<D>, pose: &Pose<D>) -> Margins {
+    let is_plane = shape.extent == Aabb::EVERYWHERE;
     let reach = if is_plane { 0.0 } else { shape.extent.farthest_from(pose.pivot) };
     let scale = pose.shift.largest() + pose.pivot.largest() + shape.middle.largest() + reach;
     let endless = if is_plane { f64::INFINITY } else { 0.0 };
@@ -152,19 +156,19 @@ fn margins_of<const D: usize>(shape: &Shape<D>, pose: &Pose<D>) -> Margins {
 
 fn pose_of<const D: usize>(
     wall: &Wall<D>,
-    shape: &Shape<D>,
+    shape: &Geometry<D>,
     position: Vector<D>,
     angle: f32,
 ) -> Pose<D> {
     let (sin, cos) = libm::sincos(angle.into());
-    let axis = wall.axis.map(|axis| Wide::from(axis).direction_and_length().0.resize());
+    let axis = wall.axis.map(|axis| Precise::from(axis).direction_and_length().0.resize());
     Pose {
-        pivot: wall.pivot.map_or(shape.middle, Wide::from),
+        pivot: wall.pivot.map_or(shape.middle, Precise::from),
         shift: position.into(),
-        axis: axis.unwrap_or(Wide::along(2, 1.0)),
+        axis: axis.unwrap_or(Precise::along(2, 1.0)),
         sin,
         cos,
-        velocity: if wall.enabled { wall.velocity.into() } else { Wide::ZERO },
+        velocity: if wall.enabled { wall.velocity.into() } else { Precise::ZERO },
         spin: if wall.enabled { wall.spin.into() } else { 0.0 },
     }
 }

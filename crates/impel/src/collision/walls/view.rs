@@ -1,7 +1,9 @@
 //! Reading one wall.
 
-use super::{Placed, WallId};
-use crate::collision::geometry::{Piece, Wide};
+use super::Placed;
+use crate::WallId;
+use crate::collision::geometry::Piece;
+use crate::math::Precise;
 use crate::{BodyView, Color, Vector};
 
 /// A wall's shape, as it stands in the world now.
@@ -50,7 +52,7 @@ pub enum WallShape<const D: usize> {
 /// # Ok::<(), impel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct WallView<'a, const D: usize>(pub(super) &'a Placed<D>);
+pub struct WallView<'a, const D: usize>(pub(crate) &'a Placed<D>);
 
 /// The edges of a box as paths through its corners, each corner a bit for each axis. The first
 /// path is the whole of a 2D box.
@@ -114,7 +116,7 @@ impl<'a, const D: usize> WallView<'a, D> {
             }
             Piece::Box { center, half } => WallShape::Box {
                 center: point(center),
-                half_axes: std::array::from_fn(|axis| direction(Wide::along(axis, half[axis]))),
+                half_axes: std::array::from_fn(|axis| direction(Precise::along(axis, half[axis]))),
             },
             Piece::Plane { point: on, normal } => {
                 WallShape::Plane { point: point(on), normal: direction(normal) }

@@ -5,8 +5,9 @@ use fearless_simd::{Simd, f32x8, i32x8, prelude::*, u32x8};
 use super::Neighbourhood;
 use super::sight::{FieldOfView, Gaze};
 use crate::exec::apart;
+use crate::forces::survey::Rule;
 use crate::math::{Sampler, Wide, greatest, max, only, positive};
-use crate::spatial::{Block, Entry, Rule};
+use crate::spatial::{Block, Entry};
 use crate::{Curve, Ends};
 
 /// Below this squared distance, two bodies are on one spot.

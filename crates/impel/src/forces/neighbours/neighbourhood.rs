@@ -3,8 +3,8 @@
 use super::kernel::{Kernel, Weights};
 use crate::bodies::{Members, Rows};
 use crate::exec::precompiled;
+use crate::forces::survey::{Reach, Survey};
 use crate::math::min;
-use crate::spatial::{Reach, Survey};
 use crate::{Batch, Curve, Selection, Warning};
 
 /// In a flock smaller than this, it is no mistake for everyone to see everyone.

@@ -21,7 +21,7 @@ const WORTH_THREADS: usize = 128;
 /// Eight bodies. Lanes past the last body have no mass.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-struct Pack<const D: usize> {
+struct SourcePack<const D: usize> {
     position: [[f32; LANES]; D],
     mass: [f32; LANES],
     field: [[f32; LANES]; D],
@@ -29,7 +29,7 @@ struct Pack<const D: usize> {
 
 #[derive(Default)]
 pub(super) struct Tiles<const D: usize> {
-    packs: Vec<Pack<D>>,
+    packs: Vec<SourcePack<D>>,
 }
 
 impl<const D: usize> Tiles<D> {
@@ -38,7 +38,7 @@ impl<const D: usize> Tiles<D> {
         self.packs.clear();
         self.packs.extend(sources.chunks(LANES).map(|sources| {
             let source = |lane: usize| sources[lane.min(sources.len() - 1)];
-            Pack {
+            SourcePack {
                 position: std::array::from_fn(|axis| {
                     std::array::from_fn(|lane| source(lane).position[axis])
                 }),
@@ -65,7 +65,7 @@ struct Halving<L, const D: usize> {
 }
 
 impl<L: Law, const D: usize> Halving<L, D> {
-    fn within(&self, packs: &mut [Pack<D>]) {
+    fn within(&self, packs: &mut [SourcePack<D>]) {
         if packs.len() <= SMALLEST_TRIANGLE {
             for index in 0..packs.len() {
                 let (pack, later) = packs[index..].split_at_mut(1);
@@ -80,7 +80,7 @@ impl<L: Law, const D: usize> Halving<L, D> {
         self.between(a, b);
     }
 
-    fn between(&self, a: &mut [Pack<D>], b: &mut [Pack<D>]) {
+    fn between(&self, a: &mut [SourcePack<D>], b: &mut [SourcePack<D>]) {
         if a.len().max(b.len()) <= TILE {
             return self.tile(a, b);
         }
@@ -90,7 +90,7 @@ impl<L: Law, const D: usize> Halving<L, D> {
     }
 
     #[inline(never)]
-    fn tile(&self, a: &mut [Pack<D>], b: &mut [Pack<D>]) {
+    fn tile(&self, a: &mut [SourcePack<D>], b: &mut [SourcePack<D>]) {
         match self.laps {
             None => dispatch!(self.level, simd => tile(simd, self.law, None, a, b)),
             Some(laps) => dispatch!(self.level, simd => tile(simd, self.law, Some(laps), a, b)),
@@ -105,8 +105,8 @@ fn tile<S: Simd, L: Law, const D: usize>(
     simd: S,
     law: L,
     laps: Option<Laps<D>>,
-    a: &mut [Pack<D>],
-    b: &mut [Pack<D>],
+    a: &mut [SourcePack<D>],
+    b: &mut [SourcePack<D>],
 ) {
     let mut factors = [f32x8::splat(simd, 0.0); TILE];
     let (bodies, mut next) = (a.len() * LANES, a[0].broadcast(simd, 0));
@@ -132,7 +132,7 @@ fn tile<S: Simd, L: Law, const D: usize>(
     }
 }
 
-impl<const D: usize> Pack<D> {
+impl<const D: usize> SourcePack<D> {
     #[inline(always)]
     fn broadcast<S: Simd>(&self, simd: S, lane: usize) -> Wide<S, D> {
         Wide::splat(simd, Vector::from_fn(|axis| self.position[axis][lane]))

@@ -7,8 +7,9 @@ use super::Method;
 use super::law::{InverseSquare, Law};
 use super::sum::AllPairs;
 use crate::exec::precompiled;
+use crate::forces::survey::{Reach, Rule, Survey};
 use crate::math::{Sampler, Wide};
-use crate::spatial::{Block, Entry, Reach, Rule, Survey};
+use crate::spatial::{Block, Entry};
 use crate::{Batch, Curve, Force, Params, Warning};
 
 /// Attraction or repulsion between every two bodies, equal and opposite, whatever their masses.

@@ -39,7 +39,7 @@ impl AngularSpring {
 }
 
 fn as_told<const D: usize>(batch: &Batch<'_, D>) -> bool {
-    matches!(batch.context.world.settings.integrator, Integrator::Euler | Integrator::Rk4)
+    matches!(batch.context.settings.integrator, Integrator::Euler | Integrator::Rk4)
 }
 
 impl<const D: usize> Force<D> for AngularSpring {

@@ -10,7 +10,7 @@ use super::limit::WIDE_MISS;
 use super::{Foresight, HORIZON, rank, starved};
 use crate::bodies::Members;
 use crate::exec::{GRAIN, for_pieces, precompiled};
-use crate::spatial::{Reach, Survey};
+use crate::forces::survey::{Reach, Survey};
 use crate::{Batch, Curve, Force, Params, Result, Role, Selection, Warning};
 
 /// Turns aside from a collision with another body, and gives no force when it foresees none.
@@ -85,7 +85,7 @@ precompiled! {
 }
 
 #[derive(Default)]
-struct Scratch<const D: usize> {
+struct Buffers<const D: usize> {
     crowd: Members,
     agents: Vec<Agent<D>>,
     survey: Survey<D>,
@@ -95,7 +95,7 @@ impl AvoidBodies {
     fn avoid<const D: usize>(&self, batch: &mut Batch<'_, D>) {
         let (context, rows, helpers) = (batch.context(), batch.rows, batch.members);
         let foresight = Foresight::new(context, self.horizon, self.margin, &self.curve);
-        batch.with_scratch(|batch, Scratch { crowd, agents, survey }| {
+        batch.with_scratch(|batch, Buffers { crowd, agents, survey }| {
             let (crowd, mut widest) = (crowd.refresh(context.bodies, self.of.as_ref()), 0.0);
             let reach = reach(batch, crowd, self.radius, |own, theirs| {
                 let contact = own.radius + theirs.radius;

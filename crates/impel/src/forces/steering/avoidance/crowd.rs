@@ -43,7 +43,7 @@ impl<const D: usize> Crowd<D> {
         let context = batch.context();
         let rows = self.members.refresh(context.bodies, of);
         (self.reach, self.space) = (reach(batch, rows, radius, needs)?, Some(context.space));
-        self.grid.build(&context, rows, self.reach);
+        self.grid.build(&context.points(), rows, self.reach);
         Some(self.reach)
     }
 

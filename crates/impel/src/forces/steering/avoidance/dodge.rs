@@ -8,8 +8,9 @@ use super::meetings::{MOST_MEETINGS, Meeting, Meetings};
 use super::{Brakes, Foresight};
 use crate::bodies::{Bodies, Rows};
 use crate::exec::apart;
+use crate::forces::survey::Rule;
 use crate::math::{LANES, Wide, gather};
-use crate::spatial::{Block, Entry, Rule};
+use crate::spatial::{Block, Entry};
 use crate::{BodyView, Context, Vector};
 
 /// What is needed of a body that avoids, side by side so that it costs one cache miss.

@@ -26,8 +26,7 @@ impl<'a, const D: usize> Terrain<'a, D> {
         foresight: Foresight<'a>,
         ground: Option<&'a OpenGround<D>>,
     ) -> Self {
-        let walls_move =
-            !context.world.collisions.walls.index(context.world.dt()).moving.is_empty();
+        let walls_move = !context.scenery.walls.index(context.settings.dt()).moving.is_empty();
         Self { context, foresight, ground, walls_move }
     }
 
@@ -69,7 +68,7 @@ impl<'a, const D: usize> Terrain<'a, D> {
 
     fn wall_velocity(&self, body: BodyView<'_, D>) -> Vector<D> {
         let velocity = |found: Found<D>| match found.other {
-            Party::Wall(id) => Some(self.context.world.wall(id)?.velocity_at(found.point)),
+            Party::Wall(id) => Some(self.context.scenery.walls.get(id)?.velocity_at(found.point)),
             _ => None,
         };
         self.context.nearest_wall(body, f32::MAX).and_then(velocity).unwrap_or_default()

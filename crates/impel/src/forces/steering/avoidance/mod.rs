@@ -44,10 +44,10 @@ fn across<const D: usize>(way: Vector<D>) -> Vector<D> {
 
 /// Warns if, under priority, a wish comes before `force` and so may leave it nothing.
 fn starved<F: Force<D>, const D: usize>(batch: &Batch<'_, D>, force: &F) -> Option<Warning> {
-    let world = Some(batch.context().world).filter(|w| w.settings.combine == Combine::Priority)?;
+    let context = Some(batch.context()).filter(|it| it.settings.combine == Combine::Priority)?;
     let is_this = |other: Option<&F>| other.is_some_and(|other| std::ptr::eq(other, force));
     let earlier =
-        world.forces.iter().map(|slot| &slot.applied).take_while(|a| !is_this(a.downcast_ref()));
+        context.forces.iter().map(|slot| &slot.applied).take_while(|a| !is_this(a.downcast_ref()));
     let mut wishes = earlier.filter(|other| {
         other.is_enabled()
             && other.role() == Role::Steering
@@ -55,7 +55,7 @@ fn starved<F: Force<D>, const D: usize>(batch: &Batch<'_, D>, force: &F) -> Opti
     });
     let greedy = wishes.find(|other| {
         let mut members = Members::default();
-        let rows = members.refresh(&world.bodies, other.options.on.as_ref());
+        let rows = members.refresh(context.bodies, other.options.on.as_ref());
         agents(batch).any(|body| body.max_force().is_finite() && rows.position(body.row).is_some())
     })?;
     let message = format!(

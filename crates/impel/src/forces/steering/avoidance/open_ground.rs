@@ -4,7 +4,7 @@
 //! cell. No result depends on it.
 
 use crate::math::{Space, clamp, max, min};
-use crate::{Batch, BodyView, BoundsKind, Region, Vector, WallShape};
+use crate::{Batch, BodyView, BoundsKind, Context, Region, Vector, WallShape};
 
 /// With fewer bodies than this for each wall or cell, it would not repay its making.
 const BODIES_FOR_EACH: usize = 32;
@@ -12,7 +12,7 @@ const PACK: usize = 4;
 
 /// Balls that are tested together, without a branch.
 #[derive(Clone, Copy)]
-struct Pack<const D: usize> {
+struct BallPack<const D: usize> {
     center: [[f32; PACK]; D],
     radius: [f32; PACK],
 }
@@ -21,7 +21,7 @@ struct Pack<const D: usize> {
 pub(in crate::forces::steering) struct OpenGround<const D: usize> {
     balls: Vec<(Vector<D>, f32)>,
     /// In order of cell. In a world that wraps, each ball is on its cell's side of the seam.
-    packs: Vec<Pack<D>>,
+    packs: Vec<BallPack<D>>,
     /// Where each cell begins in `packs`, and then where the last one ends.
     starts: Vec<usize>,
     /// Cells along each axis.
@@ -40,9 +40,9 @@ impl<const D: usize> OpenGround<D> {
         batch: &Batch<'_, D>,
         sight: impl Fn(BodyView<'_, D>) -> f32,
     ) -> Option<&Self> {
-        let (world, space) = (batch.context.world, batch.context.space);
+        let Context { scenery, settings, space, .. } = batch.context;
         let most = batch.rows.len() / BODIES_FOR_EACH;
-        if most <= world.walls().len() {
+        if most <= scenery.walls.views().len() {
             return None;
         }
         let (mut low, mut high) = (Vector::new([f32::MAX; D]), Vector::new([f32::MIN; D]));
@@ -58,14 +58,14 @@ impl<const D: usize> OpenGround<D> {
             Vector::<D>::from_fn(|axis| max(high[axis] - low[axis], 1e-15) / self.side as f32);
         self.origin = low;
         self.cells_per_length = Vector::from_fn(|axis| 1.0 / cell[axis]);
-        let solid = world
+        let solid = scenery
             .bounds()
             .filter(|bounds| matches!(bounds.kind(), BoundsKind::Bounce | BoundsKind::Clamp));
         self.solid_bounds = solid.map(|bounds| *bounds.region());
 
         self.balls.clear();
-        for (wall, placed) in world.walls().zip(&world.collisions.walls.list) {
-            let cover = placed.cover(world.dt());
+        for (wall, placed) in scenery.walls.views().zip(&scenery.walls.list) {
+            let cover = placed.cover(settings.dt());
             let (center, radius) = match wall.shape() {
                 WallShape::Round { center, radius } => (center, radius),
                 WallShape::Plane { .. } => return None,
@@ -113,13 +113,13 @@ impl<const D: usize> OpenGround<D> {
             let slab = |axis: usize| index / self.side.pow((D - 1 - axis) as u32) % self.side;
             let middle = self.origin + Vector::from_fn(|a| cell[a] * (slab(a) as f32 + 0.5));
             self.starts.push(self.packs.len());
-            let (mut pack, mut filled) = (Pack::EMPTY, 0);
+            let (mut pack, mut filled) = (BallPack::EMPTY, 0);
             for &(center, radius) in &self.balls {
                 let offset = space.offset(middle, center);
                 let gap = Vector::<D>::from_fn(|a| max(offset[a].abs() - 0.51 * cell[a], 0.0));
                 if gap.length() <= self.sight + radius {
                     if filled == PACK {
-                        self.packs.push(std::mem::replace(&mut pack, Pack::EMPTY));
+                        self.packs.push(std::mem::replace(&mut pack, BallPack::EMPTY));
                         filled = 0;
                     }
                     (0..D).for_each(|axis| pack.center[axis][filled] = middle[axis] + offset[axis]);
@@ -133,7 +133,7 @@ impl<const D: usize> OpenGround<D> {
     }
 }
 
-impl<const D: usize> Pack<D> {
+impl<const D: usize> BallPack<D> {
     /// Nothing is ever within a radius that is not a number.
     const EMPTY: Self = Self { center: [[0.0; PACK]; D], radius: [f32::NAN; PACK] };
 

@@ -108,7 +108,7 @@ impl<'a, const D: usize> Swerve<'a, D> {
     fn tangents(&self) -> Option<[f32; 2]> {
         let Feelers { context, body, margin, .. } = self.feelers;
         let Party::Wall(id) = self.hit.other else { return None };
-        let WallShape::Round { center, radius } = context.world.wall(id)?.shape() else {
+        let WallShape::Round { center, radius } = context.scenery.walls.get(id)?.shape() else {
             return None;
         };
         let (offset, size) =

@@ -68,7 +68,7 @@ impl<const D: usize> Cover<D> {
             let offset = context.space.shortest(to_middle + away * (depth + clearance));
             if offset.length() < best.0
                 && !(shelter.is_loop && encloses(corners, -sight))
-                && context.world.wall(shelter.wall).is_some_and(|wall| wall.stops(body))
+                && context.scenery.walls.get(shelter.wall).is_some_and(|wall| wall.stops(body))
             {
                 best = (offset.length(), Some(offset));
             }

@@ -4,8 +4,8 @@
 //! the leader travels. So it holds when the leader parks, and a sharp turn does not fling the wings.
 
 use crate::forces::steering::limits::{Limits, agents, outpaced};
+use crate::math::principal;
 use crate::math::{max, min};
-use crate::step::principal;
 use crate::{Batch, BodyView, Error, Force, Memory, Result, Role, Target, Vector, Warning, Wish};
 
 behaviour! {

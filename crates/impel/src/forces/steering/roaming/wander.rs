@@ -1,8 +1,8 @@
 //! `desired = direction * max_speed`. The direction takes a random walk, whose steps scale with
 //! `sqrt(dt)` so that it drifts by `turn * sqrt(t)` r.m.s. at any step rate.
 
+use crate::math::turn_heading;
 use crate::math::{max, min};
-use crate::step::turn_heading;
 use crate::{Batch, BodyView, Context, Force, Random, Result, Role, Vector, Wish};
 
 behaviour! {

@@ -1,7 +1,7 @@
 //! What impel's own crates and derive macros need. It is no part of the API: any release may change
 //! it, so those crates depend on one exact version of this one.
 
-pub mod derived;
+pub use crate::params::derived;
 
 use crate::forces::ForceOptions;
 use crate::params::{Param, Params, Value};

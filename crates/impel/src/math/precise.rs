@@ -9,7 +9,7 @@ use std::ops::{Add, AddAssign, Index, IndexMut, Mul, Neg, Sub, SubAssign};
 use crate::Vector;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Wide<const D: usize>(pub [f64; D]);
+pub(crate) struct Precise<const D: usize>(pub [f64; D]);
 
 /// Unlike `f64::min`, every platform agrees on zeros and NaN.
 #[inline(always)]
@@ -23,7 +23,7 @@ pub(crate) fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
-impl<const D: usize> Wide<D> {
+impl<const D: usize> Precise<D> {
     pub const ZERO: Self = Self([0.0; D]);
 
     #[inline(always)]
@@ -43,8 +43,8 @@ impl<const D: usize> Wide<D> {
     }
 
     #[inline(always)]
-    pub fn resize<const N: usize>(self) -> Wide<N> {
-        Wide::from_fn(|axis| if axis < D { self[axis] } else { 0.0 })
+    pub fn resize<const N: usize>(self) -> Precise<N> {
+        Precise::from_fn(|axis| if axis < D { self[axis] } else { 0.0 })
     }
 
     #[inline(always)]
@@ -73,31 +73,31 @@ impl<const D: usize> Wide<D> {
     /// The xy part turned a quarter turn counter-clockwise.
     #[inline(always)]
     pub fn perpendicular(self) -> Self {
-        Wide([-self[1], self[0]]).resize()
+        Precise([-self[1], self[0]]).resize()
     }
 
     /// The cross product `axis × self`.
     #[inline(always)]
-    pub fn around(self, axis: Wide<3>) -> Self {
+    pub fn around(self, axis: Precise<3>) -> Self {
         let ([ax, ay, az], [x, y, z]) = (axis.0, self.resize().0);
-        Wide([ay * z - az * y, az * x - ax * z, ax * y - ay * x]).resize()
+        Precise([ay * z - az * y, az * x - ax * z, ax * y - ay * x]).resize()
     }
 }
 
-impl<const D: usize> Default for Wide<D> {
+impl<const D: usize> Default for Precise<D> {
     fn default() -> Self {
         Self::ZERO
     }
 }
 
-impl<const D: usize> From<Vector<D>> for Wide<D> {
+impl<const D: usize> From<Vector<D>> for Precise<D> {
     #[inline(always)]
     fn from(vector: Vector<D>) -> Self {
         Self::from_fn(|axis| vector[axis].into())
     }
 }
 
-impl<const D: usize> Index<usize> for Wide<D> {
+impl<const D: usize> Index<usize> for Precise<D> {
     type Output = f64;
 
     #[inline(always)]
@@ -106,14 +106,14 @@ impl<const D: usize> Index<usize> for Wide<D> {
     }
 }
 
-impl<const D: usize> IndexMut<usize> for Wide<D> {
+impl<const D: usize> IndexMut<usize> for Precise<D> {
     #[inline(always)]
     fn index_mut(&mut self, axis: usize) -> &mut f64 {
         &mut self.0[axis]
     }
 }
 
-impl<const D: usize> Add for Wide<D> {
+impl<const D: usize> Add for Precise<D> {
     type Output = Self;
 
     #[inline(always)]
@@ -122,7 +122,7 @@ impl<const D: usize> Add for Wide<D> {
     }
 }
 
-impl<const D: usize> Sub for Wide<D> {
+impl<const D: usize> Sub for Precise<D> {
     type Output = Self;
 
     #[inline(always)]
@@ -131,7 +131,7 @@ impl<const D: usize> Sub for Wide<D> {
     }
 }
 
-impl<const D: usize> Mul<f64> for Wide<D> {
+impl<const D: usize> Mul<f64> for Precise<D> {
     type Output = Self;
 
     #[inline(always)]
@@ -140,7 +140,7 @@ impl<const D: usize> Mul<f64> for Wide<D> {
     }
 }
 
-impl<const D: usize> Neg for Wide<D> {
+impl<const D: usize> Neg for Precise<D> {
     type Output = Self;
 
     /// Gives no negative zeros, which outputs would show.
@@ -150,14 +150,14 @@ impl<const D: usize> Neg for Wide<D> {
     }
 }
 
-impl<const D: usize> AddAssign for Wide<D> {
+impl<const D: usize> AddAssign for Precise<D> {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
 }
 
-impl<const D: usize> SubAssign for Wide<D> {
+impl<const D: usize> SubAssign for Precise<D> {
     #[inline(always)]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;

@@ -88,3 +88,10 @@ pub struct Settings {
     #[param(default = limits::BODIES, range = between(0.0, limits::BODIES as f64))]
     pub(crate) max_bodies: usize,
 }
+
+impl Settings {
+    /// The length of a step, in seconds.
+    pub(crate) fn dt(&self) -> f64 {
+        1.0 / self.rate
+    }
+}

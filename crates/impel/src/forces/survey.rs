@@ -9,11 +9,11 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
-use super::block::{Candidates, SHORTLIST};
-use super::{Block, Entry, Grid};
 use crate::bodies::Rows;
 use crate::exec::{GRAIN, dispatch, for_pieces};
 use crate::math::{LANES, Laps, Wide, only};
+use crate::spatial::{Block, Entry, Grid};
+use crate::spatial::{Candidates, SHORTLIST};
 use crate::{Batch, Vector};
 
 /// Bodies in one piece of work.
@@ -74,10 +74,10 @@ impl<const D: usize> Survey<D> {
     /// Adds what `rule` finds to the force on each body of the batch.
     pub fn push<R: Rule<D>>(&mut self, batch: &mut Batch<'_, D>, reach: Reach<'_>, rule: &R) {
         let (context, rows) = (batch.context, batch.rows);
-        self.neighbours.build(&context, reach.of, reach.radius);
+        self.neighbours.build(&context.points(), reach.of, reach.radius);
         let is_mutual = rows.is_same(reach.of);
         if !is_mutual {
-            self.observers.build_on(self.neighbours.layout, &context, rows, reach.radius);
+            self.observers.build_on(self.neighbours.layout, &context.points(), rows, reach.radius);
             self.neighbours.has_strays |= self.observers.has_strays;
         }
         let neighbours = &self.neighbours;

@@ -2,10 +2,9 @@
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
-use super::{Wide, greater, lesser};
 use crate::Vector;
 use crate::exec::baseline;
-use crate::math::{max, min};
+use crate::math::{Precise, greater, lesser, max, min};
 
 pub(super) const WIDTH: usize = 8;
 /// Far beyond any coordinate, yet small enough to add and subtract.
@@ -13,18 +12,18 @@ const FAR: f32 = 1e37;
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Extent<const D: usize> {
+pub(crate) struct Aabb<const D: usize> {
     pub low: Vector<D>,
     pub high: Vector<D>,
 }
 
-impl<const D: usize> Extent<D> {
+impl<const D: usize> Aabb<D> {
     pub const EMPTY: Self = Self { low: Vector::new([FAR; D]), high: Vector::new([-FAR; D]) };
     pub const EVERYWHERE: Self = Self { low: Self::EMPTY.high, high: Self::EMPTY.low };
 
     /// The box around two points and all within `margin` of them, rounded outwards.
     #[inline(always)]
-    pub fn around(a: Wide<D>, b: Wide<D>, margin: f64) -> Self {
+    pub fn around(a: Precise<D>, b: Precise<D>, margin: f64) -> Self {
         let outwards = |end: f64, sign: f64| (end + sign * (end.abs() * 2e-7 + 1e-37)) as f32;
         Self {
             low: Vector::from_fn(|axis| outwards(lesser(a[axis], b[axis]) - margin, -1.0)),
@@ -40,49 +39,49 @@ impl<const D: usize> Extent<D> {
         }
     }
 
-    pub fn corners(self) -> impl Iterator<Item = Wide<D>> {
+    pub fn corners(self) -> impl Iterator<Item = Precise<D>> {
         let ends = [self.low, self.high];
         (0..1 << D)
-            .map(move |bits: usize| Wide::from_fn(|axis| ends[bits >> axis & 1][axis].into()))
+            .map(move |bits: usize| Precise::from_fn(|axis| ends[bits >> axis & 1][axis].into()))
     }
 
-    pub fn farthest_from(self, point: Wide<D>) -> f64 {
+    pub fn farthest_from(self, point: Precise<D>) -> f64 {
         self.corners().fold(0.0, |most, corner| greater(most, (corner - point).length()))
     }
 }
 
 /// Eight boxes, in columns.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Node<const D: usize> {
+pub(crate) struct BoxPack<const D: usize> {
     pub(super) low: [[f32; WIDTH]; D],
     pub(super) high: [[f32; WIDTH]; D],
 }
 
-impl<const D: usize> Node<D> {
+impl<const D: usize> BoxPack<D> {
     pub(super) const EMPTY: Self = Self { low: [[FAR; WIDTH]; D], high: [[-FAR; WIDTH]; D] };
 
     #[inline(always)]
-    pub(super) fn get(&self, lane: usize) -> Extent<D> {
-        Extent {
+    pub(super) fn get(&self, lane: usize) -> Aabb<D> {
+        Aabb {
             low: Vector::from_fn(|axis| self.low[axis][lane]),
             high: Vector::from_fn(|axis| self.high[axis][lane]),
         }
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, lane: usize, extent: Extent<D>) {
+    pub(super) fn set(&mut self, lane: usize, extent: Aabb<D>) {
         for axis in 0..D {
             (self.low[axis][lane], self.high[axis][lane]) = (extent.low[axis], extent.high[axis]);
         }
     }
 
     #[inline(always)]
-    pub(super) fn whole(&self) -> Extent<D> {
-        (0..WIDTH).fold(Extent::EMPTY, |all, lane| all.union(self.get(lane)))
+    pub(super) fn whole(&self) -> Aabb<D> {
+        (0..WIDTH).fold(Aabb::EMPTY, |all, lane| all.union(self.get(lane)))
     }
 
     #[inline(always)]
-    pub(super) fn overlapping_with<S: Simd>(&self, simd: S, extent: &Extent<D>) -> u32 {
+    pub(super) fn overlapping_with<S: Simd>(&self, simd: S, extent: &Aabb<D>) -> u32 {
         let mut bits = 0xFF;
         for axis in 0..D {
             let (low, high) =
@@ -95,7 +94,7 @@ impl<const D: usize> Node<D> {
     /// A bit for each box that overlaps `extent`. One search is too short to repay choosing wider
     /// instructions, so this and `crossed` use those that every processor has.
     #[inline(always)]
-    pub fn overlapping(&self, extent: &Extent<D>) -> u32 {
+    pub fn overlapping(&self, extent: &Aabb<D>) -> u32 {
         baseline!(simd => self.overlapping_with(simd, extent))
     }
 
@@ -104,7 +103,7 @@ impl<const D: usize> Node<D> {
     pub(super) fn crossed<S: Simd>(
         &self,
         simd: S,
-        start: &Extent<D>,
+        start: &Aabb<D>,
         pace: Vector<D>,
         until: f32,
     ) -> u32 {

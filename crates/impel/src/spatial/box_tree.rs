@@ -5,16 +5,23 @@
 
 use fearless_simd::{Level, Simd};
 
-use super::boxes::{Node, WIDTH};
-use super::{Extent, Track, Wide, greater, lesser};
+use super::aabb::{Aabb, BoxPack, WIDTH};
 use crate::Vector;
 use crate::exec::{baseline, dispatch};
-use crate::math::max;
+use crate::math::{Precise, greater, lesser, max};
+
+/// A ball that moves in a straight line.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BallPath<const D: usize> {
+    pub from: Precise<D>,
+    pub velocity: Precise<D>,
+    pub radius: f64,
+}
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tree<const D: usize> {
+pub(crate) struct BoxTree<const D: usize> {
     /// The leaves, then each level above them, and last the root.
-    nodes: Vec<Node<D>>,
+    nodes: Vec<BoxPack<D>>,
     /// Where each level starts in `nodes`.
     levels: Vec<usize>,
     /// Each place's item, with the centre by which it was ordered.
@@ -23,14 +30,14 @@ pub(crate) struct Tree<const D: usize> {
     places: Vec<u32>,
 }
 
-impl<const D: usize> Tree<D> {
-    pub fn new(count: usize, extent: impl Fn(usize) -> Extent<D>) -> Self {
+impl<const D: usize> BoxTree<D> {
+    pub fn new(count: usize, extent: impl Fn(usize) -> Aabb<D>) -> Self {
         let mut tree = Self::default();
         tree.build(count, extent);
         tree
     }
 
-    pub fn build(&mut self, count: usize, extent: impl Fn(usize) -> Extent<D>) {
+    pub fn build(&mut self, count: usize, extent: impl Fn(usize) -> Aabb<D>) {
         self.order.clear();
         self.order
             .extend((0..count).map(|item| (item as u32, extent(item).low + extent(item).high)));
@@ -45,12 +52,12 @@ impl<const D: usize> Tree<D> {
             total += below;
         }
         self.nodes.clear();
-        self.nodes.resize(total, Node::EMPTY);
+        self.nodes.resize(total, BoxPack::EMPTY);
         self.refit(extent);
     }
 
     /// Takes new boxes for the same items, in the same order.
-    pub fn refit(&mut self, extent: impl Fn(usize) -> Extent<D>) {
+    pub fn refit(&mut self, extent: impl Fn(usize) -> Aabb<D>) {
         for (place, &(item, _)) in self.order.iter().enumerate() {
             self.nodes[place / WIDTH].set(place % WIDTH, extent(item as usize));
         }
@@ -67,7 +74,7 @@ impl<const D: usize> Tree<D> {
     }
 
     /// Gives one item a new box. The boxes above it only grow.
-    pub fn replace(&mut self, item: usize, extent: Extent<D>) {
+    pub fn replace(&mut self, item: usize, extent: Aabb<D>) {
         let mut place = self.places[item] as usize;
         self.nodes[place / WIDTH].set(place % WIDTH, extent);
         for &start in &self.levels[1..] {
@@ -83,7 +90,7 @@ impl<const D: usize> Tree<D> {
             .levels
             .get(1)
             .map_or(&[][..], |&start| &self.nodes[start..][..start.div_ceil(WIDTH)]);
-        let sides = |node: &Node<D>, axis: usize| {
+        let sides = |node: &BoxPack<D>, axis: usize| {
             (0..WIDTH)
                 .map(|lane| max(node.high[axis][lane] - node.low[axis][lane], 0.0))
                 .sum::<f32>()
@@ -138,8 +145,8 @@ impl<const D: usize> Tree<D> {
     }
 
     /// The box around everything.
-    pub fn whole(&self) -> Extent<D> {
-        self.nodes.last().map_or(Extent::EMPTY, Node::whole)
+    pub fn whole(&self) -> Aabb<D> {
+        self.nodes.last().map_or(Aabb::EMPTY, BoxPack::whole)
     }
 
     /// Visits each item whose boxes all pass `test`. Both may use and change `state`.
@@ -147,7 +154,7 @@ impl<const D: usize> Tree<D> {
     pub fn search<S>(
         &self,
         state: &mut S,
-        test: impl Fn(&S, &Node<D>) -> u32,
+        test: impl Fn(&S, &BoxPack<D>) -> u32,
         mut visit: impl FnMut(&mut S, usize),
     ) {
         self.descend(
@@ -167,7 +174,7 @@ impl<const D: usize> Tree<D> {
         bottom: usize,
         first: usize,
         state: &mut S,
-        test: impl Fn(&S, &Node<D>) -> u32,
+        test: impl Fn(&S, &BoxPack<D>) -> u32,
         mut visit: impl FnMut(&mut S, usize),
     ) {
         let Some(top) = self.levels.len().checked_sub(1) else { return };
@@ -199,26 +206,31 @@ impl<const D: usize> Tree<D> {
     }
 
     #[inline(always)]
-    pub fn overlapping(&self, extent: &Extent<D>, mut visit: impl FnMut(usize)) {
+    pub fn overlapping(&self, extent: &Aabb<D>, mut visit: impl FnMut(usize)) {
         self.search(&mut (), |(), node| node.overlapping(extent), |(), item| visit(item));
     }
 
     /// Visits the items that may be within `*reach` of a point. `visit` may shorten the reach.
     #[inline(always)]
-    pub fn near(&self, point: Wide<D>, reach: &mut f64, visit: impl FnMut(&mut f64, usize)) {
-        let around = |reach: f64| Extent::around(point, point, lesser(greater(reach, 0.0), 1e30));
+    pub fn near(&self, point: Precise<D>, reach: &mut f64, visit: impl FnMut(&mut f64, usize)) {
+        let around = |reach: f64| Aabb::around(point, point, lesser(greater(reach, 0.0), 1e30));
         self.search(reach, |&reach, node| node.overlapping(&around(reach)), visit);
     }
 
     /// Visits the items that a ball may touch by the time `*until`, which `visit` may bring forward.
     #[inline(always)]
-    pub fn along(&self, track: &Track<D>, until: &mut f64, mut visit: impl FnMut(&mut f64, usize)) {
+    pub fn along(
+        &self,
+        path: &BallPath<D>,
+        until: &mut f64,
+        mut visit: impl FnMut(&mut f64, usize),
+    ) {
         if self.order.len() == 1 {
             return visit(until, 0);
         }
-        let start = Extent::around(track.from, track.from, track.radius);
+        let start = Aabb::around(path.from, path.from, path.radius);
         let pace = Vector::<D>::from_fn(|axis| {
-            let speed = track.velocity[axis] as f32;
+            let speed = path.velocity[axis] as f32;
             1.0 / max(speed.abs(), 1e-30).copysign(speed)
         });
         self.search(
@@ -236,7 +248,7 @@ fn halve<const D: usize>(items: &mut [(u32, Vector<D>)]) {
         return;
     }
     let spread =
-        items.iter().fold(Extent::EMPTY, |all, &(_, at)| all.union(Extent { low: at, high: at }));
+        items.iter().fold(Aabb::EMPTY, |all, &(_, at)| all.union(Aabb { low: at, high: at }));
     let size = spread.high - spread.low;
     let axis = (1..D).fold(0, |best, axis| if size[axis] > size[best] { axis } else { best });
     let half = items.len().next_power_of_two() / 2;
