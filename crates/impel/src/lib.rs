@@ -44,6 +44,7 @@ mod math;
 pub mod params;
 mod readout;
 mod settings;
+mod solver;
 mod spatial;
 mod step;
 mod warning;

@@ -88,9 +88,3 @@ impl<const D: usize> Kinematics<D> {
         vectors.chain([&mut self.angle, &mut self.spin])
     }
 }
-
-/// Keeps the rows of a column that `alive` marks. The column may be shorter than the table.
-pub(crate) fn retain_rows<T>(column: &mut Vec<T>, alive: &[bool]) {
-    let mut alive = alive.iter();
-    column.retain(|_| alive.next() == Some(&true));
-}

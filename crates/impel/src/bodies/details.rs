@@ -3,7 +3,7 @@
 use std::ops::Index;
 use std::sync::Arc;
 
-use super::{Color, retain_rows};
+use super::{Closing, Color, NEVER};
 use crate::Vector;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,8 +17,7 @@ pub(crate) struct Details<const D: usize> {
     pub inertia: f32,
     pub turn_rate: f32,
     pub restitution: f32,
-    pub collide: bool,
-    pub face_velocity: bool,
+
     pub rail: Option<Arc<Vec<Vector<D>>>>,
 }
 
@@ -39,11 +38,10 @@ impl<const D: usize> DetailColumn<D> {
         }
     }
 
-    /// Keeps the rows that `alive` marks.
-    pub fn retain(&mut self, alive: &[bool]) {
+    pub fn close_up(&mut self, closing: &Closing) {
         let Some(last) = self.0.pop() else { return };
-        let is_last_used = alive[self.0.len()..].contains(&true);
-        retain_rows(&mut self.0, alive);
+        let is_last_used = closing.keeps_from(self.0.len());
+        closing.apply(&mut self.0);
         self.0.extend(is_last_used.then_some(last));
     }
 
@@ -54,7 +52,7 @@ impl<const D: usize> DetailColumn<D> {
 
     /// Those that have a lifetime, for a change that is the same for like rows.
     pub fn mortal_mut(&mut self) -> impl Iterator<Item = &mut Details<D>> {
-        self.0.iter_mut().filter(|details| details.last_step != u64::MAX)
+        self.0.iter_mut().filter(|details| details.last_step != NEVER)
     }
 }
 
@@ -71,6 +69,7 @@ impl<const D: usize> Index<usize> for DetailColumn<D> {
 mod tests {
     use super::*;
     use crate::Random;
+    use crate::bodies::Runs;
 
     fn in_group(groups: u32) -> Details<2> {
         Details {
@@ -80,8 +79,7 @@ mod tests {
             inertia: 0.0,
             turn_rate: 0.0,
             restitution: 0.0,
-            collide: false,
-            face_velocity: false,
+
             rail: None,
         }
     }
@@ -94,9 +92,12 @@ mod tests {
             let group = u32::from(random.unit() < 0.2);
             match random.bits() % 8 {
                 0 => {
-                    let alive: Vec<_> = plain.iter().map(|_| random.unit() < 0.6).collect();
-                    column.retain(&alive);
-                    retain_rows(&mut plain, &alive);
+                    let (mut live, mut closing) = (Runs::default(), Closing::default());
+                    let kept = (0..plain.len()).filter(|_| random.unit() < 0.6);
+                    kept.for_each(|row| live.push(row..row + 1));
+                    closing.keeping(&live);
+                    column.close_up(&closing);
+                    plain = live.iter().flatten().map(|row| plain[row]).collect();
                 }
                 1 | 2 if !plain.is_empty() => {
                     let row = random.bits() as usize % plain.len();

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::Runs;
 use crate::params::{Interval, Kind, ParamType, Value};
 use crate::{Error, Result};
 
@@ -70,6 +71,8 @@ impl ParamType for Groups {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct GroupTable {
     lists: Vec<Vec<String>>,
+    /// The bodies that have each list.
+    pub(super) rows: Vec<Runs>,
     list_numbers: BTreeMap<Vec<String>, u32>,
     /// For each group, the lists that have it.
     lists_with: BTreeMap<String, Vec<u32>>,
@@ -87,6 +90,7 @@ impl GroupTable {
             self.lists_with.entry(name.clone()).or_default().push(number);
         }
         self.lists.push(list.to_vec());
+        self.rows.push(Runs::default());
         self.list_numbers.insert(list.to_vec(), number);
         number
     }
@@ -95,8 +99,8 @@ impl GroupTable {
         &self.lists[number as usize]
     }
 
-    pub fn list_count(&self) -> usize {
-        self.lists.len()
+    pub fn rows(&self, list: u32) -> &Runs {
+        &self.rows[list as usize]
     }
 
     pub fn lists_with(&self, group: &str) -> Option<&[u32]> {

@@ -1,27 +1,70 @@
 //! The table of bodies: a column for each property, and a row for each body in order of id.
 //!
 //! Because rows are in id order, no result can depend on the order in which bodies came and went.
-//! A removed body's row is only marked, and the table closes up before the next step.
+//! A removed body's row is only marked, and no list of rows has it. The table closes up once enough
+//! rows are dead to repay moving the rest.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::details::{DetailColumn, Details};
 use super::groups::GroupTable;
+use super::lifetimes::Deadlines;
 use super::names::Names;
-use super::{Body, BodyId, BodyKey, BodyView, Columns, Kinematics, retain_rows};
+use super::{Body, BodyId, BodyKey, BodyView, Closing, Columns, Kinematics, NEVER, Runs};
 use crate::{Error, ErrorKind, Result, Vector};
+
+/// The table closes up when one row in this many is dead. So a death pays for moving this many rows,
+/// and the runs of live rows stay long enough to copy at full speed.
+const ROWS_FOR_A_DEATH: usize = 32;
+
+/// The switches of a body that every step reads, in one byte.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Traits(u8);
+
+impl Traits {
+    fn of<const D: usize>(body: &Body<D>) -> Self {
+        let switches = [body.collide, body.rail.is_some(), body.face_velocity];
+        Self(switches.into_iter().rev().fold(0, |bits, switch| bits << 1 | u8::from(switch)))
+    }
+
+    #[inline(always)]
+    pub fn collides(self) -> bool {
+        self.0 & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn has_rail(self) -> bool {
+        self.0 & 2 != 0
+    }
+
+    #[inline(always)]
+    pub fn faces_velocity(self) -> bool {
+        self.0 & 4 != 0
+    }
+}
+
+/// The part of its next kick that a body has already had. See `step::prepayment`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Prepaid<const D: usize> {
+    pub velocity: Vector<D>,
+    pub spin: f32,
+}
 
 /// "No limit" is stored as infinity.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bodies<const D: usize> {
     pub id: Vec<BodyId>,
     pub alive: Vec<bool>,
+    /// The rows that are alive, once the table is tidy.
+    pub live: Runs,
     pub state: Kinematics<D>,
     /// The state before the last step, to draw between the two.
     pub previous: Kinematics<D>,
-    /// What rounding has left out of a linked body's position. Empty until there is one.
+    /// What rounding has left out of each position, so that small moves far from the origin add up.
     pub remainder: Columns<D>,
+    /// Only a body that took substeps in the last step has any. It may be shorter than the table.
+    pub prepaid: Vec<Option<Prepaid<D>>>,
     /// Empty in 2D, where the angle serves.
     pub heading: Vec<Vector<D>>,
     pub mass: Vec<f32>,
@@ -30,6 +73,11 @@ pub(crate) struct Bodies<const D: usize> {
     pub max_force: Vec<f32>,
     pub damping: Vec<f32>,
     pub fixed: Vec<bool>,
+    /// Zero for a body that torque cannot turn.
+    pub inverse_inertia: Vec<f32>,
+    pub traits: Vec<Traits>,
+    /// How many bodies face their velocities.
+    pub facing: usize,
     pub details: DetailColumn<D>,
     pub names: Names,
     pub groups: GroupTable,
@@ -40,6 +88,12 @@ pub(crate) struct Bodies<const D: usize> {
     pub dead: usize,
     /// Rises whenever rows or their properties change, but not their motion.
     pub revision: u64,
+    /// Rises whenever a body is edited.
+    pub edits: u64,
+    pub(super) deadlines: Deadlines,
+    /// Each list of groups, with a row that has joined or left it since the table was last tidy.
+    regrouped: Vec<(u32, u32)>,
+    spare_runs: Runs,
 }
 
 /// Writes a row of a column, or the one just past its end.
@@ -59,11 +113,15 @@ impl<const D: usize> Bodies<D> {
 
     #[inline]
     pub fn row(&self, id: BodyId) -> Option<usize> {
-        let guess = id.0.checked_sub(self.id.first()?.0)? as usize;
-        let row = if self.id.get(guess) == Some(&id) {
-            guess
+        // Ids rise by at least 1 from row to row, so counting from each end brackets the row.
+        let last = self.len().checked_sub(1)?;
+        let latest = id.0.checked_sub(self.id[0].0)?.min(last as u64) as usize;
+        let row = if self.id[latest] == id {
+            latest
         } else {
-            self.id.binary_search(&id).ok()?
+            let earliest =
+                (last as u64).saturating_sub(self.id[last].0.checked_sub(id.0)?) as usize;
+            earliest + self.id.get(earliest..latest)?.binary_search(&id).ok()?
         };
         self.alive[row].then_some(row)
     }
@@ -82,10 +140,6 @@ impl<const D: usize> Bodies<D> {
             matches!(key, BodyKey::Name(name) if groups.contains(name))
                 || self.find(key) == Some(row)
         })
-    }
-
-    pub fn has_all(&self, mut ids: impl Iterator<Item = BodyId>) -> bool {
-        ids.all(|id| self.row(id).is_some())
     }
 
     /// The row of a body that must exist.
@@ -128,13 +182,6 @@ impl<const D: usize> Bodies<D> {
         if self.fixed[row] { 0.0 } else { 1.0 / self.mass[row] }
     }
 
-    /// Zero for a body that torque cannot turn.
-    #[inline]
-    pub fn inverse_inertia(&self, row: usize) -> f32 {
-        let inertia = self.inertia(row);
-        if self.fixed[row] || inertia < f32::MIN_POSITIVE { 0.0 } else { 1.0 / inertia }
-    }
-
     /// Refuses names that would clash if the body `id` took them.
     pub fn check_names(&self, id: BodyId, body: &Body<D>) -> Result<()> {
         let groups = body.group.as_ref().map_or(&[][..], |groups| &groups.0);
@@ -171,7 +218,7 @@ impl<const D: usize> Bodies<D> {
             put(&mut state.angle, row, body.angle);
             put(&mut state.spin, row, body.spin);
         }
-        if moved && self.remainder.rows() > 0 {
+        if moved {
             self.remainder.iter_mut().for_each(|column| put(column, row, 0.0));
         }
         if D == 3 {
@@ -183,6 +230,9 @@ impl<const D: usize> Bodies<D> {
         put(&mut self.max_force, row, body.max_force.unwrap_or(f32::INFINITY));
         put(&mut self.damping, row, body.damping);
         put(&mut self.fixed, row, body.fixed);
+        self.facing += usize::from(body.face_velocity);
+        self.facing -= usize::from(!new && self.traits[row].faces_velocity());
+        put(&mut self.traits, row, Traits::of(&body));
         // The bodies of one spawn share a rail, and so need only one copy of it.
         let last_rail = self.details.distinct().last().and_then(|last| last.rail.as_ref());
         let rail = body.rail.map(|rail| match last_rail {
@@ -196,35 +246,89 @@ impl<const D: usize> Bodies<D> {
             inertia: body.inertia.unwrap_or(-1.0),
             turn_rate: body.turn_rate.unwrap_or(f32::INFINITY),
             restitution: body.restitution,
-            collide: body.collide,
-            face_velocity: body.face_velocity,
+
             rail,
         };
-        self.details.set(row, self.id.len(), details);
+        self.write_details(row, new, details);
+        let inertia = self.inertia(row);
+        let can_turn = !body.fixed && inertia >= f32::MIN_POSITIVE;
+        put(&mut self.inverse_inertia, row, if can_turn { 1.0 / inertia } else { 0.0 });
         self.revision += 1;
+        self.edits += u64::from(!new);
+    }
+
+    fn write_details(&mut self, row: usize, new: bool, details: Details<D>) {
+        let Details { groups, last_step, .. } = details;
+        let is_new_deadline = new || self.details[row].last_step != last_step;
+        if new {
+            self.live.push(row..row + 1);
+            self.groups.rows[groups as usize].push(row..row + 1);
+        } else if self.details[row].groups != groups {
+            self.regrouped
+                .extend([self.details[row].groups, groups].map(|list| (list, row as u32)));
+        }
+        self.details.set(row, self.id.len(), details);
+        if is_new_deadline && last_step != NEVER {
+            self.add_deadline(self.id[row], last_step);
+        }
     }
 
     pub fn mark_removed(&mut self, row: usize) {
         if std::mem::take(&mut self.alive[row]) {
             self.names.remove(self.id[row]);
+            self.regrouped.push((self.details[row].groups, row as u32));
+            self.facing -= usize::from(self.traits[row].faces_velocity());
             self.dead += 1;
             self.revision += 1;
         }
     }
 
-    /// Closes up the rows that are marked as removed.
-    pub fn compact(&mut self) {
-        let alive = &self.alive;
+    /// Whether the lists of rows know of every removal and change of group.
+    pub fn is_tidy(&self) -> bool {
+        self.regrouped.is_empty()
+    }
+
+    /// Brings the lists of rows up to date, each in one pass. No row moves.
+    pub fn tidy(&mut self) {
+        if self.is_tidy() {
+            return;
+        }
+        let Self { regrouped, alive, details, spare_runs, .. } = self;
+        regrouped.sort_unstable();
+        regrouped.dedup();
+        for changes in regrouped.chunk_by(|a, b| a.0 == b.0) {
+            let list = changes[0].0;
+            let rows = changes.iter().map(|change| change.1 as usize);
+            let belongs = |row: usize| alive[row] && details[row].groups == list;
+            self.groups.rows[list as usize].update(rows, belongs, spare_runs);
+        }
+        regrouped.sort_unstable_by_key(|change| change.1);
+        let rows = regrouped.iter().map(|change| change.1 as usize);
+        self.live.update(rows, |row| alive[row], spare_runs);
+        regrouped.clear();
+        self.revision += 1;
+    }
+
+    pub fn is_worth_closing_up(&self) -> bool {
+        self.dead > 0 && self.dead * ROWS_FOR_A_DEATH >= self.len()
+    }
+
+    /// Drops the dead rows of a tidy table, and says in `closing` where the others went.
+    pub fn close_up(&mut self, closing: &mut Closing) {
+        closing.keeping(&self.live);
         let numbers = (self.state.columns_mut().chain(self.previous.columns_mut()))
             .chain(self.remainder.iter_mut())
             .chain([&mut self.mass, &mut self.radius, &mut self.max_speed])
-            .chain([&mut self.max_force, &mut self.damping]);
-        numbers.for_each(|column| retain_rows(column, alive));
-        retain_rows(&mut self.id, alive);
-        retain_rows(&mut self.heading, alive);
-        retain_rows(&mut self.fixed, alive);
-        self.details.retain(alive);
-        self.alive.retain(|&alive| alive);
+            .chain([&mut self.max_force, &mut self.damping, &mut self.inverse_inertia]);
+        numbers.for_each(|column| closing.apply(column));
+        closing.apply(&mut self.id);
+        closing.apply(&mut self.alive);
+        closing.apply(&mut self.prepaid);
+        closing.apply(&mut self.heading);
+        closing.apply(&mut self.fixed);
+        closing.apply(&mut self.traits);
+        self.details.close_up(closing);
+        self.groups.rows.iter_mut().chain([&mut self.live]).for_each(|runs| runs.renumber(closing));
         self.dead = 0;
         self.revision += 1;
     }

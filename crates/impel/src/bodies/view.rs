@@ -101,13 +101,13 @@ impl<'a, const D: usize> BodyView<'a, D> {
     /// Whether it makes contact with other bodies that do.
     #[inline]
     pub fn collides(self) -> bool {
-        self.bodies.details[self.row].collide
+        self.bodies.traits[self.row].collides()
     }
 
     /// Whether it turns to face its velocity.
     #[inline]
     pub fn faces_velocity(self) -> bool {
-        self.bodies.details[self.row].face_velocity
+        self.bodies.traits[self.row].faces_velocity()
     }
 
     /// Which way it is turned, in radians; 0 in 3D.
@@ -173,11 +173,11 @@ impl<'a, const D: usize> BodyView<'a, D> {
             lifetime: None,
             fixed: self.is_fixed(),
             restitution: details.restitution,
-            collide: details.collide,
+            collide: self.collides(),
             angle: self.angle(),
             spin: self.spin(),
             inertia: (details.inertia >= 0.0).then_some(details.inertia),
-            face_velocity: details.face_velocity,
+            face_velocity: self.faces_velocity(),
             turn_rate: limit(details.turn_rate),
             heading: self.bodies.heading.get(self.row).copied(),
             rail: self.rail().map(<[_]>::to_vec),

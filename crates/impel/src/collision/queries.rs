@@ -117,7 +117,10 @@ pub fn sweep_segment<const D: usize>(
 
 /// Gives a ray just enough radius to tell which side of a line it is on, and the slack to use.
 fn thickened<const D: usize>(path: BallPath<D>, scale: f64) -> (BallPath<D>, f64) {
-    (BallPath { radius: path.radius + 1e-11 * scale, ..path }, 1e-13 * (scale + path.radius))
+    /// For each unit of the coordinates: far more than `f64` rounds them by, and far less than `f32` shows.
+    const RADIUS: f64 = 1e-11;
+    const SLACK: f64 = RADIUS / 100.0;
+    (BallPath { radius: path.radius + RADIUS * scale, ..path }, SLACK * (scale + path.radius))
 }
 
 /// Whether a wall stops the body in `row`, or with no row, any body.
@@ -153,7 +156,7 @@ precompiled! {
                 return;
             }
             let own = BallPath { from: pose.point_in(from), velocity: pose.direction_in(velocity), ..path };
-            let (own, slack) = thickened(own, own.from.largest() + 1e10 * lesser(placed.margins.skin, 1e-10 * placed.margins.span));
+            let (own, slack) = thickened(own, own.from.largest() + placed.scale());
             shape.tree.along(&own, until, |until, piece| {
                 if let Some((distance, gap)) = shape.pieces[piece].first_touch(&own, reach, slack) {
                     offer(until, distance, Party::Wall(*id), piece, pose.gap_out(gap));

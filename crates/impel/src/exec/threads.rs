@@ -28,6 +28,19 @@ impl<T: Send, const N: usize> Split for [&mut [T]; N] {
     }
 }
 
+/// An item for each piece of `grain` rows, such as a list of what that piece found.
+pub(crate) struct PerPiece<'a, T> {
+    pub items: &'a mut [T],
+    pub grain: usize,
+}
+
+impl<T: Send> Split for PerPiece<'_, T> {
+    fn split(self, row: usize) -> (Self, Self) {
+        let (head, tail) = self.items.split_at_mut(row / self.grain);
+        (Self { items: head, grain: self.grain }, Self { items: tail, grain: self.grain })
+    }
+}
+
 macro_rules! split_tuples {
     ($(($($T:ident $index:tt),*))*) => {$(
         impl<$($T: Split),*> Split for ($($T,)*) {
@@ -107,12 +120,11 @@ pub(crate) fn for_each_piece<C: Split>(
     }
 }
 
-/// Makes `column` a copy of `from`. A long one is written by the threads that will go on to use it.
-pub(crate) fn copy<T: Copy + Send + Sync>(from: &[T], column: &mut Vec<T>) {
+/// Adds `from` to the end of `column`. A long part is written by the threads that will go on to use it.
+pub(crate) fn extend<T: Copy + Send + Sync>(column: &mut Vec<T>, from: &[T]) {
     if is_shared(from.len(), GRAIN) {
-        from.par_iter().with_min_len(GRAIN).copied().collect_into_vec(column);
+        column.par_extend(from.par_iter().with_min_len(GRAIN).copied());
     } else {
-        column.clear();
         column.extend_from_slice(from);
     }
 }

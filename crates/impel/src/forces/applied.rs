@@ -1,11 +1,10 @@
 //! A force of any type, with what the world keeps for it.
 
-use crate::ForceId;
 use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Batch, Force, Memory, Role};
+use super::{Batch, Force, Role};
 use crate::params::derived;
 use crate::params::{Param, Params, Value};
 use crate::{Error, Region, Result, Selection, Warning};
@@ -43,6 +42,7 @@ pub(crate) trait AnyForce<const D: usize>: Any + Send + Sync {
     fn check_batch(&self, batch: &Batch<'_, D>) -> Result<()>;
     fn advice(&self, batch: &Batch<'_, D>) -> Vec<Warning>;
     fn energy(&self, batch: &Batch<'_, D>) -> Option<f64>;
+    fn erased_pull(&self, distance: f64) -> f64;
     fn erased_parts(&self) -> Vec<(&'static str, Arc<dyn AnyForce<D>>)>;
 }
 
@@ -87,6 +87,10 @@ impl<const D: usize, F: Force<D>> AnyForce<D> for F {
 
     fn energy(&self, batch: &Batch<'_, D>) -> Option<f64> {
         self.potential_energy(batch)
+    }
+
+    fn erased_pull(&self, distance: f64) -> f64 {
+        self.pull_at(distance)
     }
 
     fn erased_parts(&self) -> Vec<(&'static str, Arc<dyn AnyForce<D>>)> {
@@ -234,15 +238,4 @@ impl<const D: usize> fmt::Debug for AppliedForce<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "AppliedForce({})", self.to_value())
     }
-}
-
-/// A force in a world.
-#[derive(Clone, Debug)]
-pub(crate) struct Slot<const D: usize> {
-    pub id: ForceId,
-    pub applied: AppliedForce<D>,
-    /// Rises whenever it is edited.
-    pub revision: u64,
-    /// What it remembers of each body, by row. Rows past the end remember zeros.
-    pub memory: Vec<Memory>,
 }

@@ -1,6 +1,7 @@
 //! The bodies that a force acts on, and the ways that it can act.
 
-use super::{Context, Output, Target};
+use super::passes::PassFinder;
+use super::{Context, Memories, Output, Target};
 use crate::bodies::Rows;
 use crate::exec::for_pieces;
 use crate::math::{max, min};
@@ -145,7 +146,9 @@ pub struct Batch<'a, const D: usize> {
     pub(crate) rows: &'a Rows,
     /// The rows of `on`, whatever the region.
     pub(crate) members: &'a Rows,
-    pub(crate) memory: &'a [Memory],
+    /// The region's strength at each body. Empty if there is no region.
+    pub(crate) fade: &'a [f32],
+    pub(crate) memories: &'a Memories,
     pub(crate) output: &'a mut Output<D>,
 }
 
@@ -214,8 +217,7 @@ impl<'a, const D: usize> Batch<'a, D> {
         wish: impl Fn(BodyView<'a, D>, &mut Memory) -> Option<Wish<D>> + Sync,
     ) {
         if self.output.memory.is_empty() {
-            let recall = |row| self.memory.get(row).copied().unwrap_or_default();
-            self.output.memory.extend(self.rows.iter().map(recall));
+            self.output.memory.extend(self.memories.recall(self.context.bodies, self.rows));
         }
         self.request(response, wish);
     }
@@ -257,6 +259,31 @@ impl<'a, const D: usize> Batch<'a, D> {
             ))
             .with_help("give the body a `max_speed`, or leave it out with the force's `on`"))
         })
+    }
+
+    /// The least mass of its bodies that are not fixed. Infinite if there are none.
+    pub(crate) fn lightest_mass(&self) -> f32 {
+        let bodies = self.context.bodies;
+        let each = self
+            .rows
+            .runs()
+            .flat_map(|(_, run)| bodies.mass[run.clone()].iter().zip(&bodies.fixed[run]));
+        each.fold(
+            f32::INFINITY,
+            |least, (&mass, &is_fixed)| if is_fixed { least } else { min(mass, least) },
+        )
+    }
+
+    /// What the world will multiply the force on the body at `index` by.
+    pub(crate) fn share(&self, index: usize) -> f32 {
+        self.context.weight * self.fade.get(index).copied().unwrap_or(1.0)
+    }
+
+    /// Lends a force the means to report its close passes.
+    pub(crate) fn with_pass_finder(&mut self, work: impl FnOnce(&mut Self, &mut PassFinder<D>)) {
+        let mut finder = self.output.pass_finder.take().unwrap_or_default();
+        work(self, &mut finder);
+        self.output.pass_finder = Some(finder);
     }
 
     /// The force on each body so far, for a kernel to add to.

@@ -37,6 +37,8 @@ pub struct Context<'a, const D: usize> {
     pub(crate) time: f64,
     /// How many steps the world has taken.
     pub(crate) steps: u64,
+    /// Rises whenever the settings or the bounds change.
+    pub(crate) revision: u64,
     pub(crate) dt: f32,
     /// From the world's seed and the force's name.
     pub(crate) seed: u64,

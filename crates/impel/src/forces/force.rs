@@ -79,6 +79,14 @@ pub trait Force<const D: usize>: Params + Clone + Send + Sync + 'static {
         Vec::new()
     }
 
+    /// For a force that reports close passes: its pull at a distance, for each unit of its strength.
+    /// Not part of the stable API.
+    #[doc(hidden)]
+    fn pull_at(&self, distance: f64) -> f64 {
+        let _ = distance;
+        0.0
+    }
+
     /// Set by a steering force that corrects the others. When forces are summed, the highest rank
     /// has the last word. Not part of the stable API.
     #[doc(hidden)]

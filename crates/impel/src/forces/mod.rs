@@ -10,14 +10,18 @@ mod closure;
 pub(crate) mod context;
 mod correction;
 pub(crate) mod force;
+mod inverse_square;
+mod memories;
 mod nearest;
 mod neighbours;
 mod output;
 mod pairs;
+mod passes;
 mod physical;
 pub(crate) mod registry;
 pub(crate) mod steering;
 mod survey;
+mod table;
 pub(crate) mod target;
 
 pub use closure::{FromFn, from_fn};
@@ -33,8 +37,11 @@ pub use steering::goals::{
 };
 pub use steering::roaming::{Climb, FollowFlow, FollowPath, Join, Wander};
 
-pub(crate) use applied::{AnyForce, ForceOptions, Slot};
+pub(crate) use applied::{AnyForce, ForceOptions};
 pub(crate) use correction::{Intents, rank};
+pub(crate) use memories::Memories;
 pub(crate) use output::Output;
+pub(crate) use passes::{ClosePass, Partner};
+pub(crate) use table::{ForceTable, Slot};
 
 use crate::{AppliedForce, Batch, Context, Force, Memory, Registry, Resistance, Role, Target};

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use super::passes::{ClosePass, PassFinder};
 use super::{Memory, Resistance};
 use crate::bodies::Columns;
 
@@ -17,6 +18,9 @@ pub(crate) struct Output<const D: usize> {
     pub resistance: Vec<Resistance>,
     /// What to remember, if the step goes through.
     pub memory: Vec<Memory>,
+    /// The pulls in `force` that change too fast to be held through a step.
+    pub passes: Vec<ClosePass<D>>,
+    pub pass_finder: Option<Box<PassFinder<D>>>,
     /// The force's own working memory.
     pub scratch: Option<Box<dyn Any + Send + Sync>>,
 }
@@ -29,6 +33,7 @@ impl<const D: usize> Output<D> {
         self.range.clear();
         self.resistance.clear();
         self.memory.clear();
+        self.passes.clear();
     }
 
     /// Multiplies each row by `factor(row)`.

@@ -96,6 +96,14 @@ impl<const D: usize> Sighting<'_, D> {
 }
 
 impl<'a, const D: usize> Locator<'a, D> {
+    /// Where the target of a sighting is.
+    pub fn position(&self, seen: &Sighting<'_, D>) -> Vector<D> {
+        match self.aim {
+            Aim::Point(point) => point,
+            _ => seen.body.map_or(Vector::ZERO, BodyView::position),
+        }
+    }
+
     #[inline(always)]
     pub fn seen_from(&self, from: BodyView<'_, D>) -> Option<Sighting<'a, D>> {
         let context = &self.context;

@@ -6,7 +6,9 @@
 //! a link is crushed, and it needs no trigonometry.
 
 use super::{settle, settled_id};
-use crate::{BodyId, BodyKey, Error, Params, Result, Vector, World};
+use crate::bodies::Bodies;
+use crate::math::Space;
+use crate::{BodyId, BodyKey, Error, Params, Result, Vector};
 
 /// Resists the bending of a line of three bodies at the middle one, as in a beam, a hair or stiff
 /// cloth. Springs must hold `a` and `c` at their distances from `b`.
@@ -38,11 +40,15 @@ pub struct Bend {
 
 impl Bend {
     /// Checks it, and fills in what it takes from the world as it is now.
-    pub(crate) fn settled<const D: usize>(mut self, world: &World<D>) -> Result<Self> {
+    pub(crate) fn settled<const D: usize>(
+        mut self,
+        bodies: &Bodies<D>,
+        space: &Space<D>,
+    ) -> Result<Self> {
         self.validate()?;
         let place = |key: &mut BodyKey, name: &str| {
-            settle(&world.bodies, key)
-                .map(|row| world.bodies.state.position.get(row))
+            settle(bodies, key)
+                .map(|row| bodies.state.position.get(row))
                 .map_err(|error| error.at(name))
         };
         let (a, b, c) =
@@ -50,8 +56,7 @@ impl Bend {
         if self.a == self.b || self.b == self.c || self.a == self.c {
             return Err(Error::invalid("a bend needs three different bodies"));
         }
-        let [(to_a, a), (to_c, c)] =
-            [a, c].map(|end| world.scenery.space().offset(b, end).direction_and_length());
+        let [(to_a, a), (to_c, c)] = [a, c].map(|end| space.offset(b, end).direction_and_length());
         if self.lengths.is_none() && (a == 0.0 || c == 0.0) {
             return Err(Error::invalid("an end of the bend is on the same spot as its joint"));
         }

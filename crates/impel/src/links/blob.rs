@@ -4,9 +4,11 @@
 //! `inflate * volume`. Each body feels the pressure times the gradient of `V`. Being linear in `V`, it
 //! stays finite when the blob is flattened, and turns an inside-out blob back again.
 
-use super::shape::enclosed;
+use super::shape_element::enclosed;
 use super::{settle, settled_id};
-use crate::{BodyId, BodyKey, Error, Params, Result, Vector, World};
+use crate::bodies::Bodies;
+use crate::math::Space;
+use crate::{BodyId, BodyKey, Error, Params, Result, Vector};
 
 /// Gas pressure inside a ring of bodies, or in 3D a closed mesh. Springs must hold the skin
 /// together, and it bursts if one along an edge tears.
@@ -47,15 +49,19 @@ impl Blob {
     }
 
     /// Checks it, and fills in what it takes from the world as it is now.
-    pub(crate) fn settled<const D: usize>(mut self, world: &World<D>) -> Result<Self> {
+    pub(crate) fn settled<const D: usize>(
+        mut self,
+        bodies: &Bodies<D>,
+        space: &Space<D>,
+    ) -> Result<Self> {
         self.validate()?;
         self.check_skin(D)?;
         let mut points = Vec::with_capacity(self.bodies.len());
         for (index, key) in self.bodies.iter_mut().enumerate() {
-            let row = settle(&world.bodies, key).map_err(|error| error.at(index).at("bodies"))?;
-            points.push(world.bodies.state.position.get(row));
+            let row = settle(bodies, key).map_err(|error| error.at(index).at("bodies"))?;
+            points.push(bodies.state.position.get(row));
         }
-        let from_first = |index: usize| world.scenery.space().offset(points[0], points[index]);
+        let from_first = |index: usize| space.offset(points[0], points[index]);
         let triangles: Vec<_> = self.triangles().collect();
         let now = enclosed(&triangles, from_first, &mut vec![Vector::ZERO; points.len()]);
         if !self.volume.get_or_insert(now).is_normal() {

@@ -1,186 +1,199 @@
-//! The links of a world, compiled for stepping. It depends on the world's contents alone.
+//! Some links, compiled for one working copy of the bodies. They can be added and removed one by one.
 
-use super::explicit_lanes::Lanes;
-use super::shape::Shape;
-use super::stiff::Solver;
-use super::tie::Tie;
-use super::{Drive, stability};
-use crate::bodies::Columns;
-use crate::step::Motion;
-use crate::{BodyId, Break, Event, Integrator, Vector, World};
+use std::collections::BTreeMap;
 
-/// What an [`Integrator`] comes to once `auto` has decided.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Method {
-    #[default]
-    Euler,
-    Rk4,
-    Stiff,
+use fearless_simd::Level;
+
+use super::Links;
+use super::graph::{LinkKey, LinkKind};
+use super::hard::{Element, HardLinks};
+use super::lanes::Lanes;
+use super::shape_element::ShapeElement;
+use super::spring_element::{SpringElement, Tear};
+use crate::Vector;
+use crate::bodies::Bodies;
+use crate::math::Space;
+use crate::solver::{Forces, Motion};
+
+/// The moment at which links are asked for their forces.
+pub(crate) struct Reading<'a, const D: usize> {
+    pub motion: &'a Motion<D>,
+    pub space: Space<D>,
+    pub level: Level,
+    pub time: f64,
+    /// Whether a spring past its limit tears, after one last pull at that limit.
+    pub may_tear: bool,
 }
 
-/// A node is a linked body. Nodes come first in their island, in order of id unless they are
-/// [renumbered](Self::renumber).
 #[derive(Default)]
 pub(crate) struct Network<const D: usize> {
-    pub ids: Vec<BodyId>,
-    pub method: Method,
-    pub substeps: u32,
-    /// The length of a substep under `auto`, for the cures in `easing`. Otherwise 0.
-    pub(super) easing: f32,
-    /// One for each of the world's springs, in the same order.
-    pub(super) ties: Vec<Tie>,
-    pub(super) shapes: Vec<Shape>,
-    pub(super) shape_nodes: Vec<usize>,
-    /// The plain ties, for explicit methods.
-    pub(super) lanes: Lanes,
-    /// The ties that are not in `lanes`.
-    pub(super) others: Vec<usize>,
-    pub(super) solver: Solver<D>,
-    /// Each muscle's tie, undriven rest length and drive.
-    muscles: Vec<(usize, f32, Drive)>,
-    breakable: Vec<usize>,
-    /// The ties whose tearing has been reported in this step.
-    torn: Vec<usize>,
-    pub(super) gradient: Vec<Vector<D>>,
-    /// What [`add_forces`](Self::add_forces) found, on top of the held force and torque.
-    pub force: Columns<D>,
-    pub torque: Vec<f32>,
+    /// The soft springs that are plain.
+    lanes: Lanes,
+    /// The other soft links, in the order in which their forces are added.
+    springs: BTreeMap<LinkKey, SpringElement>,
+    shapes: BTreeMap<LinkKey, ShapeElement>,
+    pub hard: HardLinks<D>,
+    /// The springs that have torn in this step.
+    pub tears: Vec<Tear>,
+    gradient: Vec<Vector<D>>,
 }
 
 impl<const D: usize> Network<D> {
-    /// The world must be tidy.
-    pub fn compile(world: &World<D>) -> Self {
-        let mut network = Self::outline(world);
-        let rows = network.rows(world);
-        (network.method, network.substeps) =
-            match (world.settings.integrator, world.settings.substeps) {
-                (Integrator::Euler, given) => (Method::Euler, given.unwrap_or(1)),
-                (Integrator::Rk4, given) => (Method::Rk4, given.unwrap_or(1)),
-                (Integrator::Stiff, given) => (Method::Stiff, given.unwrap_or(8)),
-                (Integrator::Auto, given) => {
-                    match stability::substeps_needed(&network, world, &rows) {
-                        needed @ ..=32 => (Method::Euler, needed.max(given.unwrap_or(1))),
-                        _ => (Method::Stiff, given.unwrap_or(8).max(8)),
-                    }
-                }
-            };
-        let h = (world.dt() / f64::from(network.substeps)) as f32;
-        if network.method == Method::Euler && world.settings.integrator == Integrator::Auto {
-            network.easing = h;
-        }
-        if network.method == Method::Stiff {
-            let inverse_masses: Vec<f32> =
-                rows.iter().map(|&row| world.bodies.inverse_mass(row)).collect();
-            network.solver = Solver::new(&network.ties, &inverse_masses, h);
-        } else {
-            network.renumber();
-        }
-        network.others =
-            (0..network.ties.len()).filter(|&index| !network.ties[index].is_plain()).collect();
-        network.lanes = Lanes::new(
-            network.ties.iter().filter(|tie| tie.is_plain()),
-            rows.len(),
-            network.easing,
-        );
-        network
-    }
-
-    /// The nodes, ties and shapes, with no method chosen.
-    pub(super) fn outline(world: &World<D>) -> Self {
-        let (links, bodies) = (&world.links, &world.bodies);
-        let mut network = Self::default();
-        if links.count() == 0 {
-            return network;
-        }
-        let row = |id| bodies.row(id).expect("a tidy world has no link to a removed body");
-        let mut node_of_row = vec![None; bodies.len()];
-        (links.springs.iter().flat_map(|spring| [spring.a, spring.b]))
-            .chain(links.bends.values().flat_map(|bend| bend.ids()))
-            .chain(links.blobs.values().flat_map(|blob| blob.ids()))
-            .for_each(|id| node_of_row[row(id)] = Some(0));
-        for (node, &id) in node_of_row.iter_mut().zip(&bodies.id) {
-            if let Some(node) = node {
-                *node = network.ids.len() as u32;
-                network.ids.push(id);
-            }
-        }
-        let node = |id| node_of_row[row(id)].unwrap_or(0) as usize;
-        for (index, spring) in links.springs.iter().enumerate() {
-            let inverse_mass =
-                bodies.inverse_mass(row(spring.a)) + bodies.inverse_mass(row(spring.b));
-            network.ties.push(Tie::new(
-                spring,
-                [node(spring.a), node(spring.b)],
-                spring.coefficients(inverse_mass, world.dt()),
-            ));
-            if let Some(special) = &spring.special {
-                network.breakable.extend(special.break_force.map(|_| index));
-                network.muscles.extend(special.drive.map(|drive| (index, spring.rest, drive)));
-            }
-        }
-        let mut list = |ids: &mut dyn Iterator<Item = BodyId>| {
-            let start = network.shape_nodes.len();
-            network.shape_nodes.extend(ids.map(node));
-            start..network.shape_nodes.len()
-        };
-        network
-            .shapes
-            .extend(links.bends.values().map(|bend| Shape::bend(bend, list(&mut bend.ids()))));
-        network
-            .shapes
-            .extend(links.blobs.values().map(|blob| Shape::blob(blob, list(&mut blob.ids()))));
-        network
-    }
-
-    /// Each node's row in the body table.
-    pub(super) fn rows(&self, world: &World<D>) -> Vec<usize> {
-        self.ids.iter().filter_map(|&id| world.bodies.row(id)).collect()
-    }
-
-    /// Forgets the tears of a step that was refused.
-    pub fn begin_step(&mut self) {
-        self.torn.clear();
-        self.breakable.iter().for_each(|&index| self.ties[index].torn_by = None);
-    }
-
-    pub fn drive_muscles(&mut self, time: f64) {
-        self.muscles
-            .iter()
-            .for_each(|&(index, rest, drive)| self.ties[index].rest = rest * drive.factor(time));
-    }
-
-    /// Raises an event for each spring that has torn since the last call.
-    pub fn report_tears(
+    /// Adds a link whose bodies are at `places`, or changes it if it is here with the same bodies.
+    pub fn set(
         &mut self,
-        world: &World<D>,
-        motion: &Motion<D>,
-        time: f64,
-        events: &mut Vec<Event<D>>,
+        link: LinkKey,
+        places: &[usize],
+        is_hard: bool,
+        links: &Links,
+        bodies: &Bodies<D>,
+        dt: f64,
     ) {
-        let reported = self.torn.len();
-        for &index in &self.breakable {
-            let (tie, spring) = (&self.ties[index], &world.links.springs[index]);
-            if let Some(force) =
-                tie.torn_by.filter(|_| self.torn[..reported].binary_search(&index).is_err())
-            {
-                let point = motion.position(tie.a)
-                    + motion.separation(&world.scenery.space(), tie.a, tie.b) * 0.5;
-                events.push(Event::Break(Break {
-                    time,
-                    spring: spring.id,
-                    a: spring.a,
-                    b: spring.b,
-                    force,
-                    point,
-                }));
-                self.torn.push(index);
+        let element = match link.kind() {
+            LinkKind::Spring => {
+                let record = &links.springs.all[link.place()].link;
+                let inverse_mass = links.rows(link).map(|row| bodies.inverse_mass(row)).sum();
+                let coefficients = record.coefficients(inverse_mass, dt);
+                Element::Spring(SpringElement::new(record, [places[0], places[1]], coefficients))
             }
+            LinkKind::Bend => Element::Shape(ShapeElement::bend(
+                &links.bends.all[link.place()].link,
+                places.into(),
+            )),
+            LinkKind::Blob => Element::Shape(ShapeElement::blob(
+                &links.blobs.all[link.place()].link,
+                places.into(),
+            )),
+        };
+        if let Element::Spring(spring) = &element
+            && spring.is_plain()
+            && !is_hard
+        {
+            self.remove_unless_in_lanes(link);
+            return self.lanes.set(link.place(), spring);
         }
-        self.torn.sort_unstable();
+        self.remove(link, [places[0], places[1]]);
+        match element {
+            _ if is_hard => self.hard.insert(link, element),
+            Element::Spring(spring) => drop(self.springs.insert(link, spring)),
+            Element::Shape(shape) => drop(self.shapes.insert(link, shape)),
+        }
     }
 
-    /// The places in the world's list of the springs that tore in this step.
-    pub fn torn(&self) -> impl Iterator<Item = usize> {
-        self.torn.iter().copied()
+    /// Removes a link, if it is here. `places` are those of its first two bodies.
+    pub fn remove(&mut self, link: LinkKey, places: [usize; 2]) {
+        self.remove_unless_in_lanes(link);
+        if link.kind() == LinkKind::Spring {
+            self.lanes.remove(link.place(), places);
+        }
+    }
+
+    fn remove_unless_in_lanes(&mut self, link: LinkKey) {
+        self.springs.remove(&link);
+        self.shapes.remove(&link);
+        self.hard.remove(link);
+    }
+
+    /// To be called after links or bodies have been added or removed.
+    pub fn arrange(&mut self, motion: &Motion<D>, bodies: &Bodies<D>) {
+        self.lanes.arrange(motion, &|place| bodies.id[motion.rows.get(place)].0);
+        self.hard.arrange(motion);
+    }
+
+    /// Undoes the tears of the last attempt at a step. Those that stood are then removed like any other.
+    pub fn mend(&mut self) {
+        self.lanes.mend();
+        for tear in self.tears.drain(..) {
+            let spring = self.springs.get_mut(&LinkKey::spring(tear.spring));
+            spring.into_iter().for_each(|spring| spring.is_torn = false);
+        }
+    }
+
+    /// Sets `total` to `held` plus the forces of the soft links. If `energy` is not empty, what each
+    /// stores is added to one of its free bodies.
+    pub fn add_forces(
+        &mut self,
+        reading: &Reading<'_, D>,
+        held: &Forces<D>,
+        total: &mut Forces<D>,
+        energy: &mut [f32],
+    ) {
+        let Reading { motion, space, time, may_tear, .. } = reading;
+        total.linear.resize(motion.len());
+        total.torque.clone_from(&held.torque);
+        self.lanes.add_forces(reading, &held.linear, &mut total.linear, energy, &mut self.tears);
+
+        for (link, spring) in &mut self.springs {
+            let span = spring.span_in(motion, space);
+            let stretch = span.length - spring.rest_at(*time);
+            let mut force = spring.force(&span, stretch, motion);
+            let taut = spring.allow(stretch, stretch).unwrap_or(0.0);
+            store(energy, motion, &[spring.a, spring.b], 0.5 * spring.stiffness * taut * taut);
+            let load = force.dot(span.direction).abs();
+            if *may_tear && load > spring.break_force {
+                spring.is_torn = true;
+                self.tears.push(Tear {
+                    spring: link.place(),
+                    bodies: [spring.a, spring.b],
+                    force: load,
+                });
+                force = force.limit(spring.break_force);
+            }
+            pull_together(total, spring, span.arms, force);
+        }
+        for shape in self.shapes.values() {
+            let error = shape.error_in(motion, space, &mut self.gradient);
+            store(energy, motion, &shape.bodies, 0.5 * shape.stiffness * error * error);
+            push_shape(total, shape, error, &self.gradient, motion);
+        }
+    }
+}
+
+/// Adds `force` to a spring's end on `a`, and its opposite to the end on `b`.
+#[inline]
+pub(super) fn pull_together<const D: usize>(
+    total: &mut Forces<D>,
+    spring: &SpringElement,
+    arms: [Vector<D>; 2],
+    force: Vector<D>,
+) {
+    total.linear.add(spring.a, force);
+    total.linear.add(spring.b, -force);
+    if spring.offsets.is_some() {
+        total.torque.resize(total.linear.rows(), 0.0);
+        total.torque[spring.a] += arms[0].cross(force).z();
+        total.torque[spring.b] -= arms[1].cross(force).z();
+    }
+}
+
+/// Adds the forces of a shape that has this error and gradient.
+#[inline]
+pub(super) fn push_shape<const D: usize>(
+    total: &mut Forces<D>,
+    shape: &ShapeElement,
+    error: f32,
+    gradient: &[Vector<D>],
+    motion: &Motion<D>,
+) {
+    let rate = shape.rate(gradient, |place| motion.velocity.get(place));
+    let push = -shape.stiffness * error - shape.damping * rate;
+    shape
+        .bodies
+        .iter()
+        .zip(gradient)
+        .for_each(|(&place, &slope)| total.linear.add(place, slope * push));
+}
+
+/// Adds a link's energy to the first of its bodies that is free, if energy is wanted.
+#[inline]
+pub(super) fn store<const D: usize>(
+    energy: &mut [f32],
+    motion: &Motion<D>,
+    bodies: &[usize],
+    amount: f32,
+) {
+    if !energy.is_empty() {
+        let keeper = bodies.iter().find(|&&place| motion.inverse_mass[place] > 0.0);
+        energy[*keeper.unwrap_or(&bodies[0])] += amount;
     }
 }

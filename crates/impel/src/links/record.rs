@@ -1,30 +1,37 @@
 //! A spring as the world stores it.
 
-use super::{Spring, SpringId};
-use crate::{BodyId, BodyKey, Error, Params, Result, Vector, World};
+use super::{Drive, Spring};
+use crate::bodies::Bodies;
+use crate::math::Space;
+use crate::{BodyId, BodyKey, Error, Params, Result, Vector};
 
-/// Most springs need only three numbers, so only the others keep their whole description.
+/// Most springs need only four numbers, so only the others keep their whole description.
 #[derive(Clone, Debug)]
 pub(crate) struct SpringRecord {
-    pub id: SpringId,
     pub a: BodyId,
     pub b: BodyId,
-    pub alive: bool,
+
     pub rest: f32,
     stiffness: f32,
     damping: f32,
+    /// Infinite if it has none.
+    pub break_force: f32,
+    /// Its pull at the end of the last step, if it is in a linkage. Otherwise 0.
+    pub tension: f32,
     pub special: Option<Box<Spring>>,
 }
 
 impl SpringRecord {
-    pub fn new<const D: usize>(world: &World<D>, id: SpringId, spring: Spring) -> Result<Self> {
+    pub fn new<const D: usize>(
+        spring: Spring,
+        bodies: &Bodies<D>,
+        space: &Space<D>,
+    ) -> Result<Self> {
         spring.validate()?;
         let end = |key: &Option<BodyKey>, name: &str| match key {
-            Some(key) => world
-                .bodies
-                .require(key)
-                .map(|row| world.bodies.view(row))
-                .map_err(|error| error.at(name)),
+            Some(key) => {
+                bodies.require(key).map(|row| bodies.view(row)).map_err(|error| error.at(name))
+            }
             None => Err(Error::missing(name)),
         };
         let (a, b) = (end(&spring.a, "a")?, end(&spring.b, "b")?);
@@ -39,11 +46,18 @@ impl SpringRecord {
         }
         let rest = spring.rest.unwrap_or_else(|| {
             let arms = arm::<D>(spring.b_offset, b.angle()) - arm(spring.a_offset, a.angle());
-            (world.scenery.space().offset(a.position(), b.position()) + arms).length()
+            (space.offset(a.position(), b.position()) + arms).length()
         });
-        let (stiffness, damping) = (spring.stiffness.unwrap_or(0.0), spring.damping);
-        let mut record =
-            Self { id, a: a.id(), b: b.id(), alive: true, rest, stiffness, damping, special: None };
+        let mut record = Self {
+            a: a.id(),
+            b: b.id(),
+            rest,
+            stiffness: spring.stiffness.unwrap_or(0.0),
+            damping: spring.damping,
+            break_force: spring.break_force.unwrap_or(f32::INFINITY),
+            tension: 0.0,
+            special: None,
+        };
         let whole = spring.a(a.id()).b(b.id()).rest(rest);
         if whole != record.describe() {
             record.special = Some(Box::new(whole));
@@ -54,11 +68,30 @@ impl SpringRecord {
     pub fn describe(&self) -> Spring {
         match &self.special {
             Some(spring) => (**spring).clone(),
-            None => Spring::between(self.a, self.b)
-                .rest(self.rest)
-                .stiffness(self.stiffness)
-                .damping(self.damping),
+            None => {
+                let plain =
+                    Spring::between(self.a, self.b).rest(self.rest).stiffness(self.stiffness);
+                let break_force = self.break_force.is_finite().then_some(self.break_force);
+                Spring { break_force, ..plain.damping(self.damping) }
+            }
         }
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = BodyId> {
+        [self.a, self.b].into_iter()
+    }
+
+    pub fn drive(&self) -> Option<Drive> {
+        self.special.as_ref()?.drive
+    }
+
+    /// Where it is tied to each body, if either is off centre.
+    #[inline]
+    pub fn offsets(&self) -> Option<[Vector<2>; 2]> {
+        let offsets = self.special.as_ref().map(|spring| [spring.a_offset, spring.b_offset]);
+        offsets
+            .filter(|offsets| *offsets != [None; 2])
+            .map(|offsets| offsets.map(Option::unwrap_or_default))
     }
 
     /// Its stiffness and damping, between bodies whose inverse masses add up to `inverse_mass`.

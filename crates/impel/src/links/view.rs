@@ -1,8 +1,10 @@
 //! Reading one spring.
 
 use super::record::arm;
-use super::{Acts, SpringId, SpringRecord};
-use crate::{BodyView, Vector, World};
+use super::{Acts, Links, SpringRecord};
+use crate::bodies::Bodies;
+use crate::math::Space;
+use crate::{BodyView, SpringId, Vector};
 
 /// A spring as it is now, borrowed from a world.
 ///
@@ -19,22 +21,37 @@ use crate::{BodyView, Vector, World};
 /// ```
 #[derive(Clone, Copy)]
 pub struct SpringView<'a, const D: usize> {
-    world: &'a World<D>,
+    surroundings: Surroundings<'a, D>,
+    id: SpringId,
     record: &'a SpringRecord,
     rows: [usize; 2],
 }
 
+/// What a view needs besides the links.
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings<'a, const D: usize> {
+    pub bodies: &'a Bodies<D>,
+    pub space: Space<D>,
+    pub time: f64,
+    pub dt: f64,
+}
+
 impl<'a, const D: usize> SpringView<'a, D> {
-    /// Nothing if the spring, or a body of its, has been removed.
+    /// The spring at a place in the list, which must be alive.
     #[inline]
-    pub(crate) fn of(world: &'a World<D>, record: &'a SpringRecord) -> Option<Self> {
-        let rows = [world.bodies.row(record.a)?, world.bodies.row(record.b)?];
-        record.alive.then_some(Self { world, record, rows })
+    pub(crate) fn of(links: &'a Links, place: usize, surroundings: Surroundings<'a, D>) -> Self {
+        let stored = &links.springs.all[place];
+        Self {
+            surroundings,
+            id: SpringId(stored.id),
+            record: &stored.link,
+            rows: links.spring_rows(place),
+        }
     }
 
     /// Its id.
     pub fn id(self) -> SpringId {
-        self.record.id
+        self.id
     }
 
     /// Its name.
@@ -44,18 +61,18 @@ impl<'a, const D: usize> SpringView<'a, D> {
 
     /// The body at one end.
     pub fn a(self) -> BodyView<'a, D> {
-        self.world.bodies.view(self.rows[0])
+        self.surroundings.bodies.view(self.rows[0])
     }
 
     /// The body at the other end.
     pub fn b(self) -> BodyView<'a, D> {
-        self.world.bodies.view(self.rows[1])
+        self.surroundings.bodies.view(self.rows[1])
     }
 
     /// Where it is tied to `a` and to `b`. If it crosses a wrapped edge, the second lies past it.
     pub fn ends(self) -> [Vector<D>; 2] {
         let (a, b, special) = (self.a(), self.b(), self.record.special.as_deref());
-        let far = a.position() + self.world.scenery.space().offset(a.position(), b.position());
+        let far = a.position() + self.surroundings.space.offset(a.position(), b.position());
         [
             a.position() + arm(special.and_then(|spring| spring.a_offset), a.angle()),
             far + arm(special.and_then(|spring| spring.b_offset), b.angle()),
@@ -70,8 +87,8 @@ impl<'a, const D: usize> SpringView<'a, D> {
 
     /// Its rest length at this moment, which a drive changes.
     pub fn rest(self) -> f32 {
-        let drive = self.record.special.as_ref().and_then(|spring| spring.drive);
-        self.record.rest * drive.map_or(1.0, |drive| drive.factor(self.world.time()))
+        let drive = self.record.drive();
+        self.record.rest * drive.map_or(1.0, |drive| drive.factor(self.surroundings.time))
     }
 
     /// Force for each unit of stretch, however it was given.
@@ -91,12 +108,12 @@ impl<'a, const D: usize> SpringView<'a, D> {
 
     /// Whether it is a muscle.
     pub fn is_driven(self) -> bool {
-        self.record.special.as_ref().is_some_and(|spring| spring.drive.is_some())
+        self.record.drive().is_some()
     }
 
     fn coefficients(self) -> (f32, f32) {
-        let [a, b] = self.rows.map(|row| self.world.bodies.inverse_mass(row));
-        self.record.coefficients(a + b, self.world.dt())
+        let [a, b] = self.rows.map(|row| self.surroundings.bodies.inverse_mass(row));
+        self.record.coefficients(a + b, self.surroundings.dt)
     }
 }
 

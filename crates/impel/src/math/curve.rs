@@ -78,6 +78,19 @@ impl Curve {
         }
     }
 
+    /// The distance from which it is zero, if there is one.
+    pub(crate) fn range(&self) -> Option<f32> {
+        let last = self.points.as_ref().and_then(|points| points.last());
+        self.cutoff.or(last.filter(|last| last.y() == 0.0 && last.x() > 0.0).map(|last| last.x()))
+    }
+
+    /// The distance at which its formula reaches its `max`.
+    pub(crate) fn corner(&self) -> Option<f32> {
+        let base =
+            libm::powf(self.scale * self.max.filter(|_| self.points.is_none())?, -1.0 / self.power);
+        Some((base - self.shift) / self.scale).filter(|corner| corner.is_finite())
+    }
+
     /// A warning about the key `curve`, if it jumps.
     pub(crate) fn jump_warning(&self) -> Option<Warning> {
         let (jump, cutoff) = (self.jump(), self.cutoff?);

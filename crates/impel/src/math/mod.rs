@@ -6,8 +6,10 @@ mod noise;
 mod precise;
 mod random;
 mod region;
+mod sets;
 mod space;
 mod vector;
+mod well;
 mod wide;
 
 pub(crate) use curve::Sampler;
@@ -18,8 +20,10 @@ pub(crate) use precise::{Precise, greater, lesser};
 pub use random::Random;
 pub(crate) use random::{Hasher, hash_text};
 pub use region::Region;
+pub(crate) use sets::DisjointSets;
 pub(crate) use space::Space;
 pub use vector::Vector;
+pub(crate) use well::Well;
 pub(crate) use wide::{LANES, Laps, Wide, gather, greatest, least, only, positive, saturate};
 
 /// The lesser of two numbers. Unlike `f32::min`, every platform agrees on zeros and NaN.

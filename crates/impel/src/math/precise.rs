@@ -76,6 +76,19 @@ impl<const D: usize> Precise<D> {
         Precise([-self[1], self[0]]).resize()
     }
 
+    /// Two unit vectors at right angles to this unit vector and to each other. In 2D only the first
+    /// is of use.
+    #[inline]
+    pub fn across(self) -> [Self; 2] {
+        if D == 2 {
+            return [self.perpendicular(), Self::ZERO];
+        }
+        let least = (1..D)
+            .fold(0, |best, axis| if self[axis].abs() < self[best].abs() { axis } else { best });
+        let first = self.around(Precise::along(least, 1.0)).direction_and_length().0;
+        [first, first.around(self.resize())]
+    }
+
     /// The cross product `axis × self`.
     #[inline(always)]
     pub fn around(self, axis: Precise<3>) -> Self {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::bodies::{Columns, Rows};
+use crate::bodies::{Columns, Members, Rows};
 use crate::exec::precompiled;
-use crate::step::{Runner, Workspace, with_workspace};
+use crate::step::{Runner, Workspace};
 use crate::{BodyId, Cap, ForceId, Result, Role, Vector, World};
 
 /// Each force on each body, as the next step would find it. See [`World::explain`].
@@ -27,6 +27,7 @@ use crate::{BodyId, Cap, ForceId, Result, Role, Vector, World};
 pub struct Explanation<const D: usize> {
     step: u64,
     parts: Vec<Part<D>>,
+    by_body: PartsByBody,
     uncapped: Part<D>,
     total: Columns<D>,
 }
@@ -39,7 +40,7 @@ pub struct Part<const D: usize> {
     name: String,
     source: Option<ForceId>,
     role: Role,
-    /// Every body of the world.
+    /// The id in each row of the table.
     ids: Arc<[BodyId]>,
     /// The places in `ids` of the bodies that it is on, and what it gives each.
     rows: Rows,
@@ -69,7 +70,12 @@ impl<const D: usize> Explanation<D> {
 
     /// The name and vector of each part that is on a body.
     pub fn forces_on(&self, body: BodyId) -> impl Iterator<Item = (&str, Vector<D>)> {
-        self.parts.iter().filter_map(move |part| Some((part.name(), part.force_on(body)?)))
+        let row = self.uncapped.ids.binary_search(&body).ok();
+        let parts = row
+            .into_iter()
+            .flat_map(|row| self.by_body.on(row))
+            .map(|&part| &self.parts[part as usize]);
+        parts.filter_map(move |part| Some((part.name(), part.force_on(body)?)))
     }
 
     /// The sum of the parts on a body, before any cap.
@@ -123,13 +129,9 @@ impl<const D: usize> Part<D> {
         self.rows.position(self.ids.binary_search(&body).ok()?)
     }
 
-    /// Zero on each of `rows`, or on every body.
-    fn zero(name: &str, ids: &Arc<[BodyId]>, rows: Option<&Rows>) -> Self {
-        let rows = rows.cloned().unwrap_or_else(|| {
-            let mut all = Rows::default();
-            all.set_range(0..ids.len());
-            all
-        });
+    /// Zero on each of `rows`.
+    fn zero(name: &str, ids: &Arc<[BodyId]>, rows: &Rows) -> Self {
+        let rows = rows.clone();
         let (mut force, torque) = (Columns::default(), vec![0.0; rows.len()]);
         force.zero(rows.len());
         Self {
@@ -180,41 +182,85 @@ impl<const D: usize> Part<D> {
 }
 
 /// As [`World::explain`], but it never tries the step, so the step itself may call it.
-pub(crate) fn explain_by_formula<const D: usize>(world: &World<D>) -> Result<Explanation<D>> {
+pub(super) fn explain_by_formula<const D: usize>(world: &World<D>) -> Result<Explanation<D>> {
     explain(world, false)
 }
 
 precompiled! {
     fn explain<const D: usize>(world: &World<D>, may_simulate: bool) -> Result<Explanation<D>> {
-        with_workspace(&mut world.clone(), |world, workspace| {
-            let ids: Arc<[BodyId]> = world.bodies.id.as_slice().into();
-            workspace.loads.find(world);
-            let mut parts = force_parts(world, workspace, &ids);
-            let mut total = Part::zero("", &ids, None);
-            let sums = [&workspace.loads.physical.force, &workspace.loads.steering.force];
-            for sum in sums {
-                (0..sum.rows()).for_each(|row| total.force.add(row, sum.get(row)));
+        explain_tidy(&world.tidied(), may_simulate)
+    }
+}
+
+fn explain_tidy<const D: usize>(world: &World<D>, may_simulate: bool) -> Result<Explanation<D>> {
+    let (inputs, mut workspace) = (world.inputs(), Workspace::default());
+    workspace.loads.check(inputs.context)?;
+    workspace.loads.find(&inputs);
+    let ids: Arc<[BodyId]> = world.bodies.id.as_slice().into();
+    let mut members = Members::default();
+    let everyone = members.refresh(&world.bodies, None);
+    let mut parts = force_parts(world, &mut workspace, &ids);
+    let mut total = Part::zero("", &ids, everyone);
+    for sum in [&workspace.loads.physical.linear, &workspace.loads.steering.linear] {
+        (0..sum.rows()).for_each(|row| total.add(row, sum.get(row), 0.0));
+    }
+    if world.links.keys().next().is_some() {
+        let mut springs = Part::zero("springs", &ids, everyone);
+        workspace.take_in(&inputs);
+        workspace.read_links(&inputs, may_simulate, |row, force, torque, _| {
+            springs.add(row, force, torque)
+        });
+        total.add_part(&springs);
+        parts.push(springs);
+    }
+    if !world.pushes.is_empty() {
+        let mut applied = Part::zero("applied", &ids, everyone);
+        for push in &world.pushes {
+            world
+                .bodies
+                .row(push.body)
+                .into_iter()
+                .for_each(|row| applied.add(row, push.force, push.torque));
+        }
+        parts.push(applied);
+    }
+    if world.settings.cap == Cap::All {
+        for (index, row) in everyone.iter().enumerate() {
+            total.force.set(index, total.force.get(index).limit(world.bodies.max_force[row]));
+        }
+    }
+    parts.iter().filter(|part| part.role == Role::Resistive).for_each(|part| total.add_part(part));
+    let mut uncapped = Part::zero("", &ids, everyone);
+    parts.iter().for_each(|part| uncapped.add_part(part));
+    let by_body = PartsByBody::new(&parts, ids.len());
+    Ok(Explanation { step: world.steps(), parts, by_body, uncapped, total: total.force })
+}
+
+/// For each row, the parts that are on it, so that a body's forces are found without asking every part.
+#[derive(Clone, Debug)]
+struct PartsByBody {
+    starts: Vec<usize>,
+    parts: Vec<u32>,
+}
+
+impl PartsByBody {
+    /// A counting sort, whose cursors end as the starts.
+    fn new<const D: usize>(parts: &[Part<D>], rows: usize) -> Self {
+        let mut starts = vec![0; rows + 1];
+        parts.iter().flat_map(|part| part.rows.iter()).for_each(|row| starts[row] += 1);
+        (1..=rows).for_each(|row| starts[row] += starts[row - 1]);
+        let mut listed = vec![0; starts[rows]];
+        for (index, part) in parts.iter().enumerate().rev() {
+            for row in part.rows.iter() {
+                starts[row] -= 1;
+                listed[starts[row]] = index as u32;
             }
-            if !workspace.network.ids.is_empty() {
-                let springs = link_part(world, workspace, &ids, may_simulate);
-                total.add_part(&springs);
-                parts.push(springs);
-            }
-            if !world.pushes.is_empty() {
-                let mut applied = Part::zero("applied", &ids, None);
-                for push in &world.pushes {
-                    world.bodies.row(push.body).into_iter().for_each(|row| applied.add(row, push.force, push.torque));
-                }
-                parts.push(applied);
-            }
-            for row in (0..ids.len()).filter(|_| world.settings.cap == Cap::All) {
-                total.force.set(row, total.force.get(row).limit(world.bodies.max_force[row]));
-            }
-            parts.iter().filter(|part| part.role == Role::Resistive).for_each(|part| total.add_part(part));
-            let mut uncapped = Part::zero("", &ids, None);
-            parts.iter().for_each(|part| uncapped.add_part(part));
-            Ok(Explanation { step: world.steps(), parts, uncapped, total: total.force })
-        })
+        }
+        Self { starts, parts: listed }
+    }
+
+    fn on(&self, row: usize) -> &[u32] {
+        &self.parts[self.starts[row]..self.starts[row + 1]]
     }
 }
 
@@ -226,6 +272,7 @@ fn force_parts<const D: usize>(
     let mut parts = Vec::new();
     for (slot, runner) in world
         .forces
+        .slots
         .iter()
         .zip(&mut workspace.loads.runners)
         .filter(|(slot, _)| slot.applied.is_enabled())
@@ -234,7 +281,7 @@ fn force_parts<const D: usize>(
             let mut part = Part {
                 source: Some(slot.id),
                 role: slot.applied.role(),
-                ..Part::zero(name, ids, Some(runner.members()))
+                ..Part::zero(name, ids, runner.members())
             };
             part.add_output(world, runner);
             parts.push(part);
@@ -249,34 +296,4 @@ fn force_parts<const D: usize>(
         }
     }
     parts
-}
-
-/// Hooke's law, unless the stiff method is holding springs too stiff for that to mean anything. Then
-/// it is the mean force that the solver gives each free body over the next step.
-fn link_part<const D: usize>(
-    world: &World<D>,
-    workspace: &mut Workspace<D>,
-    ids: &Arc<[BodyId]>,
-    may_simulate: bool,
-) -> Part<D> {
-    let mut part = Part::zero("springs", ids, None);
-    let solved =
-        may_simulate && workspace.network.is_saturated() && workspace.simulate(world).is_ok();
-    let (network, motion) = (&mut workspace.network, &mut workspace.linked.motion);
-    if solved {
-        for (row, &gained) in motion.rows.iter().zip(network.velocity_gained()) {
-            part.add(row, gained * (world.bodies.mass[row] * world.rate() as f32), 0.0);
-        }
-        return part;
-    }
-    motion.load_state(&world.bodies, network.ids.len());
-    motion.force.zero(motion.len());
-    motion.torque.clear();
-    network.begin_step();
-    network.drive_muscles(world.time());
-    network.add_forces(motion, &world.scenery.space(), world.simd.level(), false);
-    for (index, row) in motion.rows.iter().enumerate() {
-        part.add(row, network.force.get(index), network.torque.get(index).copied().unwrap_or(0.0));
-    }
-    part
 }

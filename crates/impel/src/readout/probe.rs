@@ -2,12 +2,12 @@
 //!
 //! It lives in a copy of the world, and the force's own kernel runs on it.
 
-use crate::bodies::Members;
+use crate::bodies::{Members, NEVER};
 use crate::exec::precompiled;
 use crate::forces::Slot;
 use crate::math::max;
 use crate::params::{Kind, ParamType, Value};
-use crate::step::{Runner, tidy};
+use crate::step::Runner;
 use crate::{
     AppliedForce, Body, BodyId, Error, ForceId, Result, Role, Selection, Target, Vector, World,
 };
@@ -89,9 +89,8 @@ pub(super) fn has_key<const D: usize>(force: &AppliedForce<D>, key: &str) -> boo
 
 /// The living rows of a selection, even if the table has not been closed up.
 fn rows_of<const D: usize>(world: &World<D>, selection: Option<&Selection>) -> Vec<usize> {
-    let mut members = Members::default();
-    let rows = members.refresh(&world.bodies, selection).iter();
-    rows.filter(|&row| world.bodies.alive[row]).collect()
+    let world = world.tidied();
+    Members::default().refresh(&world.bodies, selection).iter().collect()
 }
 
 /// A copy of a world, with test bodies that only one force is on.
@@ -107,7 +106,7 @@ pub(super) struct Bench<const D: usize> {
 impl<const D: usize> Bench<D> {
     pub fn new(world: &World<D>, force: &AppliedForce<D>, model: Option<BodyId>) -> Self {
         let mut world = world.clone();
-        tidy(&mut world);
+        world.bodies.tidy();
         let ids = |selection: Option<&Selection>| -> Vec<BodyId> {
             rows_of(&world, selection).into_iter().map(|row| world.bodies.id[row]).collect()
         };
@@ -128,7 +127,7 @@ impl<const D: usize> Bench<D> {
         let body = model.and_then(|id| world.describe_body(id)).unwrap_or_default();
         let max_speed = body.max_speed.or((force.role() == Role::Steering).then_some(1.0));
         let test_body = Body { name: None, rail: None, fixed: false, max_speed, ..body };
-        let slot = Slot { id: ForceId(0), applied, revision: 0, memory: Vec::new() };
+        let slot = Slot::new(ForceId(0), applied);
         Self { world, slot, others, test_body, runner: Runner::default() }
     }
 
@@ -136,7 +135,7 @@ impl<const D: usize> Bench<D> {
     pub fn add(&mut self, body: Body<D>) -> BodyId {
         let bodies = &mut self.world.bodies;
         let id = BodyId(bodies.next_id);
-        bodies.write(bodies.len(), id, body, u64::MAX);
+        bodies.write(bodies.len(), id, body, NEVER);
         bodies.next_id += 1;
         id
     }

@@ -1,7 +1,7 @@
 //! Energy and momentum.
 
 use crate::exec::precompiled;
-use crate::step::with_workspace;
+use crate::step::Workspace;
 use crate::{Result, World};
 
 /// The energy and momentum of the bodies that are not fixed. See [`World::totals`].
@@ -58,19 +58,20 @@ precompiled! {
             }
             totals.angular_momentum[2] += inertia * spin;
         }
-        with_workspace(&mut world.clone(), |world, workspace| {
-            let (network, motion) = (&mut workspace.network, &mut workspace.linked.motion);
-            motion.load_state(&world.bodies, network.ids.len());
-            network.drive_muscles(world.time());
-            totals.elastic = network.energy(motion, &world.scenery.space(), world.dt());
-            for (slot, runner) in world.forces.iter().zip(&mut workspace.loads.runners) {
-                let applied = &slot.applied;
-                if applied.is_enabled() && applied.options.region.is_none() {
-                    let energy = applied.force.energy(&runner.batch(world.context(), applied, &slot.memory));
-                    totals.potential += energy.unwrap_or(0.0) * f64::from(applied.options.weight);
-                }
+        let world = world.tidied();
+        let (inputs, mut workspace) = (world.inputs(), Workspace::default());
+        workspace.loads.check(inputs.context)?;
+        for (slot, runner) in world.forces.slots.iter().zip(&mut workspace.loads.runners) {
+            let applied = &slot.applied;
+            if applied.is_enabled() && applied.options.region.is_none() {
+                let energy = applied.force.energy(&runner.batch(inputs.context, applied, &slot.memories));
+                totals.potential += energy.unwrap_or(0.0) * f64::from(applied.options.weight);
             }
-            Ok(totals)
-        })
+        }
+        if world.links.graph.rows() > 0 {
+            workspace.take_in(&inputs);
+            workspace.read_links(&inputs, false, |_, _, _, energy| totals.elastic += f64::from(energy));
+        }
+        Ok(totals)
     }
 }

@@ -1,10 +1,8 @@
 //! Gathers the warnings of a world.
 
-use std::borrow::Cow;
-
 use crate::exec::precompiled;
 use crate::links::instability;
-use crate::step::{Runner, tidy};
+use crate::step::Runner;
 use crate::{Subject, Warning, World, collision};
 
 impl<const D: usize> World<D> {
@@ -17,16 +15,12 @@ impl<const D: usize> World<D> {
 
 precompiled! {
     fn warnings<const D: usize>(world: &World<D>) -> Vec<Warning> {
-        // A copy would double the peak memory of a large world, and only removals need one.
-        let mut world = Cow::Borrowed(world);
-        if world.bodies.dead > 0 || world.links.dead > 0 {
-            tidy(world.to_mut());
-        }
-        let mut warnings = Vec::from_iter(instability(&world));
+        let world = world.tidied();
+        let mut warnings = Vec::from_iter(instability(&world.links, &world.bodies, &world.settings));
 
         let mut runner = Runner::default();
-        for slot in world.forces.iter().filter(|slot| slot.applied.is_enabled()) {
-            let advice = slot.applied.force.advice(&runner.batch(world.context(), &slot.applied, &slot.memory));
+        for slot in world.forces.slots.iter().filter(|slot| slot.applied.is_enabled()) {
+            let advice = slot.applied.force.advice(&runner.batch(world.context(), &slot.applied, &slot.memories));
             warnings.extend(advice.into_iter().map(|warning| warning.about(Subject::Force(slot.id))));
         }
         warnings.extend(collision::warnings(&world.scenery, &world.bodies, world.dt()));

@@ -39,6 +39,18 @@ impl<const D: usize> Aabb<D> {
         }
     }
 
+    #[inline(always)]
+    pub fn overlaps(self, other: Self) -> bool {
+        (0..D).fold(true, |all, axis| {
+            all & (self.low[axis] < other.high[axis]) & (self.high[axis] > other.low[axis])
+        })
+    }
+
+    #[inline(always)]
+    pub fn holds(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
     pub fn corners(self) -> impl Iterator<Item = Precise<D>> {
         let ends = [self.low, self.high];
         (0..1 << D)

@@ -18,6 +18,9 @@ pub(crate) struct BallPath<const D: usize> {
     pub radius: f64,
 }
 
+/// In `order`, a place whose item has gone.
+const VACANT: u32 = u32::MAX;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BoxTree<const D: usize> {
     /// The leaves, then each level above them, and last the root.
@@ -42,10 +45,33 @@ impl<const D: usize> BoxTree<D> {
         self.order
             .extend((0..count).map(|item| (item as u32, extent(item).low + extent(item).high)));
         halve(&mut self.order);
+        self.lay_out(count);
+        self.refit(extent);
+    }
+
+    /// Keeps the order of the items that stay, and puts those that are `added` last. Their boxes must
+    /// then be [`refit`](Self::refit).
+    pub fn renumber(
+        &mut self,
+        count: usize,
+        new_item: impl Fn(usize) -> Option<usize>,
+        added: &[u32],
+    ) {
+        for (item, _) in self.order.iter_mut().filter(|entry| entry.0 != VACANT) {
+            *item = new_item(*item as usize).map_or(VACANT, |new| new as u32);
+        }
+        self.order.extend(added.iter().map(|&item| (item, Vector::ZERO)));
+        self.lay_out(count);
+    }
+
+    fn lay_out(&mut self, count: usize) {
         self.places.resize(count, 0);
-        self.order.iter().zip(0..).for_each(|(entry, place)| self.places[entry.0 as usize] = place);
+        for (&(item, _), place) in self.order.iter().zip(0..).filter(|(entry, _)| entry.0 != VACANT)
+        {
+            self.places[item as usize] = place;
+        }
         self.levels.clear();
-        let (mut total, mut below) = (0, count);
+        let (mut total, mut below) = (0, self.order.len());
         while self.levels.is_empty() || below > 1 {
             self.levels.push(total);
             below = below.div_ceil(WIDTH).max(1);
@@ -53,13 +79,13 @@ impl<const D: usize> BoxTree<D> {
         }
         self.nodes.clear();
         self.nodes.resize(total, BoxPack::EMPTY);
-        self.refit(extent);
     }
 
     /// Takes new boxes for the same items, in the same order.
     pub fn refit(&mut self, extent: impl Fn(usize) -> Aabb<D>) {
         for (place, &(item, _)) in self.order.iter().enumerate() {
-            self.nodes[place / WIDTH].set(place % WIDTH, extent(item as usize));
+            let extent = if item == VACANT { Aabb::EMPTY } else { extent(item as usize) };
+            self.nodes[place / WIDTH].set(place % WIDTH, extent);
         }
         for starts in self.levels.windows(2) {
             for child in 0..starts[1] - starts[0] {
@@ -69,6 +95,7 @@ impl<const D: usize> BoxTree<D> {
         }
     }
 
+    /// How many places it has, vacant ones too.
     pub fn len(&self) -> usize {
         self.order.len()
     }

@@ -144,14 +144,10 @@ impl<const D: usize> Grid<D> {
         self.entries.resize(len, Entry::default());
         if !is_shared(len, GRAIN) {
             let entries = &mut self.entries[..];
-            return match rows.as_range() {
-                Some(rows) => {
-                    rows.zip(places).for_each(|(row, &to)| entries[to as usize] = entry(row))
-                }
-                None => {
-                    rows.iter().zip(places).for_each(|(row, &to)| entries[to as usize] = entry(row))
-                }
-            };
+            for (index, run) in rows.runs() {
+                run.zip(&places[index..]).for_each(|(row, &to)| entries[to as usize] = entry(row));
+            }
+            return;
         }
         // Each thread fills a share of the entries, and skims every place for those in its share.
         let share = len.div_ceil(rayon::current_num_threads().min(8));

@@ -12,7 +12,7 @@ fn check<const D: usize>(points: &[Vector<D>], space: Space<D>, reach: f32) -> u
     state.columns_mut().for_each(|column| column.resize(points.len(), 0.0));
     points.iter().enumerate().for_each(|(row, &point)| state.position.set(row, point));
     let mut rows = Rows::default();
-    rows.set_range(0..points.len());
+    rows.set(0..points.len());
     let mut grid = Grid::default();
     grid.build(&Points { state: &state, space, level: Simd::Auto.level() }, &rows, reach);
     assert!(grid.layout.cells() <= Layout::<D>::most_cells(points.len()));

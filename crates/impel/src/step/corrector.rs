@@ -1,11 +1,11 @@
 //! Runs the steering forces that correct the others, such as avoidance.
 
-use super::Runner;
 use super::loads::{accumulate, active};
+use super::{Inputs, Runner};
 use crate::bodies::Columns;
 use crate::forces::{Intents, rank};
 use crate::math::{clamp, max, min};
-use crate::{Combine, Context, Role, Vector, World};
+use crate::{Combine, Context, Role, Vector};
 
 /// Columns with a row for each body of the table.
 #[derive(Default)]
@@ -22,8 +22,15 @@ pub(super) struct Corrector<const D: usize> {
 
 impl<const D: usize> Corrector<D> {
     /// The other steering forces must have run. Each correction sees those made before it.
-    pub fn run(&mut self, world: &World<D>, runners: &mut [Runner<D>], physical: &Columns<D>) {
-        let enabled = world.forces.iter().enumerate().filter(|(_, slot)| slot.applied.is_enabled());
+    pub fn run(
+        &mut self,
+        inputs: &Inputs<'_, D>,
+        runners: &mut [Runner<D>],
+        physical: &Columns<D>,
+    ) {
+        let context = inputs.context;
+        let enabled =
+            context.forces.iter().enumerate().filter(|(_, slot)| slot.applied.is_enabled());
         self.order.clear();
         self.order.extend(
             enabled.filter_map(|(at, slot)| Some((slot.applied.force.correction_rank()?, at))),
@@ -31,13 +38,20 @@ impl<const D: usize> Corrector<D> {
         if self.order.is_empty() {
             return;
         }
-        match world.settings.combine {
+        match context.settings.combine {
             Combine::Sum => self.order.sort_unstable(),
             Combine::Priority => self.order.reverse(),
         }
-        self.gather_wishes(world, runners);
-        // Walls choose the route before the others make way along it. Then they look again with no
-        // range, which is to brake and not to swerve back into whoever was made way for.
+        self.gather_wishes(context, runners);
+        for push in inputs.pushes {
+            context
+                .bodies
+                .row(push.body)
+                .into_iter()
+                .for_each(|row| self.steering.add(row, push.force));
+        }
+        // Walls go first, so that the others make way along a route that is clear. They go again last,
+        // with no range to look ahead. Then they can only brake, and cannot undo the others' swerves.
         let is_walls = |&(rank, _): &(u8, usize)| Some(rank) == rank::WALLS;
         let order = std::mem::take(&mut self.order);
         let (walls, others) = (
@@ -45,45 +59,45 @@ impl<const D: usize> Corrector<D> {
             order.iter().copied().filter(|entry| !is_walls(entry)),
         );
         for (_, at) in walls.clone() {
-            self.correct(world, at, &mut runners[at], physical);
+            self.correct(context, at, &mut runners[at], physical);
         }
         for (_, at) in others.clone() {
-            self.correct(world, at, &mut runners[at], physical);
-            self.claim_budget(world, &mut runners[at]);
+            self.correct(context, at, &mut runners[at], physical);
+            self.claim_budget(context, &mut runners[at]);
         }
         self.range.fill(0.0);
         for (_, at) in walls {
             let runner = &mut runners[at];
             if others.clone().next().is_some() {
                 std::mem::swap(&mut self.earlier, &mut runner.output.force);
-                self.correct(world, at, runner, physical);
+                self.correct(context, at, runner, physical);
                 (0..self.earlier.rows())
                     .for_each(|index| runner.output.force.add(index, self.earlier.get(index)));
             }
-            self.claim_budget(world, runner);
+            self.claim_budget(context, runner);
         }
         self.order = order;
     }
 
     fn correct(
         &mut self,
-        world: &World<D>,
+        context: Context<'_, D>,
         at: usize,
         runner: &mut Runner<D>,
         physical: &Columns<D>,
     ) {
         let Self { steering, range, gain, .. } = self;
         let (slot, intents) =
-            (&world.forces[at], Some(Intents { steering, physical, range, gain }));
-        runner.run(Context { intents, ..world.context() }, slot, &*slot.applied.force);
+            (&context.forces[at], Some(Intents { steering, physical, range, gain }));
+        runner.run(Context { intents, ..context }, slot, &*slot.applied.force);
         for (sum, part) in steering.iter_mut().zip(runner.output.force.iter()) {
-            accumulate(sum, world.bodies.len(), runner.rows(), part);
+            accumulate(sum, context.bodies.len(), runner.rows(), part);
         }
     }
 
     /// Under priority, turns a correction that has been made into its claim on the budget.
-    fn claim_budget(&self, world: &World<D>, runner: &mut Runner<D>) {
-        if world.settings.combine != Combine::Priority {
+    fn claim_budget(&self, context: Context<'_, D>, runner: &mut Runner<D>) {
+        if context.settings.combine != Combine::Priority {
             return;
         }
         let (rows, output) = runner.rows_and_output();
@@ -93,28 +107,28 @@ impl<const D: usize> Corrector<D> {
                 let others = self.steering.get(row) - correction;
                 output
                     .force
-                    .set(index, first_claim(others, correction, world.bodies.max_force[row]));
+                    .set(index, first_claim(others, correction, context.bodies.max_force[row]));
             }
         }
     }
 
     /// Adds up the steering before any cap, since a stiff wish shows its velocity only so. Under
     /// priority, a force counts by the share of the budget that is left for it.
-    fn gather_wishes(&mut self, world: &World<D>, runners: &mut [Runner<D>]) {
-        let (len, max_force) = (world.bodies.len(), &world.bodies.max_force);
+    fn gather_wishes(&mut self, context: Context<'_, D>, runners: &mut [Runner<D>]) {
+        let (len, max_force) = (context.bodies.len(), &context.bodies.max_force);
         self.steering.zero(len);
         self.range.clear();
         self.range.resize(len, f32::INFINITY);
         self.gain.clear();
         self.gain.resize(len, 0.0);
-        if world.settings.combine == Combine::Priority {
+        if context.settings.combine == Combine::Priority {
             self.budget.clone_from(max_force);
         }
-        for (_, runner) in active(world, runners, &[Role::Steering]) {
+        for (_, runner) in active(context.forces, runners, &[Role::Steering]) {
             let (rows, output) = (runner.rows(), &runner.output);
             rows.scatter(&output.range, &mut self.range, |least, own| *least = min(*least, *own));
             accumulate(&mut self.gain, len, rows, &output.gain);
-            if world.settings.combine == Combine::Sum {
+            if context.settings.combine == Combine::Sum {
                 for (sum, part) in self.steering.iter_mut().zip(output.force.iter()) {
                     accumulate(sum, len, rows, part);
                 }

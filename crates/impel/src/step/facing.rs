@@ -1,13 +1,19 @@
 //! Turns bodies to face their velocities.
 
-use crate::bodies::{Bodies, Rows};
+use crate::bodies::Bodies;
 use crate::math::{clamp, principal, turn_heading};
 
 /// Below this share of its top speed a body is parked, and its velocity is only noise.
 const PARKED: f32 = 0.01;
 
-pub(super) fn turn<const D: usize>(bodies: &mut Bodies<D>, rows: &Rows, dt: f32) {
-    for row in rows.iter() {
+pub(super) fn turn<const D: usize>(bodies: &mut Bodies<D>, dt: f32) {
+    if bodies.facing == 0 {
+        return;
+    }
+    for row in 0..bodies.len() {
+        if !bodies.traits[row].faces_velocity() || !bodies.alive[row] {
+            continue;
+        }
         let (velocity, max_speed) = (bodies.state.velocity.get(row), bodies.max_speed[row]);
         let (direction, speed) = velocity.direction_and_length();
         if speed == 0.0 || (max_speed.is_finite() && speed < PARKED * max_speed) {

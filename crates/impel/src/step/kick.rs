@@ -1,22 +1,21 @@
 //! The passes that change and check velocities. Each is a plain loop over columns, which the
 //! compiler vectorises for whichever instructions the dispatch picks.
 
-use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::Level;
 
-use super::Motion;
-use crate::Vector;
-use crate::bodies::Columns;
+use crate::bodies::Bodies;
 use crate::exec::{GRAIN, dispatch, for_pieces};
 use crate::limits::MAGNITUDE;
 use crate::math::max;
+use crate::solver::{Motion, Presence, Substep};
+use crate::{Resistance, Vector};
 
 /// `velocity += force / mass * h`, and likewise for spin. `torque` may be empty.
 pub(super) fn accelerate<const D: usize>(
     motion: &mut Motion<D>,
-    force: &Columns<D>,
+    force: [&[f32]; D],
     torque: &[f32],
     h: f32,
     level: Level,
@@ -59,15 +58,12 @@ pub(super) fn response(load: f32, inverse: f32) -> f32 {
     if inverse == 0.0 { 0.0 } else { load * inverse }
 }
 
-pub(super) fn accelerate_by_held<const D: usize>(motion: &mut Motion<D>, h: f32, level: Level) {
-    let (force, torque) = (std::mem::take(&mut motion.force), std::mem::take(&mut motion.torque));
-    accelerate(motion, &force, &torque, h, level);
-    (motion.force, motion.torque) = (force, torque);
-}
-
 /// Applies a cap on all forces after the fact, for a solver that gives only velocities.
 pub(super) fn cap_acceleration<const D: usize>(motion: &mut Motion<D>, h: f32) {
     for (index, max_force) in motion.max_force.iter().enumerate() {
+        if max_force.is_infinite() {
+            continue;
+        }
         let acceleration = motion.acceleration.get(index);
         let allowed = acceleration.limit(max_force * motion.inverse_mass[index]);
         motion.velocity.add(index, (allowed - acceleration) * h);
@@ -88,6 +84,7 @@ fn limit_piece<const D: usize>(level: Level, vectors: [&mut [f32]; D], limits: &
 
 #[inline(always)]
 fn limit_lanes<const D: usize>(mut vectors: [&mut [f32]; D], limits: &[f32]) {
+    const TOO_LONG_TO_SQUARE: f32 = 1e18;
     /// 2^-65, which brings any square back within range, exactly.
     const SHRINK: f32 = 0.5 / 18_446_744_073_709_551_616.0;
     for axis in 0..D {
@@ -98,7 +95,7 @@ fn limit_lanes<const D: usize>(mut vectors: [&mut [f32]; D], limits: &[f32]) {
         for axis in 0..D {
             largest = max(largest, vectors[axis][index].abs());
         }
-        let scale = if largest > 1e18 { SHRINK } else { 1.0 };
+        let scale = if largest > TOO_LONG_TO_SQUARE { SHRINK } else { 1.0 };
         let mut squared = 0.0;
         for axis in 0..D {
             squared += (vectors[axis][index] * scale) * (vectors[axis][index] * scale);
@@ -111,50 +108,98 @@ fn limit_lanes<const D: usize>(mut vectors: [&mut [f32]; D], limits: &[f32]) {
     }
 }
 
+/// What slows the bodies of a working copy. A column is empty if it would do nothing.
+#[derive(Default)]
+pub(super) struct Brakes {
+    /// The share of its velocity that each keeps over a whole kick, and over half of one.
+    decay: Vec<f32>,
+    half_decay: Vec<f32>,
+    pub resistance: Vec<Resistance>,
+}
+
+impl Brakes {
+    pub fn load_damping<const D: usize>(
+        &mut self,
+        motion: &Motion<D>,
+        bodies: &Bodies<D>,
+        h: f32,
+        has_half_kicks: bool,
+    ) {
+        motion.gather_unless_neutral(&bodies.damping, 0.0, &mut self.decay);
+        self.half_decay.clear();
+        self.half_decay.extend_from_slice(if has_half_kicks { &self.decay } else { &[] });
+        for (column, time) in [(&mut self.decay, h), (&mut self.half_decay, 0.5 * h)] {
+            // Bodies come in runs of like ones, which need only one exponential.
+            let mut known = (0.0, 1.0);
+            for value in column {
+                if *value != known.0 {
+                    known = (*value, libm::expf(-*value * time));
+                }
+                *value = known.1;
+            }
+        }
+    }
+}
+
 /// Applies damping, resistance and the speed limit to the new velocity.
-pub(super) fn brake<const D: usize>(motion: &mut Motion<D>, h: f32, level: Level) {
-    let (decay, max_speed, resistance) = (&motion.decay, &motion.max_speed, &motion.resistance);
-    let (inverse_mass, inverse_inertia) = (&motion.inverse_mass, &motion.inverse_inertia);
-    if decay.is_empty() && max_speed.is_empty() && resistance.is_empty() {
+pub(super) fn brake<const D: usize>(
+    motion: &mut Motion<D>,
+    brakes: &Brakes,
+    substep: Substep,
+    level: Level,
+) {
+    /// The velocities from before are kept for this many bodies at a time.
+    const CHUNK: usize = 512;
+    let decay = if substep.kick < substep.h { &brakes.half_decay } else { &brakes.decay };
+    let (max_speed, inverse_mass, inverse_inertia) =
+        (&motion.max_speed, &motion.inverse_mass, &motion.inverse_inertia);
+    if decay.is_empty() && max_speed.is_empty() && brakes.resistance.is_empty() {
         return;
     }
     let columns =
         (motion.velocity.slices_mut(), motion.acceleration.slices_mut(), &mut motion.spin[..]);
     for_pieces(inverse_mass.len(), GRAIN, columns, &|piece, (mut velocity, acceleration, spin)| {
-        // Meanwhile, `acceleration` holds the velocity from before the substep.
-        for axis in 0..D {
-            acceleration[axis].iter_mut().zip(&*velocity[axis]).for_each(|(a, v)| *a = v - *a * h);
-            velocity[axis]
-                .iter_mut()
-                .zip(decay.get(piece.clone()).unwrap_or(&[]))
-                .for_each(|(v, decay)| *v *= decay);
-        }
-        for (local, (index, resistance)) in
-            piece.clone().zip(resistance.iter().skip(piece.start)).enumerate()
-        {
-            let (give, spin_give) = (inverse_mass[index] * h, inverse_inertia[index] * h);
-            let slowed = resist(
-                Vector::<D>::from_fn(|axis| velocity[axis][local]),
-                resistance.drag,
-                resistance.friction,
-                give,
-            );
-            (0..D).for_each(|axis| velocity[axis][local] = slowed[axis]);
-            spin[local] = resist(
-                Vector::new([spin[local]]),
-                resistance.spin_drag,
-                resistance.spin_friction,
-                spin_give,
-            )[0];
-        }
-        if !max_speed.is_empty() {
-            limit_piece(level, velocity.each_mut().map(|column| &mut **column), &max_speed[piece]);
-        }
-        for axis in 0..D {
-            acceleration[axis]
-                .iter_mut()
-                .zip(&*velocity[axis])
-                .for_each(|(a, v)| *a = (v - *a) * (1.0 / h));
+        let mut before = [[0.0; CHUNK]; D];
+        for start in (0..piece.len()).step_by(CHUNK) {
+            let own = start..piece.len().min(start + CHUNK);
+            let all = piece.start + own.start..piece.start + own.end;
+            let mut velocity = velocity.each_mut().map(|column| &mut column[own.clone()]);
+            for axis in 0..D {
+                before[axis][..own.len()].copy_from_slice(velocity[axis]);
+                let decay = decay.get(all.clone()).unwrap_or_default();
+                velocity[axis].iter_mut().zip(decay).for_each(|(part, decay)| *part *= decay);
+            }
+            for (local, resistance) in
+                brakes.resistance.get(all.clone()).unwrap_or_default().iter().enumerate()
+            {
+                let moving = Vector::<D>::from_fn(|axis| velocity[axis][local]);
+                let give = inverse_mass[all.start + local] * substep.kick;
+                let slowed = resist(moving, resistance.drag, resistance.friction, give);
+                (0..D).for_each(|axis| velocity[axis][local] = slowed[axis]);
+                let spin = &mut spin[start + local];
+                let give = inverse_inertia[all.start + local] * substep.kick;
+                *spin = resist(
+                    Vector::new([*spin]),
+                    resistance.spin_drag,
+                    resistance.spin_friction,
+                    give,
+                )[0];
+            }
+            if !max_speed.is_empty() {
+                limit_piece(
+                    level,
+                    velocity.each_mut().map(|column| &mut **column),
+                    &max_speed[all],
+                );
+            }
+            for axis in 0..D {
+                let changes =
+                    velocity[axis].iter().zip(&before[axis]).map(|(after, before)| after - before);
+                let acceleration = acceleration[axis][own.clone()].iter_mut();
+                acceleration
+                    .zip(changes)
+                    .for_each(|(sum, change)| *sum += change * (1.0 / substep.kick));
+            }
         }
     });
 }
@@ -180,45 +225,47 @@ pub(super) fn check_velocities<const D: usize>(
     motion: &Motion<D>,
     level: Level,
 ) -> Result<(), usize> {
-    check(motion, &|piece| {
-        let columns = motion.velocity.iter().chain([&motion.spin]);
-        columns.filter_map(|column| first_wild(level, &column[piece.clone()], None)).min()
+    check(motion, level, || {
+        motion.velocity.iter().chain([&motion.spin]).map(|column| (&column[..], None))
     })
 }
 
-/// An error is the row of the first body whose position or angle is out of range.
-pub(super) fn check_positions<const D: usize>(
+/// The same, for its position and angle too.
+pub(super) fn check_state<const D: usize>(motion: &Motion<D>, level: Level) -> Result<(), usize> {
+    check_velocities(motion, level)?;
+    check(motion, level, || {
+        let places = motion.origin.iter().zip(motion.offset.iter());
+        places
+            .map(|(origin, offset)| (&origin[..], Some(&offset[..])))
+            .chain([(&motion.angle[..], None)])
+    })
+}
+
+/// `columns` gives each column to check, with any that is to be added to it.
+fn check<'a, Each: Iterator<Item = (&'a [f32], Option<&'a [f32]>)>, const D: usize>(
     motion: &Motion<D>,
     level: Level,
-) -> Result<(), usize> {
-    check(motion, &|piece| {
-        let places = motion.origin.iter().zip(motion.offset.iter()).map(|(origin, offset)| {
-            first_wild(level, &origin[piece.clone()], Some(&offset[piece.clone()]))
-        });
-        places.chain([first_wild(level, &motion.angle[piece.clone()], None)]).flatten().min()
-    })
-}
-
-/// `find` gives the place in a piece of its first bad body.
-fn check<const D: usize>(
-    motion: &Motion<D>,
-    find: &(dyn Fn(Range<usize>) -> Option<usize> + Sync),
+    columns: impl Fn() -> Each + Sync,
 ) -> Result<(), usize> {
     let first = AtomicUsize::new(usize::MAX);
     for_pieces::<&mut [f32]>(motion.len(), GRAIN, &mut [], &|piece, _| {
-        if let Some(local) = find(piece.clone()) {
-            first.fetch_min(piece.start + local, Ordering::Relaxed);
+        for (column, offsets) in columns() {
+            let (offsets, share) = offsets.map_or((column, 0.0), |offsets| (offsets, 1.0));
+            let values = column[piece.clone()].iter().zip(&offsets[piece.clone()]);
+            let is_tame =
+                |(value, offset): (&f32, &f32)| (value + offset * share).abs() <= MAGNITUDE;
+            let any_wild: u32 = dispatch!(level, _ => values.clone().fold(0, |any, pair| any | u32::from(!is_tame(pair))));
+            for (place, _) in piece
+                .clone()
+                .zip(values)
+                .take_while(|_| any_wild != 0)
+                .filter(|&(_, pair)| !is_tame(pair))
+            {
+                if motion.presence(place) != Presence::Vacant {
+                    first.fetch_min(motion.rows.get(place), Ordering::Relaxed);
+                }
+            }
         }
     });
-    match first.into_inner() {
-        usize::MAX => Ok(()),
-        index => Err(motion.rows.get(index)),
-    }
-}
-
-fn first_wild(level: Level, column: &[f32], offsets: Option<&[f32]>) -> Option<usize> {
-    let (offsets, share) = offsets.map_or((column, 0.0), |offsets| (offsets, 1.0));
-    let tame = |(value, offset): (&f32, &f32)| (value + offset * share).abs() <= MAGNITUDE;
-    let wild: u32 = dispatch!(level, _ => column.iter().zip(offsets).map(|pair| u32::from(!tame(pair))).fold(0, |any, wild| any | wild));
-    if wild == 0 { None } else { column.iter().zip(offsets).position(|pair| !tame(pair)) }
+    Some(first.into_inner()).filter(|&row| row != usize::MAX).map_or(Ok(()), Err)
 }

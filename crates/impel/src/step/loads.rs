@@ -1,36 +1,43 @@
 //! Runs every force, and adds up what each body feels.
 
+use super::cohort::Cohort;
 use super::corrector::Corrector;
-use super::{Motion, Runner, kick};
-use crate::bodies::{Columns, Kinematics, Rows};
-use crate::forces::Slot;
+use super::{Inputs, Runner, kick};
+use crate::bodies::{Bodies, Rows};
+use crate::forces::{ClosePass, Memories, Partner, Slot};
 use crate::math::max;
-use crate::{Cap, Combine, Context, Resistance, Result, Role, World, exec};
+use crate::solver::Forces;
+use crate::{BodyId, Cap, Combine, Context, Resistance, Result, Role, Vector, exec};
 
 /// Sums with a row for each body of the table. One that nothing added to is empty.
 #[derive(Default)]
 pub(crate) struct Loads<const D: usize> {
     /// One for each of the world's forces.
     pub runners: Vec<Runner<D>>,
-    pub physical: Sum<D>,
-    /// Within `max_force`, unless the cap is on all forces.
-    pub steering: Sum<D>,
+    pub physical: Forces<D>,
+    /// The pulls among those that change too fast to be held.
+    pub(super) passes: Vec<ClosePass<D>>,
+    /// Steering, within `max_force` unless the cap is on all forces; and the pushes of this step.
+    pub steering: Forces<D>,
     resistance: Vec<Resistance>,
     corrector: Corrector<D>,
     /// Each body's steering gains, added up; and then what is left of its force budget.
     tally: Vec<f32>,
+    spare_memories: Memories,
 }
 
-#[derive(Default)]
-pub(crate) struct Sum<const D: usize> {
-    pub force: Columns<D>,
-    pub torque: Vec<f32>,
+/// A force and torque that act in the next step only.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Push<const D: usize> {
+    pub body: BodyId,
+    pub force: Vector<D>,
+    pub torque: f32,
 }
 
 /// Adds a force's column, if it used it, to the sum for a table of `len` rows.
 pub(super) fn accumulate(sum: &mut Vec<f32>, len: usize, rows: &Rows, part: &[f32]) {
     if sum.is_empty() && part.len() == len {
-        exec::copy(part, sum);
+        exec::extend(sum, part);
     } else if !part.is_empty() {
         exec::resize(sum, len);
         rows.merge([part], sum, |sum, [part]| *sum += part);
@@ -40,65 +47,71 @@ pub(super) fn accumulate(sum: &mut Vec<f32>, len: usize, rows: &Rows, part: &[f3
 /// Fills `sum` with some rows of two columns added together. Either may be unused.
 fn gather_sum(rows: &Rows, one: &[f32], other: &[f32], sum: &mut Vec<f32>) {
     rows.gather(if one.is_empty() { other } else { one }, sum);
-    match rows.as_range() {
-        _ if one.is_empty() || other.is_empty() => {}
-        Some(range) => exec::update(sum, [&other[range]], |sum, [part]| *sum += part),
-        None => sum.iter_mut().zip(rows.iter()).for_each(|(sum, row)| *sum += other[row]),
+    if !one.is_empty() && !other.is_empty() {
+        for (place, run) in rows.runs() {
+            exec::update(&mut sum[place..place + run.len()], [&other[run]], |sum, [part]| {
+                *sum += part
+            });
+        }
     }
 }
 
-impl<const D: usize> Sum<D> {
-    fn clear(&mut self) {
-        self.force.resize(0);
-        self.torque.clear();
+fn add_output<const D: usize>(sum: &mut Forces<D>, len: usize, runner: &Runner<D>) {
+    for (sum, part) in sum.linear.iter_mut().zip(runner.output.force.iter()) {
+        accumulate(sum, len, runner.rows(), part);
     }
-
-    fn add(&mut self, len: usize, runner: &Runner<D>) {
-        (0..D).for_each(|axis| {
-            accumulate(&mut self.force[axis], len, runner.rows(), &runner.output.force[axis])
-        });
-        accumulate(&mut self.torque, len, runner.rows(), &runner.output.torque);
-    }
+    accumulate(&mut sum.torque, len, runner.rows(), &runner.output.torque);
 }
 
 /// The forces that are switched on and have one of `roles`, with their runners.
 pub(super) fn active<'a, const D: usize>(
-    world: &'a World<D>,
+    forces: &'a [Slot<D>],
     runners: &'a mut [Runner<D>],
     roles: &'a [Role],
 ) -> impl Iterator<Item = (&'a Slot<D>, &'a mut Runner<D>)> {
-    world
-        .forces
+    forces
         .iter()
         .zip(runners)
         .filter(|(slot, _)| slot.applied.is_enabled() && roles.contains(&slot.applied.role()))
 }
 
 impl<const D: usize> Loads<D> {
-    pub(super) fn refresh(&mut self, world: &World<D>) -> Result<()> {
-        self.runners.resize_with(world.forces.len(), Runner::default);
-        world
+    /// Asks each force whether it can work, if anything has changed.
+    pub fn check(&mut self, context: Context<'_, D>) -> Result<()> {
+        self.runners.resize_with(context.forces.len(), Runner::default);
+        context
             .forces
             .iter()
             .zip(&mut self.runners)
-            .try_for_each(|(slot, runner)| runner.refresh(world, slot))
+            .try_for_each(|(slot, runner)| runner.refresh(context, slot))
+    }
+
+    /// Forgets the forces of the last step.
+    pub(super) fn forget(&mut self) {
+        self.physical.clear();
+        self.passes.clear();
     }
 
     /// Finds every force from the world's own state.
-    pub fn find(&mut self, world: &World<D>) {
-        self.find_physical(world, &world.bodies.state, world.time());
-        for (slot, runner) in active(world, &mut self.runners, &[Role::Steering, Role::Resistive]) {
+    pub fn find(&mut self, inputs: &Inputs<'_, D>) {
+        let context = inputs.context;
+        self.find_physical(context);
+        for (slot, runner) in
+            active(context.forces, &mut self.runners, &[Role::Steering, Role::Resistive])
+        {
             match slot.applied.force.correction_rank() {
-                None => runner.run(world.context(), slot, &*slot.applied.force),
+                None => runner.run(context, slot, &*slot.applied.force),
                 Some(_) => runner.output.clear(),
             }
         }
         self.resistance.clear();
-        for (_, runner) in
-            active(world, &mut self.runners, &[Role::Physical, Role::Steering, Role::Resistive])
-        {
+        for (_, runner) in active(
+            context.forces,
+            &mut self.runners,
+            &[Role::Physical, Role::Steering, Role::Resistive],
+        ) {
             if !runner.output.resistance.is_empty() {
-                self.resistance.resize(world.bodies.len(), Resistance::default());
+                self.resistance.resize(context.bodies.len(), Resistance::default());
                 runner.rows().scatter(
                     &runner.output.resistance,
                     &mut self.resistance,
@@ -106,37 +119,49 @@ impl<const D: usize> Loads<D> {
                 );
             }
         }
-        self.share_gains(world);
-        self.corrector.run(world, &mut self.runners, &self.physical.force);
-        self.combine_steering(world);
+        self.share_gains(context);
+        self.corrector.run(inputs, &mut self.runners, &self.physical.linear);
+        self.combine_steering(context);
+        for push in inputs.pushes {
+            if let Some(row) = context.bodies.row(push.body) {
+                self.steering.linear.resize(context.bodies.len());
+                self.steering.torque.resize(context.bodies.len(), 0.0);
+                self.steering.linear.add(row, push.force);
+                self.steering.torque[row] += push.torque;
+            }
+        }
     }
 
     /// Finds the physical forces, for a state that may be a trial.
-    pub(super) fn find_physical(&mut self, world: &World<D>, state: &Kinematics<D>, time: f64) {
-        let (context, len) = (Context { state, time, ..world.context() }, world.bodies.len());
-        self.physical.clear();
-        for (slot, runner) in active(world, &mut self.runners, &[Role::Physical]) {
-            runner.run(context, slot, &*slot.applied.force);
-            self.physical.add(len, runner);
+    pub(super) fn find_physical(&mut self, context: Context<'_, D>) {
+        self.forget();
+        for (index, (slot, runner)) in context.forces.iter().zip(&mut self.runners).enumerate() {
+            if slot.applied.is_enabled() && slot.applied.role() == Role::Physical {
+                runner.run(context, slot, &*slot.applied.force);
+                add_output(&mut self.physical, context.bodies.len(), runner);
+                self.passes.extend(runner.output.passes.iter().map(|pass| pass.of_force(index)));
+            }
         }
-        for (row, push) in
-            world.pushes.iter().filter_map(|push| Some((world.bodies.row(push.body)?, push)))
-        {
-            self.physical.force.resize(len);
-            self.physical.torque.resize(len, 0.0);
-            self.physical.force.add(row, push.force);
-            self.physical.torque[row] += push.torque;
+    }
+
+    /// Takes the close passes out of the physical forces, which leaves those that can be held.
+    pub(super) fn leave_out_passes(&mut self) {
+        for pass in &self.passes {
+            self.physical.linear.add(pass.row, -pass.held);
+            if let Partner::Body(other) = pass.partner {
+                self.physical.linear.add(other, pass.held);
+            }
         }
     }
 
     /// Where a body's requests would together remove more than all of its velocity error in one
     /// step, and so overshoot and jitter, divides each by the sum of their gains.
-    fn share_gains(&mut self, world: &World<D>) {
+    fn share_gains(&mut self, context: Context<'_, D>) {
         self.tally.clear();
-        for (_, runner) in active(world, &mut self.runners, &[Role::Steering]) {
-            accumulate(&mut self.tally, world.bodies.len(), runner.rows(), &runner.output.gain);
+        for (_, runner) in active(context.forces, &mut self.runners, &[Role::Steering]) {
+            accumulate(&mut self.tally, context.bodies.len(), runner.rows(), &runner.output.gain);
         }
-        for (_, runner) in active(world, &mut self.runners, &[Role::Steering]) {
+        for (_, runner) in active(context.forces, &mut self.runners, &[Role::Steering]) {
             let (rows, output) = runner.rows_and_output();
             for (index, _) in output.gain.iter().enumerate().filter(|(_, gain)| **gain > 0.0) {
                 let total = self.tally[rows.get(index)];
@@ -147,61 +172,75 @@ impl<const D: usize> Loads<D> {
         }
     }
 
-    fn combine_steering(&mut self, world: &World<D>) {
-        let (len, budgets) = (world.bodies.len(), &world.bodies.max_force);
+    fn combine_steering(&mut self, context: Context<'_, D>) {
+        let (len, budgets) = (context.bodies.len(), &context.bodies.max_force);
         self.steering.clear();
-        if world.settings.combine == Combine::Sum {
-            active(world, &mut self.runners, &[Role::Steering])
-                .for_each(|(_, runner)| self.steering.add(len, runner));
-            if world.settings.cap == Cap::Steering && self.steering.force.rows() > 0 {
-                kick::limit(self.steering.force.slices_mut(), budgets, world.simd.level());
+        if context.settings.combine == Combine::Sum {
+            active(context.forces, &mut self.runners, &[Role::Steering])
+                .for_each(|(_, runner)| add_output(&mut self.steering, len, runner));
+            if context.settings.cap == Cap::Steering && self.steering.linear.rows() > 0 {
+                kick::limit(self.steering.linear.slices_mut(), budgets, context.level);
             }
             return;
         }
         self.tally.clone_from(budgets);
-        self.steering.force.resize(len);
-        for (_, runner) in active(world, &mut self.runners, &[Role::Steering]) {
+        self.steering.linear.resize(len);
+        for (_, runner) in active(context.forces, &mut self.runners, &[Role::Steering]) {
             for (index, row) in runner.rows().iter().enumerate().take(runner.output.force.rows()) {
                 let taken = runner.output.force.get(index).limit(self.tally[row]);
                 self.tally[row] = max(self.tally[row] - taken.length(), 0.0);
-                self.steering.force.add(row, taken);
+                self.steering.linear.add(row, taken);
             }
             accumulate(&mut self.steering.torque, len, runner.rows(), &runner.output.torque);
         }
     }
 
-    /// The sum of the physical forces or of the steering, if there is just one of them.
-    pub(super) fn only_forces(&mut self) -> Option<&mut Columns<D>> {
-        match (self.physical.force.rows(), self.steering.force.rows()) {
-            (1.., 0) => Some(&mut self.physical.force),
-            (0, 1..) => Some(&mut self.steering.force),
-            _ => None,
-        }
+    /// The forces on some rows, if they are consecutive and only one of the sums is in use.
+    pub(super) fn only_force_on(&self, rows: &Rows) -> Option<[&[f32]; D]> {
+        let (_, run) = rows.runs().next().filter(|(_, run)| run.len() == rows.len())?;
+        let sum = match (self.physical.linear.rows(), self.steering.linear.rows()) {
+            (1.., 0) => &self.physical.linear,
+            (0, 1..) => &self.steering.linear,
+            _ => return None,
+        };
+        Some(sum.slices().map(|column| &column[run.clone()]))
     }
 
-    /// Gives an island the loads on its bodies.
-    pub(super) fn hand_to(&self, motion: &mut Motion<D>) {
-        for (axis, sum) in motion.force.iter_mut().enumerate() {
-            gather_sum(&motion.rows, &self.physical.force[axis], &self.steering.force[axis], sum);
-        }
-        motion.force.resize(motion.len());
-        self.hand_rest_to(motion);
+    /// Gives a cohort the loads on its bodies.
+    pub(super) fn hand_to(&self, cohort: &mut Cohort<D>) {
+        self.hand_force_to(cohort);
+        self.hand_rest_to(cohort);
     }
 
-    /// Gives an island all but the forces.
-    pub(super) fn hand_rest_to(&self, motion: &mut Motion<D>) {
-        gather_sum(&motion.rows, &self.physical.torque, &self.steering.torque, &mut motion.torque);
-        motion.rows.gather(&self.resistance, &mut motion.resistance);
+    pub(super) fn hand_force_to(&self, cohort: &mut Cohort<D>) {
+        for (axis, sum) in cohort.held.linear.iter_mut().enumerate() {
+            gather_sum(
+                &cohort.motion.rows,
+                &self.physical.linear[axis],
+                &self.steering.linear[axis],
+                sum,
+            );
+        }
+        cohort.held.linear.resize(cohort.motion.len());
+    }
+
+    /// Gives a cohort the torques and resistances.
+    pub(super) fn hand_rest_to(&self, cohort: &mut Cohort<D>) {
+        let rows = &cohort.motion.rows;
+        gather_sum(rows, &self.physical.torque, &self.steering.torque, &mut cohort.held.torque);
+        rows.gather(&self.resistance, &mut cohort.brakes.resistance);
     }
 
     /// Keeps what the forces want to remember, once the step has gone through.
-    pub(super) fn remember(&self, slots: &mut [Slot<D>], len: usize) {
+    pub(super) fn remember(&mut self, slots: &mut [Slot<D>], bodies: &Bodies<D>) {
         for (slot, runner) in slots.iter_mut().zip(&self.runners) {
             if slot.applied.is_enabled() && !runner.output.memory.is_empty() {
-                slot.memory.resize(len, [0.0; 4]);
-                runner
-                    .rows()
-                    .scatter(&runner.output.memory, &mut slot.memory, |kept, new| *kept = *new);
+                slot.memories.update(
+                    bodies,
+                    runner.rows(),
+                    &runner.output.memory,
+                    &mut self.spare_memories,
+                );
             }
         }
     }

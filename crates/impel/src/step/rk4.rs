@@ -4,12 +4,15 @@
 //! are at theirs, and the difference is added afterwards. Damping, resistance and the speed limit act
 //! once on the final velocity, as in Euler, so they are only first order.
 
-use super::island::{Island, substeps};
-use super::{Loads, Motion, Substep, kick};
+use fearless_simd::Level;
+
+use super::cohort::{Cohort, Shared};
+use super::{Inputs, Loads, kick};
 use crate::bodies::Kinematics;
-use crate::links::Network;
+use crate::solver::{Motion, Substep};
+
 use crate::math::{RK4_STAGES, clamp};
-use crate::{Event, Vector, World};
+use crate::{Context, Vector};
 
 #[derive(Default)]
 pub(super) struct Rk4<const D: usize> {
@@ -61,35 +64,38 @@ struct Stages<const D: usize> {
 }
 
 impl<const D: usize> Rk4<D> {
-    /// The island holds every body. An error is the row of one that went wrong.
+    /// The cohort holds every body. An error is the row of one that went wrong.
     pub fn run(
         &mut self,
-        world: &World<D>,
-        island: &mut Island<D>,
-        network: &mut Network<D>,
+        cohort: &mut Cohort<D>,
         loads: &mut Loads<D>,
-        events: &mut Vec<Event<D>>,
+        shared: &mut Shared<'_, D>,
     ) -> Result<(), usize> {
-        self.trial.columns_mut().for_each(|column| column.resize(world.bodies.len(), 0.0));
-        for substep in substeps(world, network.substeps) {
-            self.find_means(world, &mut island.motion, network, loads, substep)?;
-            self.prepare_sweep(&mut island.motion, world, substep.h);
-            network.report_tears(world, &island.motion, substep.start, events);
-            island.travel(world, substep, events)?;
-            self.finish_sweep(&mut island.motion, substep);
+        let context = shared.inputs.context;
+        self.trial.columns_mut().for_each(|column| column.resize(context.bodies.len(), 0.0));
+        for substep in
+            Substep::all(context.time, context.settings.dt(), cohort.pace.substeps, false)
+        {
+            let known_tears = cohort.network.tears.len();
+            self.find_means(shared.inputs, cohort, loads, substep)?;
+            self.prepare_sweep(cohort, substep, context.level);
+            cohort.report_tears(known_tears, substep.start, shared);
+            shared.context.enter(substep);
+            cohort.travel(shared)?;
+            self.finish_sweep(&mut cohort.motion, substep);
         }
-        kick::check_velocities(&island.motion, world.simd.level())
+        kick::check_state(&cohort.motion, context.level)
     }
 
     fn find_means(
         &mut self,
-        world: &World<D>,
-        motion: &mut Motion<D>,
-        network: &mut Network<D>,
+        inputs: &Inputs<'_, D>,
+        cohort: &mut Cohort<D>,
         loads: &mut Loads<D>,
         substep: Substep,
     ) -> Result<(), usize> {
-        let level = world.simd.level();
+        let level = inputs.context.level;
+        let motion = &cohort.motion;
         self.bodies.clear();
         self.bodies.extend((0..motion.len()).map(|index| Stages {
             place: Twin(motion.offset.get(index), motion.angle[index]),
@@ -99,6 +105,7 @@ impl<const D: usize> Rk4<D> {
         for (reach, weight) in RK4_STAGES {
             let (ahead, is_start) = (reach * substep.h, reach == 0.0);
             let time = substep.start + f64::from(ahead);
+            let motion = &mut cohort.motion;
             for (index, body) in self.bodies.iter_mut().enumerate() {
                 body.place.plus(Twin::velocity(motion, index), ahead).set_place(motion, index);
                 body.velocity.plus(body.acceleration, ahead).set_velocity(motion, index);
@@ -106,20 +113,19 @@ impl<const D: usize> Rk4<D> {
             }
             if !(is_start && substep.is_first) {
                 // Forces must never see a state that is not finite.
-                kick::check_velocities(motion, level)
-                    .and_then(|()| kick::check_positions(motion, level))?;
+                kick::check_state(motion, level)?;
                 motion.store(&mut self.trial);
-                loads.find_physical(world, &self.trial, time);
-                loads.hand_to(motion);
+                loads.find_physical(Context { state: &self.trial, time, ..inputs.context });
+                loads.hand_to(cohort);
             }
-            network.drive_muscles(time);
-            network.add_forces(motion, &world.scenery.space(), level, is_start);
-            kick::limit(network.force.slices_mut(), &motion.max_force, level);
+            cohort.add_link_forces(inputs, time, substep, is_start);
+            let (motion, total) = (&cohort.motion, &mut cohort.total);
+            kick::limit(total.linear.slices_mut(), &motion.max_force, level);
             for (index, body) in self.bodies.iter_mut().enumerate() {
                 let linear = Vector::from_fn(|axis| {
-                    kick::response(network.force[axis][index], motion.inverse_mass[index])
+                    kick::response(total.linear[axis][index], motion.inverse_mass[index])
                 });
-                let torque = network.torque.get(index).copied().unwrap_or(0.0);
+                let torque = total.torque.get(index).copied().unwrap_or(0.0);
                 body.acceleration =
                     Twin(linear, kick::response(torque, motion.inverse_inertia[index]));
                 body.mean_acceleration = body.mean_acceleration.plus(body.acceleration, weight);
@@ -128,13 +134,14 @@ impl<const D: usize> Rk4<D> {
         Ok(())
     }
 
-    fn prepare_sweep(&mut self, motion: &mut Motion<D>, world: &World<D>, h: f32) {
+    fn prepare_sweep(&mut self, cohort: &mut Cohort<D>, substep: Substep, level: Level) {
+        let (motion, h) = (&mut cohort.motion, substep.h);
         for (index, body) in self.bodies.iter().enumerate() {
             body.place.set_place(motion, index);
             body.velocity.plus(body.mean_acceleration, h).set_velocity(motion, index);
             motion.acceleration.set(index, body.mean_acceleration.0);
         }
-        kick::brake(motion, h, world.simd.level());
+        kick::brake(motion, &cohort.brakes, substep, level);
         for (index, body) in self.bodies.iter_mut().enumerate() {
             let last = Twin::velocity(motion, index);
             let braking = last.plus(body.velocity.plus(body.mean_acceleration, h), -1.0);

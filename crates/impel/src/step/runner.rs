@@ -1,11 +1,9 @@
 //! Runs one force: finds its bodies, calls it, and applies its weight and fade.
 
 use crate::bodies::{Members, Rows};
-use crate::forces::{AnyForce, Output, Slot};
+use crate::forces::{AnyForce, Memories, Output, Slot};
 use crate::math::{hash_text, max};
-use crate::{
-    AppliedForce, Batch, Context, ForceId, Memory, Random, Resistance, Result, Role, World,
-};
+use crate::{AppliedForce, Batch, Context, ForceId, Random, Resistance, Result, Role};
 
 #[derive(Default)]
 pub(crate) struct Runner<const D: usize> {
@@ -21,24 +19,27 @@ pub(crate) struct Runner<const D: usize> {
 }
 
 /// Asks a force whether it can work in a tidy world.
-pub(crate) fn check_force<const D: usize>(world: &World<D>, force: &AppliedForce<D>) -> Result<()> {
-    Runner::default().check(world, force)
+pub(crate) fn check_force<const D: usize>(
+    context: Context<'_, D>,
+    force: &AppliedForce<D>,
+) -> Result<()> {
+    Runner::default().check(context, force)
 }
 
 impl<const D: usize> Runner<D> {
     /// Checks the force again if anything has changed.
-    pub fn refresh(&mut self, world: &World<D>, slot: &Slot<D>) -> Result<()> {
-        let now = Some((slot.id, [slot.revision, world.revision, world.bodies.revision]));
+    pub fn refresh(&mut self, context: Context<'_, D>, slot: &Slot<D>) -> Result<()> {
+        let now = Some((slot.id, [slot.revision, context.revision, context.bodies.revision]));
         if self.accepted != now && slot.applied.is_enabled() {
-            self.check(world, &slot.applied)
+            self.check(context, &slot.applied)
                 .map_err(|error| error.at(slot.applied.name()).at("force"))?;
             self.accepted = now;
         }
         Ok(())
     }
 
-    fn check(&mut self, world: &World<D>, force: &AppliedForce<D>) -> Result<()> {
-        force.force.check_batch(&self.batch(world.context(), force, &[]))
+    fn check(&mut self, context: Context<'_, D>, force: &AppliedForce<D>) -> Result<()> {
+        force.force.check_batch(&self.batch(context, force, &Memories::default()))
     }
 
     /// The bodies that the force acts on, with nothing found for them yet.
@@ -46,7 +47,7 @@ impl<const D: usize> Runner<D> {
         &'a mut self,
         context: Context<'a, D>,
         applied: &AppliedForce<D>,
-        memory: &'a [Memory],
+        memories: &'a Memories,
     ) -> Batch<'a, D> {
         let members = self.members.refresh(context.bodies, applied.options.on.as_ref());
         self.has_region = applied.options.region.is_some();
@@ -67,14 +68,15 @@ impl<const D: usize> Runner<D> {
             context: Context { seed, weight: applied.options.weight, ..context },
             rows,
             members,
-            memory,
+            fade: &self.fade,
+            memories,
             output: &mut self.output,
         }
     }
 
     /// Runs `force`, which is the slot's own or a part of it.
     pub fn run(&mut self, context: Context<'_, D>, slot: &Slot<D>, force: &dyn AnyForce<D>) {
-        let mut batch = self.batch(context, &slot.applied, &slot.memory);
+        let mut batch = self.batch(context, &slot.applied, &slot.memories);
         if !batch.rows.is_empty() {
             force.run(&mut batch);
         }

@@ -1,119 +1,301 @@
-//! Everything that a step works out from the world's contents, kept until they change.
+//! Everything that a step works out from the world's contents, and the order of its work.
+//!
+//! All of it is a cache: an empty one gives the same bits.
 
-use super::island::Island;
+use super::cohort::{Scheme, Shared};
+use super::energy::{Accounts, Credits};
+use super::islands::Islands;
+use super::reach::Reach;
 use super::rk4::Rk4;
-use super::{Loads, Motion};
-use crate::bodies::Rows;
-use crate::links::{Method, Network};
-use crate::{Cap, Event, Result, World};
+use super::roster::{FREE, Roster};
+use super::{Inputs, Loads, facing, passes, prepayment};
+use crate::bodies::{Bodies, Closing};
+use crate::collision::{Clearance, ContactCache, SweepContext};
+use crate::forces::Slot;
+use crate::links::{Census, Changes, Links, Reading};
+use crate::solver::{Forces, System};
+use crate::{BodyId, Cap, Event, Integrator, Result, Settings, Vector};
+
+/// The times that a step may be taken, if bodies keep meeting that were stepped apart. Any that still
+/// do have overlapped a little, and the next step has them in one island.
+const MOST_ATTEMPTS: usize = 3;
+
+/// What a step writes.
+pub(crate) struct Outputs<'a, const D: usize> {
+    pub bodies: &'a mut Bodies<D>,
+    pub links: &'a mut Links,
+    pub forces: &'a mut [Slot<D>],
+    pub contacts: &'a mut ContactCache,
+    pub credits: &'a mut Credits,
+    pub events: &'a mut Vec<Event<D>>,
+}
+
+/// What the census and the roster depend on besides the changes that they are told of.
+#[derive(Clone, Copy, PartialEq)]
+struct Basis {
+    rate: f64,
+    integrator: Integrator,
+    substeps: Option<u32>,
+    cap: Cap,
+    link_generation: u64,
+}
 
 #[derive(Default)]
 pub(crate) struct Workspace<const D: usize> {
-    pub network: Network<D>,
     pub loads: Loads<D>,
-    /// The bodies that take substeps: the network's nodes, then any that must keep pace with them.
-    pub linked: Island<D>,
-    /// The rest.
-    pub free: Island<D>,
-    is_node: Vec<bool>,
+    basis: Option<Basis>,
+    /// What has changed in the links, as taken from their graph.
+    pub changes: Changes,
+    census: Census,
+    islands: Islands,
+    reach: Reach<D>,
+    roster: Roster<D>,
+    clearance: Clearance<D>,
+    system: System<D>,
+    accounts: Accounts<D>,
     rk4: Rk4<D>,
-    pub(super) facing: Rows,
-    /// The first step count at which a lifetime ends.
-    pub(super) next_expiry: u64,
-    pub(super) events: Vec<Event<D>>,
-    event_order: Vec<(f64, usize)>,
-    /// The revisions of the settings and links, and of the bodies, that all this was made for.
-    network_for: Option<[u64; 2]>,
-    islands_for: Option<u64>,
+    closing: Closing,
+    events: Vec<Event<D>>,
+    event_order: Vec<(f64, u64, usize)>,
+    /// The springs that tore in the step, and the bodies that left the bounds.
+    torn: Vec<usize>,
+    gone: Vec<BodyId>,
 }
 
 impl<const D: usize> Workspace<D> {
-    pub(super) fn refresh(&mut self, world: &World<D>) -> Result<()> {
-        let revisions = Some([world.revision, world.links.revision]);
-        if self.network_for != revisions {
-            (self.network, self.network_for, self.islands_for) =
-                (Network::compile(world), revisions, None);
+    /// Takes in the [`changes`](Self::changes). The bodies must then be seated, as any of the methods
+    /// below does.
+    pub fn take_in(&mut self, inputs: &Inputs<'_, D>) {
+        let Settings { rate, integrator, substeps, cap, .. } = *inputs.context.settings;
+        let basis = Some(Basis {
+            rate,
+            integrator,
+            substeps,
+            cap,
+            link_generation: inputs.links.generation,
+        });
+        if std::mem::replace(&mut self.basis, basis) != basis {
+            self.census = Census::default();
+            self.roster = Roster::default();
+            self.changes.clear();
+            self.changes.links.extend(inputs.links.keys());
         }
-        if self.islands_for != Some(world.bodies.revision) {
-            self.divide(world);
-            self.islands_for = Some(world.bodies.revision);
-        }
-        self.loads.refresh(world)
+        self.roster.cohorts.iter_mut().for_each(|cohort| cohort.network.mend());
+        self.census.update(
+            inputs.links,
+            inputs.context.bodies,
+            inputs.context.settings,
+            &mut self.changes,
+        );
     }
 
-    fn divide(&mut self, world: &World<D>) {
-        let (bodies, network) = (&world.bodies, &self.network);
-        let (linked, free) = (&mut self.linked.motion, &mut self.free.motion);
-        linked.rows.set(network.ids.iter().filter_map(|&id| bodies.row(id)));
-        free.rows.set([]);
-        // Bodies in contact must move together, and `rk4` finds forces on all bodies at once.
-        let in_contact = linked.rows.iter().any(|row| bodies.details[row].collide);
-        self.is_node.clear();
-        self.is_node.resize(bodies.len(), false);
-        linked.rows.iter().for_each(|row| self.is_node[row] = true);
-        for row in (0..bodies.len()).filter(|&row| !self.is_node[row]) {
-            let keeps_pace =
-                network.method == Method::Rk4 || (in_contact && bodies.details[row].collide);
-            if keeps_pace { linked.rows.push(row) } else { free.rows.push(row) }
+    /// Finds the islands, and seats them. Returns whether any may meet a body that is not in it.
+    fn seat(&mut self, inputs: &Inputs<'_, D>) -> bool {
+        let settings = inputs.context.settings;
+        self.islands.begin(inputs, &self.census, &self.loads.passes);
+        let may_collide = self.islands.may_collide(settings);
+        if may_collide {
+            self.reach.spread(inputs, &self.loads.physical.linear, &mut self.islands);
         }
-        let load = |motion: &mut Motion<D>, substeps: u32| {
-            motion.load_properties(
-                bodies,
-                (world.dt() / f64::from(substeps)) as f32,
-                world.settings.cap == Cap::All,
-            );
-        };
-        load(linked, network.substeps);
-        load(free, 1);
-        self.facing.set((0..bodies.len()).filter(|&row| bodies.details[row].face_velocity));
-        let expiries = bodies.details.distinct().iter().map(|details| details.last_step);
-        self.next_expiry = expiries.min().unwrap_or(u64::MAX);
+        self.islands.settle(settings);
+        self.reach.settle(&self.islands);
+        self.roster.seat(
+            inputs,
+            &self.census,
+            &self.islands,
+            &self.reach.guests,
+            &mut self.changes,
+        );
+        passes::hand_out(&self.loads.passes, &mut self.roster);
+        may_collide
     }
 
-    /// Moves the islands through a step, or gives the row of a body that went wrong.
+    /// Seats the islands as they would be with no forces, so that the first step is no slower than the rest.
+    pub fn warm_up(&mut self, inputs: &Inputs<'_, D>) {
+        self.loads.forget();
+        self.reach.begin_step();
+        self.seat(inputs);
+    }
+
+    /// Moves the working copies through a step, or gives the row of a body that went wrong.
     /// The loads must have been found.
-    pub fn simulate(&mut self, world: &World<D>) -> Result<(), usize> {
-        self.events.clear();
-        self.network.begin_step();
-        self.linked.load(world, &self.loads, self.network.ids.len());
-        let is_alone = self.linked.motion.len() == 0;
-        let borrows = is_alone && self.loads.only_forces().is_some();
-        if borrows {
-            self.free.motion.load_state(&world.bodies, 0);
-            self.loads.hand_rest_to(&mut self.free.motion);
-        } else {
-            self.free.load(world, &self.loads, 0);
+    pub fn simulate(&mut self, inputs: &Inputs<'_, D>) -> Result<(), usize> {
+        let context = inputs.context;
+        self.clearance.refresh(&context.scenery.walls, context.settings.dt(), context.bodies.len());
+        self.loads.leave_out_passes();
+        self.reach.begin_step();
+        for attempt in 1..=MOST_ATTEMPTS {
+            let may_collide = self.seat(inputs);
+            self.attempt(inputs, may_collide)?;
+            let ranges = self
+                .roster
+                .cohorts
+                .iter()
+                .flat_map(|cohort| cohort.collider.ranges(&cohort.motion));
+            if !may_collide
+                || attempt == MOST_ATTEMPTS
+                || !self.reach.has_missed(inputs, &self.islands, ranges)
+            {
+                break;
+            }
+            self.roster.cohorts.iter_mut().for_each(|cohort| cohort.network.mend());
         }
-        if self.network.method == Method::Rk4 {
-            self.rk4.run(
-                world,
-                &mut self.linked,
-                &mut self.network,
-                &mut self.loads,
-                &mut self.events,
-            )?;
-        } else {
-            self.linked.run(world, Some(&mut self.network), &mut self.events)?;
-        }
-        // An island of all the bodies can use a sum as it is, which saves a column and a copy.
-        let mut sum = self.loads.only_forces().filter(|_| borrows);
-        let mut trade = |island: &mut Island<D>| {
-            sum.iter_mut().for_each(|sum| std::mem::swap(*sum, &mut island.motion.force));
-        };
-        trade(&mut self.free);
-        let outcome = self.free.run(world, None, &mut self.events);
-        trade(&mut self.free);
-        outcome
+        Ok(())
     }
 
-    /// Sorts the events from `start` by time, and ties by their order so far. Unlike the standard
+    fn attempt(&mut self, inputs: &Inputs<'_, D>, keeps_ranges: bool) -> Result<(), usize> {
+        let Self { loads, islands, roster, accounts, .. } = self;
+        let crate::Context { bodies, scenery, settings, level, time, .. } = inputs.context;
+        let context = SweepContext::new(bodies, scenery, &self.clearance, settings, level, time);
+        self.events.clear();
+        let mut shared =
+            Shared { inputs, context, system: &mut self.system, events: &mut self.events };
+        accounts.begin_step(inputs, islands);
+
+        let mut first_fault = None;
+        for (index, cohort) in roster.cohorts.iter_mut().enumerate() {
+            cohort.begin_step(inputs, &context, keeps_ranges);
+            if cohort.motion.len() == 0 {
+                continue;
+            }
+            let outcome = if index == FREE {
+                prepayment::refund(bodies, &mut cohort.motion);
+                cohort.run_free(loads, &mut shared)
+            } else {
+                loads.hand_to(cohort);
+                match cohort.scheme {
+                    Scheme::Euler => cohort.run(&mut shared),
+                    Scheme::Rk4 => self.rk4.run(cohort, loads, &mut shared),
+                    Scheme::Verlet => {
+                        prepayment::settle(inputs, &loads.physical, &mut cohort.motion);
+                        cohort.passes.shift_lag(inputs, &mut cohort.motion, false);
+                        cohort.energies.begin(&cohort.motion);
+                        cohort.run(&mut shared).map(|()| {
+                            accounts.settle(inputs, islands, cohort);
+                            cohort.passes.shift_lag(inputs, &mut cohort.motion, true);
+                        })
+                    }
+                }
+            };
+            first_fault = first_fault.into_iter().chain(outcome.err()).min();
+        }
+        first_fault.map_or(Ok(()), Err)
+    }
+
+    /// Keeps a step that went through.
+    pub fn commit(&mut self, outputs: Outputs<'_, D>, dt: f32) {
+        let Outputs { bodies, links, forces, contacts, credits, events } = outputs;
+        std::mem::swap(&mut bodies.state, &mut bodies.previous);
+        bodies.prepaid.clear();
+        contacts.clear();
+        let mut with_contacts = 0;
+        for cohort in &self.roster.cohorts {
+            cohort.motion.store(&mut bodies.state);
+            cohort.motion.store_remainders(&mut bodies.remainder);
+            if cohort.scheme == Scheme::Verlet {
+                prepayment::record(&mut bodies.prepaid, &self.loads.physical, &cohort.motion, dt);
+            }
+            cohort.network.hard.remember(links);
+            with_contacts += usize::from(contacts.extend(cohort.collider.cache()));
+            self.torn.extend(cohort.network.tears.iter().map(|tear| tear.spring));
+            self.gone.extend(cohort.collider.gone.iter().map(|&row| bodies.id[row]));
+        }
+        if with_contacts > 1 {
+            contacts.sort();
+        }
+        self.accounts.credits.sort_unstable_by_key(|credit| credit.0);
+        std::mem::swap(credits, &mut self.accounts.credits);
+        facing::turn(bodies, dt);
+        self.loads.remember(forces, bodies);
+        self.sort_events_into(events);
+
+        // No cache has a dead row just now, so this is when the table can close up.
+        if bodies.is_worth_closing_up() {
+            bodies.close_up(&mut self.closing);
+            links.graph.close_up(&self.closing);
+            self.census.close_up(&self.closing);
+            self.roster.close_up(&self.closing);
+        }
+        self.torn.drain(..).for_each(|spring| links.tear(spring));
+        self.gone.drain(..).for_each(|id| {
+            bodies.row(id).into_iter().for_each(|row| links.remove_body(bodies, row))
+        });
+    }
+
+    /// Adds the step's events in order of time, and then of their body or spring. Unlike the standard
     /// stable sort, it allocates nothing.
-    pub(super) fn sort_events(&mut self, events: &mut Vec<Event<D>>, start: usize) {
+    fn sort_events_into(&mut self, events: &mut Vec<Event<D>>) {
+        let subject = |event: &Event<D>| match event {
+            Event::Break(event) => event.spring.number(),
+            Event::Hit(event) => event.body.number() | 1 << 63,
+            Event::Cross(event) => event.body.number() | 1 << 63,
+        };
         self.event_order.clear();
-        self.event_order.extend(events[start..].iter().map(Event::time).zip(start..));
-        self.event_order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        self.events.extend(self.event_order.iter().map(|&(_, index)| events[index].clone()));
-        events.truncate(start);
-        events.append(&mut self.events);
+        self.event_order.extend(
+            self.events
+                .iter()
+                .enumerate()
+                .map(|(index, event)| (event.time(), subject(event), index)),
+        );
+        self.event_order
+            .sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then_with(|| (a.1, a.2).cmp(&(b.1, b.2))));
+        events.extend(self.event_order.iter().map(|&(.., index)| self.events[index].clone()));
+    }
+
+    /// For the readouts, on a workspace that is then thrown away: visits each row that has links with
+    /// their force, torque and energy.
+    ///
+    /// The force is Hooke's, but for links so stiff that it says little. With `may_simulate`, theirs is
+    /// the mean that the solver gives over the next step.
+    pub fn read_links(
+        &mut self,
+        inputs: &Inputs<'_, D>,
+        may_simulate: bool,
+        mut visit: impl FnMut(usize, Vector<D>, f32, f32),
+    ) {
+        let context = inputs.context;
+        self.reach.begin_step();
+        self.seat(inputs);
+        let mut has_saturated = false;
+        for cohort in self.roster.cohorts.iter_mut().skip(FREE + 1) {
+            let h = context.dt / cohort.pace.substeps as f32;
+            let (motion, mut energy) = (&mut cohort.motion, Vec::new());
+            motion.load_state(context.bodies);
+            energy.resize(motion.len(), 0.0);
+            cohort.held = Forces::default();
+            cohort.held.linear.resize(motion.len());
+            let reading = Reading {
+                motion,
+                space: context.space,
+                level: context.level,
+                time: context.time,
+                may_tear: false,
+            };
+            let network = &mut cohort.network;
+            network.hard.begin_step(inputs.links);
+            network.add_forces(&reading, &cohort.held, &mut cohort.total, &mut energy);
+            network.hard.add_energy(&reading, h, &mut energy);
+            has_saturated |= network.hard.add_unsaturated_forces(&reading, h, &mut cohort.total);
+            for (place, row) in motion.rows.iter().enumerate() {
+                visit(
+                    row,
+                    cohort.total.linear.get(place),
+                    cohort.total.torque.get(place).copied().unwrap_or(0.0),
+                    energy[place],
+                );
+            }
+            network.hard.impulses.linear.resize(motion.len());
+        }
+        self.loads.leave_out_passes();
+        if !(has_saturated && may_simulate && self.attempt(inputs, false).is_ok()) {
+            return;
+        }
+        for cohort in self.roster.cohorts.iter().skip(FREE + 1) {
+            let impulses = &cohort.network.hard.impulses;
+            for (place, row) in cohort.motion.rows.iter().enumerate() {
+                let torque = impulses.torque.get(place).map_or(0.0, |impulse| impulse / context.dt);
+                visit(row, impulses.linear.get(place) / context.dt, torque, 0.0);
+            }
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Adding, reading, changing and removing bodies.
 
 use super::World;
+use crate::bodies::{Bodies, NEVER};
 use crate::exec::precompiled;
 use crate::params::{Interval, ParamType, Params};
 use crate::{Body, BodyId, BodyKey, BodyView, Error, ErrorKind, Result, Vector};
@@ -44,18 +45,22 @@ impl<const D: usize> World<D> {
     /// ```
     pub fn edit_body(&mut self, id: BodyId, edit: impl FnOnce(Body<D>) -> Body<D>) -> Result<()> {
         let row = self.row_of(id)?;
-        let inertia =
-            |world: &Self| (world.bodies.inverse_mass(row), world.bodies.inverse_inertia(row));
-        let before = inertia(self);
+        // What the links, and the substeps that they need, depend on.
+        let response = |bodies: &Bodies<D>| {
+            (bodies.inverse_mass(row), bodies.inverse_inertia[row], bodies.traits[row])
+        };
+        let before = response(&self.bodies);
         write_body(self, row, id, edit(self.describe_row(row)))?;
-        // Substeps and the stiffness of tuned springs follow the masses.
-        self.links.revision += u64::from(inertia(self) != before);
+        if response(&self.bodies) != before {
+            self.links.graph.edit_body(row, self.bodies.fixed[row]);
+        }
         Ok(())
     }
 
     /// Removes a body, and its springs, bends and blobs. Forces that aim at it stop pulling.
     pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
-        self.bodies.mark_removed(self.row_of(id)?);
+        let row = self.row_of(id)?;
+        self.links.remove_body(&mut self.bodies, row);
         Ok(())
     }
 
@@ -90,9 +95,7 @@ impl<const D: usize> World<D> {
         let (row, position) = (self.row_of(id)?, coordinates(position.into(), "position")?);
         self.bodies.state.position.set(row, position);
         self.bodies.previous.position.set(row, position);
-        if self.bodies.remainder.rows() > 0 {
-            self.bodies.remainder.set(row, Vector::ZERO);
-        }
+        self.bodies.remainder.set(row, Vector::ZERO);
         Ok(())
     }
 
@@ -122,7 +125,7 @@ impl<const D: usize> World<D> {
     }
 
     fn describe_row(&self, row: usize) -> Body<D> {
-        let last_step = Some(self.bodies.details[row].last_step).filter(|&step| step != u64::MAX);
+        let last_step = Some(self.bodies.details[row].last_step).filter(|&step| step != NEVER);
         let lifetime = last_step.map(|step| (step - self.steps) as f64 / self.rate());
         Body { lifetime, ..self.bodies.view(row).describe() }
     }
@@ -130,10 +133,9 @@ impl<const D: usize> World<D> {
     /// Keeps lifetimes, which are counted in steps, the same in seconds after a change of rate.
     pub(super) fn rescale_lifetimes(&mut self, old_rate: f64) {
         let (now, rate) = (self.steps, self.rate());
-        for details in self.bodies.details.mortal_mut() {
-            let left = details.last_step.saturating_sub(now) as f64 / old_rate;
-            details.last_step = last_step(now, left, rate);
-        }
+        self.bodies.move_deadlines(|deadline| {
+            last_step(now, deadline.saturating_sub(now) as f64 / old_rate, rate)
+        });
     }
 }
 
@@ -152,7 +154,7 @@ precompiled! {
         body.validate()?;
         world.bodies.check_names(id, &body)?;
         world.scenery.admit(&mut body)?;
-        let last = body.lifetime.map_or(u64::MAX, |lifetime| last_step(world.steps, lifetime, world.rate()));
+        let last = body.lifetime.map_or(NEVER, |lifetime| last_step(world.steps, lifetime, world.rate()));
         world.bodies.write(row, id, body, last);
         Ok(())
     }

@@ -1,9 +1,11 @@
 //! Adding, reading, changing and removing emitters, and making their bodies.
 
 use super::World;
+use crate::bodies::NEVER;
 use crate::math::hash_text;
 use crate::params::Params;
-use crate::{Body, BodyId, Emitter, EmitterId, EmitterView, Error, Random, Ray, Result, step};
+use crate::step::Loads;
+use crate::{Body, BodyId, Context, Emitter, EmitterId, EmitterView, Error, Random, Ray, Result};
 
 impl<const D: usize> World<D> {
     /// Adds an emitter. Unless it has a later `start`, its first body comes at once.
@@ -97,17 +99,18 @@ impl<const D: usize> World<D> {
 pub(crate) fn check_future_bodies<const D: usize>(world: &World<D>) -> Result<()> {
     let is_spent = |emitter: &Emitter<D>| emitter.count.is_some_and(|all| emitter.emitted >= all);
     let mut waiting = world.emitters.list.iter().filter(|entry| !is_spent(&entry.1)).peekable();
-    if world.forces.is_empty() || waiting.peek().is_none() {
+    if world.forces.slots.is_empty() || waiting.peek().is_none() {
         return Ok(());
     }
-    let mut trial = world.clone();
+    let mut bodies = world.bodies.clone();
     for (_, emitter) in waiting {
-        let (bodies, body) = (&mut trial.bodies, emitter.named(emitter.body.highest()));
+        let body = emitter.named(emitter.body.highest());
         let id = BodyId(bodies.next_id);
-        bodies.write(bodies.len(), id, Body { name: None, ..body }, u64::MAX);
+        bodies.write(bodies.len(), id, Body { name: None, ..body }, NEVER);
         bodies.next_id += 1;
     }
-    step::validate(&mut trial).map_err(|error| {
+    let trial = Context { bodies: &bodies, state: &bodies.state, ..world.context() };
+    Loads::default().check(trial).map_err(|error| {
         let help = error.help().map_or_else(String::new, |help| format!(": {help}"));
         error.with_help(format!("an emitter will make that body{help}"))
     })

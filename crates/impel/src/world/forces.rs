@@ -1,11 +1,10 @@
 //! Adding, reading, changing and removing forces.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::World;
 use crate::exec::precompiled;
-use crate::forces::Slot;
+
 use crate::params::Value;
 use crate::{AppliedForce, Context, Error, ErrorKind, Force, ForceId, Result, limits, step};
 
@@ -13,32 +12,29 @@ impl<const D: usize> World<D> {
     /// Adds a force that acts on every step. The bodies and groups that it names must exist, or
     /// have been [declared](Self::declare).
     pub fn add_force(&mut self, force: impl Into<AppliedForce<D>>) -> Result<ForceId> {
-        if self.forces.len() >= limits::FORCES {
+        if self.forces.slots.len() >= limits::FORCES {
             return Err(Error::new(
                 ErrorKind::Limit,
                 format!("a world can have at most {} forces", limits::FORCES),
             ));
         }
-        let id = ForceId(self.next_force);
-        let applied = admit(self, id, force.into())?;
-        self.forces.push(Slot { id, applied, memory: Vec::new(), revision: 0 });
-        self.next_force += 1;
-        Ok(id)
+        let applied = admit(self, self.forces.next_id(), force.into())?;
+        Ok(self.forces.add(applied))
     }
 
     /// A force.
     pub fn force(&self, id: ForceId) -> Option<&AppliedForce<D>> {
-        self.slot_of(id).ok().map(|slot| &self.forces[slot].applied)
+        self.forces.place(id).ok().map(|slot| &self.forces.slots[slot].applied)
     }
 
     /// The force with this name.
     pub fn find_force(&self, name: &str) -> Option<ForceId> {
-        self.forces().find(|(_, force)| force.name() == name).map(|(id, _)| id)
+        self.forces.find(name)
     }
 
     /// Every force, in the order that they were added.
     pub fn forces(&self) -> impl ExactSizeIterator<Item = (ForceId, &AppliedForce<D>)> {
-        self.forces.iter().map(|slot| (slot.id, &slot.applied))
+        self.forces.slots.iter().map(|slot| (slot.id, &slot.applied))
     }
 
     /// Changes a force's own parameters, given its type.
@@ -56,7 +52,7 @@ impl<const D: usize> World<D> {
         id: ForceId,
         edit: impl FnOnce(F) -> F,
     ) -> Result<()> {
-        let old = &self.forces[self.slot_of(id)?].applied;
+        let old = &self.forces.slots[self.forces.place(id)?].applied;
         let wrong = || {
             Error::invalid(format!(
                 "force `{}` is a `{}`, not a `{}`",
@@ -76,7 +72,7 @@ impl<const D: usize> World<D> {
         key: &str,
         value: impl Into<Value>,
     ) -> Result<()> {
-        let mut force = self.forces[self.slot_of(id)?].applied.clone();
+        let mut force = self.forces.slots[self.forces.place(id)?].applied.clone();
         force.set(key, Some(value.into()))?;
         self.replace_force(id, force)
     }
@@ -84,21 +80,16 @@ impl<const D: usize> World<D> {
     /// Puts another force in this one's place in the order. If it is of the same kind, it keeps what
     /// the old one remembered of each body; if it has no name, it keeps the old one's.
     pub fn replace_force(&mut self, id: ForceId, force: impl Into<AppliedForce<D>>) -> Result<()> {
-        let (slot, mut force) = (self.slot_of(id)?, force.into());
-        force.options.name.get_or_insert_with(|| self.forces[slot].applied.name().to_owned());
+        let (slot, mut force) = (self.forces.place(id)?, force.into());
+        force.options.name.get_or_insert_with(|| self.forces.slots[slot].applied.name().to_owned());
         let applied = admit(self, id, force)?;
-        let slot = &mut self.forces[slot];
-        if slot.applied.kind() != applied.kind() {
-            slot.memory.clear();
-        }
-        slot.applied = applied;
-        slot.revision += 1;
+        self.forces.replace(slot, applied);
         Ok(())
     }
 
     /// Removes a force, and gives it back.
     pub fn remove_force(&mut self, id: ForceId) -> Result<AppliedForce<D>> {
-        Ok(self.forces.remove(self.slot_of(id)?).applied)
+        Ok(self.forces.remove(self.forces.place(id)?))
     }
 
     /// The world as a force sees it.
@@ -106,7 +97,8 @@ impl<const D: usize> World<D> {
         Context {
             settings: &self.settings,
             scenery: &self.scenery,
-            forces: &self.forces,
+            forces: &self.forces.slots,
+            revision: self.revision,
             bodies: &self.bodies,
             state: &self.bodies.state,
             space: self.scenery.space(),
@@ -119,24 +111,6 @@ impl<const D: usize> World<D> {
             intents: None,
         }
     }
-
-    fn slot_of(&self, id: ForceId) -> Result<usize> {
-        self.forces.binary_search_by_key(&id, |slot| slot.id).map_err(|_| Error::stale(id))
-    }
-
-    /// The first of `kind`, `kind-2`, `kind-3`, … that no force has.
-    fn free_force_name(&self, kind: &str) -> String {
-        let number = |name: &str| match name.strip_prefix(kind)? {
-            "" => Some(1),
-            rest => rest.strip_prefix('-')?.parse().ok().filter(|&number| number > 1),
-        };
-        let taken: BTreeSet<usize> =
-            self.forces().filter_map(|(_, force)| number(force.name())).collect();
-        match (1..=taken.len() + 1).find(|number| !taken.contains(number)) {
-            Some(number @ 2..) => format!("{kind}-{number}"),
-            _ => kind.to_owned(),
-        }
-    }
 }
 
 precompiled! {
@@ -144,13 +118,13 @@ precompiled! {
     fn admit<const D: usize>(world: &mut World<D>, id: ForceId, force: AppliedForce<D>) -> Result<AppliedForce<D>> {
         let mut force = force;
         force.validate()?;
-        let name = force.options.name.get_or_insert_with(|| world.free_force_name(force.kind));
+        let name = force.options.name.get_or_insert_with(|| world.forces.free_name(force.kind));
         if world.find_force(name).is_some_and(|other| other != id) {
             return Err(Error::invalid(format!("another force is called `{name}`")).at("name"));
         }
         world.check_references(&force.declared(), &force.to_value())?;
-        step::tidy(world);
-        step::check_force(world, &force)?;
+        world.bodies.tidy();
+        step::check_force(world.context(), &force)?;
         Ok(force)
     }
 }

@@ -1,7 +1,7 @@
 //! The world, and its methods by topic.
 
 mod bodies;
-pub(crate) mod emitters;
+mod emitters;
 mod forces;
 mod links;
 mod pushes;
@@ -9,18 +9,18 @@ mod queries;
 mod references;
 mod scenery;
 mod state;
+mod stepping;
 
 use crate::Settings;
 
 use crate::bodies::Bodies;
-use crate::collision::Scenery;
+use crate::collision::{ContactCache, Scenery};
 use crate::emitters::Emitters;
 use crate::exec::Scratch;
-use crate::forces::Slot;
+use crate::forces::ForceTable;
 use crate::links::Links;
-use crate::step::{self, Workspace};
+use crate::step::{Credits, Push, Workspace};
 use crate::{Clock, Error, ErrorKind, Event, Params, Result, Simd, Tick, Vector};
-use pushes::Push;
 
 /// A world in two dimensions. [`World`] has an example.
 pub type World2 = World<2>;
@@ -62,19 +62,20 @@ pub type World3 = World<3>;
 pub struct World<const D: usize> {
     pub(crate) settings: Settings,
     pub(crate) bodies: Bodies<D>,
-    pub(crate) links: Links<D>,
-    /// In the order that they were added, which is also the order of id.
-    pub(crate) forces: Vec<Slot<D>>,
+    pub(crate) links: Links,
+    pub(crate) forces: ForceTable<D>,
     pub(crate) pushes: Vec<Push<D>>,
     pub(crate) scenery: Scenery<D>,
+    pub(crate) contacts: ContactCache,
+    pub(crate) credits: Credits,
     pub(crate) emitters: Emitters<D>,
     pub(crate) events: Vec<Event<D>>,
     pub(crate) simd: Simd,
     pub(crate) steps: u64,
-    /// Rises whenever the settings change.
+    /// Rises whenever the settings or the bounds change.
     pub(crate) revision: u64,
     pub(crate) workspace: Scratch<Option<Box<Workspace<D>>>>,
-    next_force: u64,
+
     /// The step count and time at which the rate was last changed.
     epoch: (u64, f64),
     clock: Clock,
@@ -88,16 +89,18 @@ impl<const D: usize> World<D> {
             settings: Settings::new(),
             bodies: Bodies::default(),
             links: Links::default(),
-            forces: Vec::new(),
+            forces: ForceTable::default(),
             pushes: Vec::new(),
             scenery: Scenery::default(),
+            contacts: ContactCache::default(),
+            credits: Credits::new(),
             emitters: Emitters::default(),
             events: Vec::new(),
             simd: Simd::Auto,
             steps: 0,
             revision: 0,
             workspace: Scratch::default(),
-            next_force: 0,
+
             epoch: (0, 0.0),
             clock: Clock::new(),
         }
@@ -128,8 +131,10 @@ impl<const D: usize> World<D> {
             self.epoch = (self.steps, self.time());
         }
         self.settings = settings;
-        self.scenery.walls.forget_index();
-        self.rescale_lifetimes(old_rate);
+        if self.rate() != old_rate {
+            self.scenery.walls.forget_index();
+            self.rescale_lifetimes(old_rate);
+        }
         self.revision += 1;
         Ok(())
     }
@@ -175,7 +180,7 @@ impl<const D: usize> World<D> {
     /// A step that would make a position or velocity non-finite, or larger than 1e15, is refused
     /// with an error that names the step, the body and the likely cause.
     pub fn step(&mut self) -> Result<()> {
-        step::step(self, false)
+        stepping::step(self, false)
     }
 
     /// Takes the steps that fall due in a frame of `seconds`, by the world's [`Clock`].
@@ -206,7 +211,7 @@ impl<const D: usize> World<D> {
         self.events.clear();
         for _ in 0..tick.steps {
             before_step(self)?;
-            step::step(self, true)?;
+            stepping::step(self, true)?;
         }
         Ok(tick)
     }
@@ -229,7 +234,7 @@ impl<const D: usize> World<D> {
     /// Gives now any error that a step would give before it moved a body, such as for a body that
     /// lacks the `max_speed` that a force needs. It also tries the bodies that emitters will make.
     pub fn validate(&mut self) -> Result<()> {
-        step::validate(self)?;
+        stepping::validate(self)?;
         emitters::check_future_bodies(self)
     }
 }
@@ -244,7 +249,7 @@ impl<const D: usize> std::fmt::Debug for World<D> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         (f.debug_struct("World").field("dimensions", &D).field("steps", &self.steps))
             .field("bodies", &self.body_count())
-            .field("forces", &self.forces.len())
+            .field("forces", &self.forces.slots.len())
             .finish_non_exhaustive()
     }
 }

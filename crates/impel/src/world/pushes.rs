@@ -4,18 +4,11 @@ use super::World;
 use super::bodies::coordinates;
 use crate::math::min;
 use crate::params::{Interval, ParamType};
+use crate::step::Push;
 use crate::{BodyId, Result, Vector, limits};
 
 /// Leaves room in an `f32` for the sum of many.
 const MOST_PUSH: f32 = 1e30;
-
-/// A force and torque that act in the next step only.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Push<const D: usize> {
-    pub body: BodyId,
-    pub force: Vector<D>,
-    pub torque: f32,
-}
 
 impl<const D: usize> World<D> {
     /// Adds a physical force that acts through the next step, and no longer.
@@ -38,7 +31,7 @@ impl<const D: usize> World<D> {
             let most = f64::from(min(limits::MAGNITUDE / (inverse * dt), MOST_PUSH));
             Interval::between(-most, most)
         };
-        let (linear, angular) = (self.bodies.inverse_mass(row), self.bodies.inverse_inertia(row));
+        let (linear, angular) = (self.bodies.inverse_mass(row), self.bodies.inverse_inertia[row]);
         force.check(bearable(linear)).map_err(|error| error.at("force"))?;
         torque.check(bearable(angular)).map_err(|error| error.at("torque"))?;
         self.pushes.push(Push { body, force, torque });
@@ -50,7 +43,7 @@ impl<const D: usize> World<D> {
         let body = self.bodies.view(row);
         let velocity =
             coordinates(body.velocity() + impulse * self.bodies.inverse_mass(row), "velocity")?;
-        let spin = body.spin() + angular * self.bodies.inverse_inertia(row);
+        let spin = body.spin() + angular * self.bodies.inverse_inertia[row];
         spin.check(Interval::COORDINATE).map_err(|error| error.at("spin"))?;
         self.bodies.state.velocity.set(row, velocity);
         self.bodies.state.spin[row] = spin;

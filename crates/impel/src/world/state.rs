@@ -1,9 +1,11 @@
 //! The state that no description holds, for saving; and the hash of all state.
 
 use super::World;
+use crate::bodies::Prepaid;
+use crate::collision::ContactCache;
 use crate::math::Hasher;
 use crate::params::{Kind, ParamType, Params, Value};
-use crate::{BodyId, Error, Result, SpringId, Vector, limits, step};
+use crate::{BodyId, Error, Result, Vector, limits};
 
 /// Far beyond any real run, and low enough that counting on cannot overflow.
 const COUNT_LIMIT: f64 = 4e18;
@@ -28,10 +30,17 @@ struct State<const D: usize> {
     spring_ids: Vec<u64>,
     #[param(default)]
     remainders: Vec<PerBody<D>>,
+    /// Velocity, with spin as the `torque`.
+    #[param(default)]
+    prepaid: Vec<PerBody<D>>,
+    #[param(default)]
+    credits: Vec<PerBody<1>>,
+    #[param(default)]
+    tensions: Vec<Tension>,
     #[param(default)]
     pushes: Vec<PerBody<D>>,
     #[param(default)]
-    memories: Vec<Memories>,
+    memories: Vec<ForceMemories>,
     collisions: Option<Unread>,
 }
 
@@ -60,7 +69,13 @@ struct PerBody<const N: usize> {
 }
 
 #[derive(Params)]
-struct Memories {
+struct Tension {
+    spring: u64,
+    force: f32,
+}
+
+#[derive(Params)]
+struct ForceMemories {
     force: String,
     bodies: Vec<PerBody<4>>,
 }
@@ -84,23 +99,34 @@ impl<const D: usize> World<D> {
             hasher.numbers(vectors.flat_map(Vector::to_array).chain([body.angle(), body.spin()]));
         }
         hasher.word(self.spring_count() as u64);
+        self.contacts.hash(&mut hasher);
         self.scenery.hash(&mut hasher);
         hasher.finish()
     }
 
     pub(crate) fn hidden_state(&self) -> Value {
         let remainder = &self.bodies.remainder;
-        let remainders =
-            (self.bodies().filter(|body| remainder.rows() > 0 && is_set(remainder.get(body.row))))
-                .map(|body| PerBody::new(body.id().0, remainder.get(body.row)));
+        let remainders = (self.bodies().filter(|body| is_set(remainder.get(body.row))))
+            .map(|body| PerBody::new(body.id().0, remainder.get(body.row)));
         let pushes = (self.pushes.iter().filter(|push| self.bodies.row(push.body).is_some()))
             .map(|push| PerBody::new(push.body.0, push.force).torque(push.torque));
-        let memories = self.forces.iter().filter(|slot| !slot.memory.is_empty()).map(|slot| {
-            let each = self.bodies().filter_map(|body| {
-                Some(PerBody::<4>::new(body.id().0, *slot.memory.get(body.row)?))
-            });
-            Memories::new(slot.applied.name(), each.filter(|entry| is_set(entry.value)))
+        let prepaid = self.bodies().filter_map(|body| {
+            let Prepaid { velocity, spin } = (*self.bodies.prepaid.get(body.row)?)?;
+            Some(PerBody {
+                body: body.id().0,
+                value: velocity,
+                torque: (spin.to_bits() != 0).then_some(spin),
+            })
         });
+        let credits = self.credits.iter().map(|&(id, credit)| PerBody::<1>::new(id.0, [credit]));
+        let taut = self.links.springs.alive().filter(|(_, stored)| stored.link.tension != 0.0);
+        let tensions = taut.map(|(_, stored)| Tension::new(stored.id, stored.link.tension));
+        let memories =
+            self.forces.slots.iter().filter(|slot| !slot.memories.0.is_empty()).map(|slot| {
+                let alive = slot.memories.0.iter().filter(|(id, _)| self.bodies.row(*id).is_some());
+                let each = alive.map(|&(id, memory)| PerBody::<4>::new(id.0, memory));
+                ForceMemories::new(slot.applied.name(), each.filter(|entry| is_set(entry.value)))
+            });
         let spring_ids = || self.springs().map(|spring| spring.id().0);
         let renumbered = spring_ids().zip(0..).any(|(id, place)| id != place);
         let state = State::<D>::new()
@@ -109,21 +135,25 @@ impl<const D: usize> World<D> {
             .rate_since_step(self.epoch.0)
             .rate_since_time(self.epoch.1)
             .next_body(self.bodies.next_id)
-            .next_spring(self.links.next_spring)
+            .next_spring(self.links.springs.next_id)
             .spring_ids(spring_ids().filter(|_| renumbered))
             .remainders(remainders)
+            .prepaid(prepaid)
+            .credits(credits)
+            .tensions(tensions)
             .pushes(pushes)
             .memories(memories);
-        state.to_value().with("collisions", self.scenery.hidden_state())
+        state.to_value().with("collisions", self.contacts.save(&self.scenery.walls))
     }
 
     /// It takes the world by value, because a fault may be found when part is already changed.
     pub(crate) fn restored(mut self, state: &Value) -> Result<Self> {
         let state = State::from_value(state)?;
-        step::tidy(&mut self);
+
         self.restore_own(&state)?;
         if let Some(Unread(part)) = &state.collisions {
-            self.scenery.restore(part).map_err(|error| error.at("collisions"))?;
+            self.contacts = ContactCache::load(part, &self.scenery.walls)
+                .map_err(|error| error.at("collisions"))?;
         }
         Ok(self)
     }
@@ -135,9 +165,8 @@ impl<const D: usize> World<D> {
         if !state.spring_ids.is_sorted_by(|a, b| a < b) {
             return Err(Error::invalid("must rise").at("spring_ids"));
         }
-        for details in self.bodies.details.mortal_mut() {
-            details.last_step = (details.last_step - self.steps).saturating_add(state.step);
-        }
+        let steps = self.steps;
+        self.bodies.move_deadlines(|deadline| (deadline - steps).saturating_add(state.step));
         self.steps = state.step;
         self.epoch = (state.rate_since_step, state.rate_since_time);
         if let Some(rate) = state.rate.filter(|&rate| rate != self.rate()) {
@@ -146,37 +175,61 @@ impl<const D: usize> World<D> {
         self.bodies.next_id = self.bodies.next_id.max(state.next_body);
         self.bodies.revision += 1;
 
-        if state.spring_ids.len() == self.links.springs.len() {
-            let springs = self.links.springs.iter_mut().zip(&state.spring_ids);
-            springs.for_each(|(spring, &id)| spring.id = SpringId(id));
-        }
-        let after_last = self.links.springs.last().map_or(0, |spring| spring.id.0 + 1);
-        self.links.next_spring = state.next_spring.max(after_last);
-
-        let rows = self.bodies.len();
-        self.bodies.remainder.zero(if state.remainders.is_empty() { 0 } else { rows });
-        for entry in &state.remainders {
-            if let Some(row) = self.bodies.row(BodyId(entry.body)) {
-                self.bodies.remainder.set(row, entry.value);
-            }
-        }
+        self.restore_springs(state);
+        self.restore_bodies(state);
         self.pushes.clear();
         for entry in &state.pushes {
             if self.bodies.row(BodyId(entry.body)).is_some() {
                 self.push(BodyId(entry.body), entry.value, entry.torque.unwrap_or(0.0))?;
             }
         }
-        for slot in &mut self.forces {
-            slot.memory.clear();
-            let own =
-                state.memories.iter().filter(|memories| memories.force == slot.applied.name());
-            for entry in own.flat_map(|memories| &memories.bodies) {
-                if let Some(row) = self.bodies.row(BodyId(entry.body)) {
-                    slot.memory.resize(rows, [0.0; 4]);
-                    slot.memory[row] = entry.value.to_array();
-                }
-            }
+        for saved in &state.memories {
+            let place = self.forces.find(&saved.force).and_then(|id| self.forces.place(id).ok());
+            let Some(memories) = place.map(|place| &mut self.forces.slots[place].memories.0) else {
+                continue;
+            };
+            *memories = saved
+                .bodies
+                .iter()
+                .map(|entry| (BodyId(entry.body), entry.value.to_array()))
+                .collect();
+            memories.sort_by_key(|entry| entry.0);
         }
         Ok(())
+    }
+
+    fn restore_springs(&mut self, state: &State<D>) {
+        let springs = &mut self.links.springs;
+        // If springs have been added or deleted by hand, there is no telling which is which.
+        let is_whole = state.spring_ids.len() == springs.all.len();
+        if is_whole {
+            springs.all.iter_mut().zip(&state.spring_ids).for_each(|(stored, &id)| stored.id = id);
+        }
+        let after_last = springs.all.last().map_or(0, |stored| stored.id + 1);
+        springs.next_id = state.next_spring.max(after_last);
+        for tension in state.tensions.iter().filter(|_| is_whole || state.spring_ids.is_empty()) {
+            if let Some(place) = springs.place(tension.spring) {
+                springs.all[place].link.tension = tension.force;
+            }
+        }
+    }
+
+    fn restore_bodies(&mut self, state: &State<D>) {
+        let bodies = &mut self.bodies;
+        for entry in &state.remainders {
+            bodies
+                .row(BodyId(entry.body))
+                .into_iter()
+                .for_each(|row| bodies.remainder.set(row, entry.value));
+        }
+        for entry in &state.prepaid {
+            if let Some(row) = bodies.row(BodyId(entry.body)) {
+                bodies.prepaid.resize(bodies.prepaid.len().max(row + 1), None);
+                bodies.prepaid[row] =
+                    Some(Prepaid { velocity: entry.value, spin: entry.torque.unwrap_or(0.0) });
+            }
+        }
+        self.credits =
+            state.credits.iter().map(|entry| (BodyId(entry.body), entry.value[0])).collect();
     }
 }

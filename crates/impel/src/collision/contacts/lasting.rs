@@ -1,214 +1,275 @@
-//! Chooses the contacts that go to the solver, and takes back what it finds.
+//! Chooses the contacts that are constraints.
 //!
-//! A contact lasts if it is near, and either bore a force in the last substep or is closing no
-//! faster than resting contact does. Any other is an impact.
+//! A contact lasts if it is near, and either bore a force in the last substep or is closing no faster
+//! than resting contact does. Any other is an impact. One that is not yet touching may close its gap
+//! in the drift, and no more.
 
-use super::memory::{Cursor, Load, Memory};
-use super::solver::{Link, Node, Row, Support};
-use super::{Ball, Contacts, Meeting};
-use crate::collision::sweep::{SMOOTH, Surface, Sweep, SweepContext};
+use super::ball::{Ball, Encounter};
+use super::cache::{Bearing, ContactCache, Cursor};
+use super::sequential::{SolverBody, hold};
+use super::{Crowd, NONE};
+use crate::collision::sweep::{StateColumns, Surface, Sweep, SweepContext, launch, surfaces_near};
+use crate::collision::tolerances::{FASTEST_RECOVERY, LEAST_GIVE, PUSH_KEPT, RECOVERY, SLOP};
 use crate::math::{Precise, greater, lesser};
-use crate::{BodyId, Party, Random};
+use crate::solver::Motion;
+use crate::{Party, Random, Vector};
 
-/// The overlap that is let be, as a share of a radius. Without one, resting bodies would buzz.
-const SLOP: f64 = 0.01;
-/// The share of any further overlap that is pushed out in a step.
-const RECOVERY: f64 = 0.2;
-/// The most that one contact asks for in a step, as a share of a radius.
-const FASTEST_RECOVERY: f64 = 0.25;
+/// What a contact asks for along its normal, and the totals that it has given.
+#[derive(Clone, Copy)]
+pub(super) struct Normal {
+    /// The impulse that changes its speed of parting by one.
+    pub mass: f32,
+    pub least_speed: f32,
+    pub least_push: f32,
+    pub impulse: f32,
+    pub push: f32,
+}
 
-/// The share of its last push that a contact starts from. Starting from none, a deep pile would take
-/// thousands of steps to rise; from all, it would overshoot.
-const PUSH_KEPT: f32 = 0.9;
-
-/// The least speed of parting, and the least parting by pushes, that a contact allows.
-#[inline(always)]
-fn row<const D: usize>(
-    course: &SweepContext<'_, D>,
-    gap: f64,
-    size: f64,
-    give: f64,
-    load: Option<Load>,
-) -> Row {
-    let excess = -gap - SLOP * size;
-    let recovery = lesser(RECOVERY * excess, FASTEST_RECOVERY * size);
-    Row {
-        mass: 1.0 / give as f32,
-        least_speed: -greater(gap, 0.0) as f32 / course.substep.h,
-        least_push: lesser(excess, recovery) as f32,
-        impulse: load.map_or(0.0, |load| load.force) * course.substep.h,
-        push: load.map_or(0.0, |load| load.push) * PUSH_KEPT,
+impl Normal {
+    /// `give` is one over its mass. It starts from what it bore in the last substep.
+    #[inline(always)]
+    fn new<const D: usize>(
+        context: &SweepContext<'_, D>,
+        gap: f64,
+        least_push: f64,
+        give: f64,
+        last: Option<Bearing>,
+    ) -> Self {
+        Self {
+            mass: 1.0 / give as f32,
+            least_speed: -greater(gap, 0.0) as f32 / context.substep.h,
+            least_push: least_push as f32,
+            impulse: last.map_or(0.0, |last| last.force) * context.substep.kick,
+            push: last.map_or(0.0, |last| last.push) * PUSH_KEPT,
+        }
     }
 }
 
-impl<const D: usize> Contacts<D> {
-    pub(super) fn find_lasting(&mut self, course: &SweepContext<'_, D>, last: &Memory) {
-        self.solver.clear(
-            self.sweeps.iter().map(|sweep| Node::new(sweep.velocity.narrow(), sweep.spin as f32)),
-        );
-        self.link_pairs(course, last);
-        let mut last = Cursor(&last.supports);
-        if course.walls.is_empty() && !course.edge.is_some_and(|edge| edge.is_solid()) {
+/// A contact between two members. The normal leads from the first to the second.
+#[derive(Clone, Copy)]
+pub(super) struct PairContact<const D: usize> {
+    pub bodies: [u32; 2],
+    pub normal: Vector<D>,
+    /// The velocity that a unit impulse along the normal gives each.
+    pub yields: [Vector<D>; 2],
+    pub along: Normal,
+}
+
+/// A member's contact with a wall or the bounds.
+#[derive(Clone, Copy)]
+pub(super) struct WallContact<const D: usize> {
+    pub body: usize,
+    pub party: Party,
+    pub piece: u32,
+    pub normal: Vector<D>,
+    pub yields: Vector<D>,
+    /// The surface's.
+    pub velocity: Vector<D>,
+    pub friction: f32,
+    /// The velocity that a unit of spin gives the point of contact.
+    pub lever: Vector<D>,
+    pub inverse_mass: f32,
+    pub inverse_inertia: f32,
+    /// The total impulse of friction.
+    pub rubbed: Vector<D>,
+    pub along: Normal,
+}
+
+#[derive(Default)]
+pub(super) struct Lasting<const D: usize> {
+    /// Both are in rising order of their bodies.
+    pub pairs: Vec<PairContact<D>>,
+    pub walls: Vec<WallContact<D>>,
+    /// Whether each member has a constraint.
+    pub is_held: Vec<bool>,
+}
+
+impl<const D: usize> Lasting<D> {
+    pub fn find(
+        &mut self,
+        context: &SweepContext<'_, D>,
+        crowd: &mut Crowd<D>,
+        motion: &Motion<D>,
+        last: &ContactCache,
+        near: &mut Vec<Surface<D>>,
+    ) {
+        self.is_held.clear();
+        self.is_held.extend(crowd.linkages.iter().map(|&linkage| linkage != NONE));
+        self.find_pairs(context, crowd, &mut Cursor(&last.pairs));
+        self.walls.clear();
+        if !context.has_surfaces {
             return;
         }
-        // A body that touches only walls is left to the sweep, which is exact.
-        for body in 0..self.sweeps.len() {
-            if self.solver.is_linked[body] && self.balls[body].is_free {
-                self.support(course, body, &mut last);
-            }
-        }
-    }
-
-    fn link_pairs(&mut self, course: &SweepContext<'_, D>, last: &Memory) {
-        let (space, mut last) = (course.world.scenery.space(), Cursor(&last.pairs));
-        self.ids.clear();
-        self.ids.extend(self.sweeps.iter().map(|sweep| course.id(sweep)));
-        for &pair in &self.pairs.sorted {
-            let [a, b] = pair.map(|body| &self.balls[body as usize]);
-            let meeting = Meeting::new(a, b, &space, 0.0);
-            if !meeting.is_near() {
+        let mut last = Cursor(&last.supports);
+        for member in 0..crowd.len() {
+            // A body that touches only walls is left to its sweep, which is exact. But no sweep
+            // follows the closing kick.
+            let marks = motion.marks.get(crowd.places[member] as usize);
+            self.is_held[member] |=
+                context.substep.is_closing && marks.is_some_and(|marks| marks.is_leaning);
+            let (sweep, ball) = (&mut crowd.sweeps[member], &crowd.balls[member]);
+            if !self.is_held[member] || !ball.is_free {
                 continue;
             }
-            let ids = pair.map(|body| self.ids[body as usize]);
-            let (mut normal, distance) = meeting.offset.direction_and_length();
-            if distance == 0.0 {
-                normal = Random::new(ids[0].0).fork(ids[1].0).direction().into();
-            }
-            let (gap, load) = (distance - meeting.reach, last.load(ids));
-            let is_slow = -normal.dot(meeting.velocity) <= meeting.calm;
-            // What has sunk in and will not bounce has had its impact already.
-            let is_spent = meeting.restitution == 0.0 && gap < -SLOP * meeting.size;
-            let yields = |body: u32, ball: &Ball<D>| {
-                let along = if ball.is_on_rail {
-                    self.sweeps[body as usize].yielding(normal)
-                } else {
-                    normal
-                };
-                along * f64::from(ball.inverse_mass)
-            };
-            let yields = [yields(pair[0], a), yields(pair[1], b)];
-            let give = (yields[0] + yields[1]).dot(normal);
-            if (load.is_some() || is_slow || is_spent)
-                && give > 1e-6 * f64::from(a.inverse_mass + b.inverse_mass)
-            {
-                let row = row(course, gap, meeting.size, give, load);
-                self.solver.link(Link {
-                    bodies: pair,
-                    normal: normal.narrow(),
-                    yields: yields.map(Precise::narrow),
-                    row,
-                });
-            }
-        }
-    }
-
-    fn support(
-        &mut self,
-        course: &SweepContext<'_, D>,
-        body: usize,
-        last: &mut Cursor<'_, (BodyId, Party, u32)>,
-    ) {
-        let (sweep, ball, near) = (&self.sweeps[body], &self.balls[body], &mut self.surfaces);
-        let margin = f64::from(ball.margin);
-        near.clear();
-        if !course.walls.is_empty() {
-            course.touching(sweep, margin, |place, piece, gap, fit| {
-                near.push((
-                    course.wall_surface(sweep, &course.walls[place], gap),
-                    piece as u32,
-                    gap.distance - fit.radius,
-                ));
-            });
-        }
-        if let Some(edge) = course.solid_edge(sweep) {
-            for side in 0..edge.side_count() {
-                let gap = edge.gap(side, sweep.position);
-                if gap.distance - sweep.radius < margin {
-                    near.push((
-                        course.side_surface(sweep, gap),
-                        side as u32,
-                        gap.distance - sweep.radius,
-                    ));
+            surfaces_near(context, sweep, ball.margin.into(), near);
+            for surface in near.iter() {
+                let bearing = last.bearing((crowd.ids[member], surface.party, surface.piece));
+                if bearing.is_some() || is_slow(sweep, surface) {
+                    self.walls.extend(wall_contact(context, member, sweep, surface, bearing));
+                    sweep.brace(surface.velocity, 0.0);
                 }
             }
         }
-        near.sort_unstable_by_key(|(surface, piece, _)| (surface.party, *piece));
-        for (index, (surface, piece, gap)) in near.iter().enumerate() {
-            // The end of the next segment along a floor would otherwise trip the body.
-            let is_hidden = near.iter().enumerate().any(|(place, other)| {
-                (other.2, place) < (*gap, index)
-                    && other.0.gap.normal.dot(surface.gap.normal) > SMOOTH
+    }
+
+    fn find_pairs(
+        &mut self,
+        context: &SweepContext<'_, D>,
+        crowd: &mut Crowd<D>,
+        last: &mut Cursor<'_, [crate::BodyId; 2]>,
+    ) {
+        self.pairs.clear();
+        for &pair in &crowd.broadphase.pairs {
+            let members = pair.map(|member| member as usize);
+            let [a, b] = members.map(|member| &crowd.balls[member]);
+            let encounter = Encounter::new(a, b, &context.space, 0.0);
+            if !encounter.is_near() {
+                continue;
+            }
+            let ids = members.map(|member| crowd.ids[member]);
+            let (mut normal, distance) = encounter.offset.direction_and_length();
+            if distance == 0.0 {
+                normal = Random::new(ids[0].0).fork(ids[1].0).direction().into();
+            }
+            let gap = distance - encounter.reach;
+            let excess = -gap - SLOP * encounter.size;
+            let bearing = last.bearing(ids);
+            let is_slow = -normal.dot(encounter.velocity) <= encounter.calm;
+            // What has sunk in and will not bounce has had its impact already.
+            let is_spent = encounter.restitution == 0.0 && excess > 0.0;
+            let yields = |member: usize, ball: &Ball<D>| {
+                let along =
+                    if ball.is_on_rail { crowd.sweeps[member].yielding(normal) } else { normal };
+                along * f64::from(ball.inverse_mass)
+            };
+            let yields = [yields(members[0], a), yields(members[1], b)];
+            let give = (yields[0] + yields[1]).dot(normal);
+            let can_give = give > LEAST_GIVE * f64::from(a.inverse_mass + b.inverse_mass);
+            if !can_give || !(bearing.is_some() || is_slow || is_spent) {
+                continue;
+            }
+
+            let recovery = lesser(RECOVERY * excess, FASTEST_RECOVERY * encounter.size);
+            let along = Normal::new(context, gap, lesser(excess, recovery), give, bearing);
+            self.pairs.push(PairContact {
+                bodies: pair,
+                normal: normal.narrow(),
+                yields: yields.map(Precise::narrow),
+                along,
             });
-            let load = last.load((self.ids[body], surface.party, *piece));
-            let is_slow = surface.gap.normal.dot(surface.velocity - sweep.velocity) <= surface.calm;
-            if !is_hidden && (load.is_some() || is_slow) {
-                self.solver.supports.extend(support_of(
-                    course,
-                    (body, sweep, ball),
-                    (surface, *piece, *gap),
-                    load,
-                ));
+            members.into_iter().for_each(|member| self.is_held[member] = true);
+            for (member, other) in [(members[0], b), (members[1], a)] {
+                if other.inverse_mass == 0.0 {
+                    crowd.sweeps[member].brace(other.drift, 0.0);
+                }
             }
         }
     }
 
-    pub(super) fn take_solution(&mut self, course: &SweepContext<'_, D>) {
-        let (solver, memory, per_h) = (&self.solver, &mut self.memory, 1.0 / course.substep.h);
-        let load = |row: &Row| {
-            let load = Load { force: row.impulse * per_h, push: row.push };
-            (load.force > 0.0 && (load.force + load.push).is_finite()).then_some(load)
+    /// Lists what each contact bore, for the next substep to start from.
+    pub fn remember(
+        &self,
+        context: &SweepContext<'_, D>,
+        crowd: &Crowd<D>,
+        cache: &mut ContactCache,
+    ) {
+        let per_time = 1.0 / context.substep.kick;
+        let bearing = |along: &Normal| {
+            let bearing = Bearing { force: along.impulse * per_time, push: along.push };
+            (bearing.force > 0.0 && (bearing.force + bearing.push).is_finite()).then_some(bearing)
         };
-        memory.clear();
-        memory.pairs.extend(solver.links.iter().filter_map(|link| {
-            Some((link.bodies.map(|body| self.ids[body as usize]), load(&link.row)?))
+        cache.pairs.extend(self.pairs.iter().filter_map(|contact| {
+            Some((
+                contact.bodies.map(|member| crowd.ids[member as usize]),
+                bearing(&contact.along)?,
+            ))
         }));
-        memory.supports.extend(solver.supports.iter().filter_map(|support| {
-            Some(((self.ids[support.body], support.party, support.piece), load(&support.row)?))
+        cache.supports.extend(self.walls.iter().filter_map(|contact| {
+            Some((
+                (crowd.ids[contact.body], contact.party, contact.piece),
+                bearing(&contact.along)?,
+            ))
         }));
-
-        for (body, node) in
-            solver.nodes.iter().enumerate().filter(|(body, _)| solver.is_linked[*body])
-        {
-            let sweep = &mut self.sweeps[body];
-            // Masses too far apart for `f32` are left to the impacts.
-            if sweep.is_fixed || !node.velocity.is_finite() || !node.push.is_finite() {
-                continue;
-            }
-            let velocity = sweep.yielding(node.velocity.into());
-            sweep.acceleration += (velocity - sweep.velocity) * (1.0 / course.h);
-            (sweep.velocity, sweep.spin) = (velocity, node.spin.into());
-
-            course.shove(sweep, sweep.yielding(node.push.into()), 0.9);
-            course.confine(sweep);
-            (self.balls[body].origin, self.balls[body].drift) = (sweep.position, sweep.velocity);
-        }
     }
 }
 
-fn support_of<const D: usize>(
-    course: &SweepContext<'_, D>,
-    (body, sweep, ball): (usize, &Sweep<D>, &Ball<D>),
-    (surface, piece, gap): (&Surface<D>, u32, f64),
-    load: Option<Load>,
-) -> Option<Support<D>> {
-    let (normal, inverse_mass) = (surface.gap.normal, f64::from(ball.inverse_mass));
-    let yields = sweep.yielding(normal) * inverse_mass;
-    let give = Some(yields.dot(normal)).filter(|&give| give > 1e-6 * inverse_mass)?;
-    let mut row = row(course, gap, sweep.radius, give, load);
-    // The sweep lets nothing sink into a wall, so the solver must not count on it.
-    row.least_push = -gap as f32;
-    Some(Support {
+fn is_slow<const D: usize>(sweep: &Sweep<D>, surface: &Surface<D>) -> bool {
+    surface.gap.normal.dot(surface.velocity - sweep.velocity) <= surface.calm
+}
+
+fn wall_contact<const D: usize>(
+    context: &SweepContext<'_, D>,
+    body: usize,
+    sweep: &Sweep<D>,
+    surface: &Surface<D>,
+    last: Option<Bearing>,
+) -> Option<WallContact<D>> {
+    let normal = surface.gap.normal;
+    let inverse_mass = context.bodies.inverse_mass(sweep.row);
+    let yields = sweep.yielding(normal) * f64::from(inverse_mass);
+    let give =
+        Some(yields.dot(normal)).filter(|&give| give > LEAST_GIVE * f64::from(inverse_mass))?;
+    // The sweep lets nothing sink into a wall, and frees whatever has.
+    let mut along = Normal::new(context, surface.room, -greater(surface.room, 0.0), give, last);
+    if let Some(turned) = surface.turning {
+        // It must be clear of the wall where that will be when the drift ends:
+        // `turned.normal · (velocity - turned.center_velocity) ≥ least_speed`.
+        let relative = sweep.velocity - turned.center_velocity;
+        let sliding = relative - normal * relative.dot(normal);
+        let least =
+            (f64::from(along.least_speed) - turned.normal.dot(sliding)) / turned.normal.dot(normal);
+        along.least_speed =
+            (least + normal.dot(turned.center_velocity - turned.point_velocity)) as f32;
+    }
+    Some(WallContact {
         body,
         party: surface.party,
-        piece,
+        piece: surface.piece,
         normal: normal.narrow(),
         yields: yields.narrow(),
-        velocity: surface.velocity.narrow(),
-        friction: if ball.is_on_rail { 0.0 } else { surface.friction as f32 },
+        velocity: surface.grip_velocity().narrow(),
+        friction: if sweep.bead.is_some() { 0.0 } else { surface.friction as f32 },
         lever: (normal.perpendicular() * -sweep.radius).narrow(),
-        inverse_mass: ball.inverse_mass,
-        inverse_inertia: course.world.bodies.inverse_inertia(sweep.row),
-        rubbed: Precise::ZERO.narrow(),
-        row,
+        inverse_mass,
+        inverse_inertia: context.bodies.inverse_inertia[sweep.row],
+        rubbed: Vector::ZERO,
+        along,
     })
+}
+
+/// After the closing kick, keeps a body that is no member on its rail and out of what it leans on.
+pub(in crate::collision) fn settle_alone<const D: usize>(
+    context: &SweepContext<'_, D>,
+    motion: &mut Motion<D>,
+    place: usize,
+    contacts: &mut super::Contacts<D>,
+) {
+    /// Enough for the two sides of a V.
+    const PASSES: usize = 16;
+    let (columns, rows) = StateColumns::of(motion);
+    let sweep = launch(context, &columns, place, rows.get(place));
+    surfaces_near(context, &sweep, 0.0, &mut contacts.surfaces);
+    let resting = contacts.surfaces.iter().filter(|surface| is_slow(&sweep, surface));
+    let walls = &mut contacts.lasting.walls;
+    walls.clear();
+    walls.extend(resting.filter_map(|surface| {
+        wall_contact(context, 0, &sweep, &Surface { room: 0.0, ..*surface }, None)
+    }));
+
+    let mut body = SolverBody::new(sweep.velocity.narrow(), sweep.spin as f32);
+    for _ in 0..if walls.len() > 1 { PASSES } else { 1 } {
+        walls.iter_mut().for_each(|contact| hold(contact, &mut body));
+    }
+    motion.velocity.set(place, body.velocity);
+    motion.spin[place] = body.spin;
 }

@@ -1,171 +1,285 @@
-//! Contacts between bodies.
+//! Contacts between bodies, and of those bodies with walls.
 //!
-//! Two methods share the work, since each fails where the other is good. Contacts that last go to a
-//! [`Solver`], which holds up a pile but knows nothing of order within a step. Impacts are then taken
-//! one by one in order of time, which is exact for a bullet or a cradle but would never finish a pile.
+//! Two methods share the work, since each fails where the other is good. Contacts that last are
+//! constraints, which hold up a pile but know nothing of order within a drift. Impacts are then taken in
+//! order of time, which is exact for a bullet or a cradle but would never finish a pile.
+//!
+//! The bodies here are its members: those that collide, and those of linkages, whose walls must be
+//! solved along with their links. All lists go by place among the members, which is in order of id.
 
+mod ball;
+mod cache;
+mod clusters;
 mod impacts;
+mod knots;
 mod lasting;
-mod memory;
-mod pairs;
-mod solver;
+mod schedule;
+mod sequential;
 
-pub(super) use memory::Memory;
+pub(crate) use cache::ContactCache;
+pub(crate) use knots::Knot;
+pub(super) use lasting::settle_alone;
 
-use super::sweep::{Fleet, Log, Phase, StateColumns, Surface, Sweep, SweepContext};
-use crate::BodyId;
-use crate::bodies::Rows;
-use crate::math::Space;
-use crate::math::{Precise, greater, lesser};
-use impacts::Schedule;
-use pairs::Pairs;
-use solver::Solver;
+use super::sweep::{
+    Phase, StateColumns, Surface, Sweep, SweepContext, clear_shift, confine, land, launch,
+    next_stop,
+};
+use super::tolerances::PUSHED_CORE;
+use crate::solver::{Linkages, Mobility, Motion, System};
+use crate::spatial::{Aabb, Broadphase};
+use crate::{BodyId, Event, Vector};
+use ball::Ball;
+use impacts::Impacts;
+use knots::Knots;
+use lasting::Lasting;
+use sequential::Sequential;
+
+/// Past this many pairs for each body, and so many besides, a crowd is sampled.
+const PAIRS_FOR_A_BODY: usize = 64;
+const PAIRS_BESIDES: usize = 1_000_000;
+
+/// In radii for each drift. A faster body's box ends at its first wall, or it would cover the world.
+const FAST: f64 = 8.0;
+
+const NONE: u32 = u32::MAX;
+
+/// The members, as they stand in this substep.
+#[derive(Default)]
+pub(super) struct Crowd<const D: usize> {
+    /// Each one's place in the working copy; and for each such place, its member.
+    pub places: Vec<u32>,
+    members: Vec<u32>,
+    ids: Vec<BodyId>,
+    sweeps: Vec<Sweep<D>>,
+    /// Those that have left bounds that remove, in an earlier substep.
+    dismissed: Vec<usize>,
+    balls: Vec<Ball<D>>,
+    /// Each one's linkage, if it has one.
+    linkages: Vec<u32>,
+    /// Each box holds a member's path at least until its next stop.
+    broadphase: Broadphase<D>,
+    /// If they are wanted, boxes that hold all that each has touched in this step.
+    pub ranges: Vec<Aabb<D>>,
+}
+
+impl<const D: usize> Crowd<D> {
+    fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    fn member(&self, place: usize) -> Option<usize> {
+        self.members.get(place).filter(|&&member| member != NONE).map(|&member| member as usize)
+    }
+
+    /// Takes note that the body at a place has left the world.
+    pub fn dismiss(&mut self, place: usize) {
+        self.dismissed.extend(self.member(place));
+    }
+
+    fn mobility(&self, member: usize, motion: &Motion<D>) -> Mobility<D> {
+        let rail = self.sweeps[member].bead.map(|bead| bead.tangent);
+        Mobility { rail, ..motion.mobility(self.places[member] as usize) }
+    }
+
+    /// Widens a member's range to where it now is. The range goes on past a seam.
+    #[inline]
+    fn roam(&mut self, member: usize, context: &SweepContext<'_, D>) {
+        if let Some(range) = self.ranges.get_mut(member) {
+            let sweep = &self.sweeps[member];
+            let start = context.bodies.state.position.get(sweep.row);
+            let at = start + context.space.offset(start, sweep.position.narrow());
+            let half = Vector::new([sweep.radius as f32; D]);
+            *range = range.union(Aabb { low: at - half, high: at + half });
+        }
+    }
+
+    fn launch(&mut self, context: &SweepContext<'_, D>, motion: &mut Motion<D>) {
+        let (columns, rows) = StateColumns::of(motion);
+        self.sweeps.clear();
+        self.sweeps.extend(
+            self.places
+                .iter()
+                .map(|&place| launch(context, &columns, place as usize, rows.get(place as usize))),
+        );
+        self.dismissed.iter().for_each(|&member| self.sweeps[member].phase = Phase::Gone);
+        self.balls.clear();
+        self.broadphase.boxes.clear();
+        for (sweep, &place) in self.sweeps.iter().zip(&self.places) {
+            if sweep.bead.is_some() {
+                motion.velocity.set(place as usize, sweep.velocity.narrow());
+            }
+            let ball = Ball::of(context, sweep);
+            let is_fast = ball.drift.largest() * context.h > FAST * sweep.radius;
+            let stop = (is_fast && ball.collides).then(|| next_stop(context, sweep)).flatten();
+            self.broadphase
+                .boxes
+                .push(ball.path_box([0.0, stop.map_or(context.h, |stop| stop.time)], ball.margin));
+            self.balls.push(ball);
+        }
+    }
+
+    fn find_pairs(&mut self, context: &SweepContext<'_, D>) {
+        let most = PAIRS_FOR_A_BODY * self.len() + PAIRS_BESIDES;
+        self.broadphase.update(&self.ids);
+        if !self.broadphase.find_pairs(&context.space, context.level, most) {
+            self.broadphase.sample_pairs(&context.space, context.level, most);
+        }
+    }
+
+    /// Moves a body at once, as far as the walls allow.
+    fn push(
+        &mut self,
+        context: &SweepContext<'_, D>,
+        motion: &mut Motion<D>,
+        place: usize,
+        shift: Vector<D>,
+    ) {
+        let Some(member) = self.member(place) else { return motion.offset.add(place, shift) };
+        let sweep = &mut self.sweeps[member];
+        let shift = clear_shift(context, sweep, shift.into(), PUSHED_CORE).narrow();
+        motion.offset.add(place, shift);
+        sweep.position = match sweep.phase {
+            Phase::Untouched => motion.precise_position(place),
+            _ => sweep.position + shift.into(),
+        };
+        confine(context, sweep);
+    }
+}
 
 #[derive(Default)]
-pub(crate) struct Contacts<const D: usize> {
-    /// The place in the island of each body that collides, in order of id. The other lists, and all
-    /// pairs, go by place in this one.
-    members: Vec<usize>,
-    sweeps: Vec<Sweep<D>>,
-    balls: Vec<Ball<D>>,
-    ids: Vec<BodyId>,
-    /// The walls near one body: each with its piece and its gap.
-    surfaces: Vec<(Surface<D>, u32, f64)>,
-    pairs: Pairs<D>,
-    solver: Solver<D>,
-    schedule: Schedule<D>,
+pub(super) struct Contacts<const D: usize> {
+    pub crowd: Crowd<D>,
+    lasting: Lasting<D>,
+    sequential: Sequential<D>,
+    pub knots: Knots,
+    impacts: Impacts<D>,
+    surfaces: Vec<Surface<D>>,
     /// As the last substep left it.
-    pub(super) memory: Memory,
-    spare_memory: Memory,
-}
-
-/// What is read of a sweep for each of its pairs, kept small so that it stays in the cache.
-#[derive(Clone, Copy, Debug)]
-struct Ball<const D: usize> {
-    /// Where its present leg would have been at the substep's start.
-    origin: Precise<D>,
-    drift: Precise<D>,
-    radius: f32,
-    /// A surface within this of its own is near enough for the solver.
-    margin: f32,
-    calm: f32,
-    restitution: f32,
-    inverse_mass: f32,
-    /// Whether an impact can change where it goes.
-    is_free: bool,
-    is_gone: bool,
-    is_on_rail: bool,
-}
-
-impl<const D: usize> Ball<D> {
-    #[inline]
-    fn of(course: &SweepContext<'_, D>, sweep: &Sweep<D>) -> Self {
-        let bodies = &course.world.bodies;
-        Self {
-            origin: sweep.position_at(0.0),
-            drift: sweep.drift(),
-            radius: sweep.radius as f32,
-            margin: lesser(0.1 * sweep.radius + 0.5 * sweep.calm * course.h, sweep.radius) as f32,
-            calm: sweep.calm as f32,
-            restitution: bodies.details[sweep.row].restitution,
-            inverse_mass: bodies.inverse_mass(sweep.row),
-            is_free: sweep.is_moving() && !sweep.is_fixed,
-            is_gone: sweep.phase == Phase::Gone,
-            is_on_rail: sweep.bead.is_some(),
-        }
-    }
-}
-
-/// Two balls at one moment, as the first sees the second.
-struct Meeting<const D: usize> {
-    offset: Precise<D>,
-    velocity: Precise<D>,
-    /// The distance at which they touch.
-    reach: f64,
-    /// The length that overlaps are measured against.
-    size: f64,
-    margin: f64,
-    calm: f64,
-    restitution: f64,
-}
-
-impl<const D: usize> Meeting<D> {
-    #[inline(always)]
-    fn new(a: &Ball<D>, b: &Ball<D>, space: &Space<D>, time: f64) -> Self {
-        let velocity = b.drift - a.drift;
-        let mut offset = b.origin - a.origin + velocity * time;
-        for axis in 0..D {
-            let period = f64::from(space.period[axis]);
-            if offset[axis].abs() > 0.5 * period {
-                offset[axis] -= period * libm::round(offset[axis] / period);
-            }
-        }
-        let (first, second) = (f64::from(a.radius), f64::from(b.radius));
-        Self {
-            offset,
-            velocity,
-            reach: first + second,
-            size: greater(lesser(first, second), 0.05 * (first + second)),
-            margin: f64::from(a.margin + b.margin),
-            calm: greater(a.calm.into(), b.calm.into())
-                + 1e-6 * greater(a.drift.largest(), b.drift.largest()),
-            restitution: f64::from(a.restitution) * f64::from(b.restitution),
-        }
-    }
-
-    #[inline(always)]
-    fn is_near(&self) -> bool {
-        self.offset.dot(self.offset) < (self.reach + self.margin) * (self.reach + self.margin)
-    }
+    pub cache: ContactCache,
 }
 
 impl<const D: usize> Contacts<D> {
-    pub fn len(&self) -> usize {
-        self.members.len()
-    }
-
-    /// Takes the places in an island of the bodies that collide.
-    pub(super) fn enrol(&mut self, rows: &Rows, members: impl Iterator<Item = usize>) {
-        self.members.clear();
-        self.members.extend(members);
-        self.members.sort_unstable_by_key(|&index| rows.get(index));
-    }
-
-    /// Moves the bodies that collide through a substep.
-    pub(super) fn advance(
+    /// Takes the places of the members, in order of id.
+    pub fn enrol(
         &mut self,
-        course: &SweepContext<'_, D>,
-        fleet: Fleet<'_, D>,
-        mut slots: StateColumns<'_, D>,
-        log: &mut Log<D>,
+        motion: &Motion<D>,
+        ids: &[BodyId],
+        places: impl Iterator<Item = u32>,
+        linkages: &dyn Linkages<D>,
     ) {
-        if self.members.is_empty() {
+        let crowd = &mut self.crowd;
+        crowd.dismissed.clear();
+        crowd.places.clear();
+        crowd.places.extend(places);
+        crowd.ids.clear();
+        crowd.ids.extend(crowd.places.iter().map(|&place| ids[motion.rows.get(place as usize)]));
+        crowd.members.clear();
+        crowd.members.resize(if crowd.places.is_empty() { 0 } else { motion.len() }, NONE);
+        crowd
+            .places
+            .iter()
+            .zip(0..)
+            .for_each(|(&place, member)| crowd.members[place as usize] = member);
+        crowd.linkages.clear();
+        crowd.linkages.resize(crowd.len(), NONE);
+        for linkage in 0..linkages.count() {
+            for &place in linkages.bodies(linkage) {
+                crowd
+                    .member(place as usize)
+                    .into_iter()
+                    .for_each(|member| crowd.linkages[member] = linkage as u32);
+            }
+        }
+    }
+
+    /// Finds the contacts that last, and solves those that are in no knot. `last_step` has the forces
+    /// that they bore as the step began.
+    pub fn solve_plain(
+        &mut self,
+        context: &SweepContext<'_, D>,
+        motion: &mut Motion<D>,
+        linkages: &dyn Linkages<D>,
+        last_step: &ContactCache,
+    ) {
+        let Self { crowd, lasting, knots, .. } = self;
+        if crowd.places.is_empty() {
+            return knots.list_alone(linkages.count());
+        }
+        crowd.launch(context, motion);
+        crowd.find_pairs(context);
+        let last = if context.substep.is_first { last_step } else { &self.cache };
+        lasting.find(context, crowd, motion, last, &mut self.surfaces);
+        knots.find(crowd, lasting, linkages);
+        self.sequential.solve(context, crowd, lasting, knots, motion);
+    }
+
+    pub fn add_knot(
+        &mut self,
+        knot: &Knot,
+        motion: &Motion<D>,
+        linkages: &dyn Linkages<D>,
+        system: &mut System<D>,
+    ) {
+        self.knots.add_to(knot, &self.crowd, &self.lasting, motion, linkages, system);
+    }
+
+    pub fn take_knot(&mut self, knot: &Knot, system: &System<D>) {
+        self.knots.take_from(knot, &mut self.lasting, system);
+    }
+
+    pub fn push(
+        &mut self,
+        context: &SweepContext<'_, D>,
+        motion: &mut Motion<D>,
+        place: usize,
+        shift: Vector<D>,
+    ) {
+        self.crowd.push(context, motion, place, shift);
+    }
+
+    /// Carries the members through the drift, at the velocities that the working copy now has.
+    /// Those that leave bounds that remove are added to `gone`.
+    pub fn travel(
+        &mut self,
+        context: &SweepContext<'_, D>,
+        motion: &mut Motion<D>,
+        linkages: &dyn Linkages<D>,
+        events: &mut Vec<Event<D>>,
+        gone: &mut Vec<usize>,
+    ) {
+        let crowd = &mut self.crowd;
+        self.cache.clear();
+        if crowd.places.is_empty() {
             return;
         }
-        self.sweeps.clear();
-        self.sweeps.extend(self.members.iter().map(|&index| {
-            course.launch(fleet.rows.get(index), &slots.get(index), fleet.acceleration.get(index))
-        }));
-        self.balls.clear();
-        self.balls.extend(self.sweeps.iter().map(|sweep| Ball::of(course, sweep)));
-        self.pairs.find(course, &self.sweeps, &self.balls);
+        self.lasting.remember(context, crowd, &mut self.cache);
+        for contact in self
+            .lasting
+            .pairs
+            .iter()
+            .filter(|contact| context.substep.is_last && contact.along.impulse > 0.0)
+        {
+            for member in contact.bodies {
+                let marks = motion.marks.get_mut(crowd.places[member as usize] as usize);
+                marks.into_iter().for_each(|marks| marks.is_leaning = true);
+            }
+        }
+        for member in 0..crowd.len() {
+            let (sweep, place) = (&mut crowd.sweeps[member], crowd.places[member] as usize);
+            sweep.velocity = sweep.yielding(motion.velocity.get(place).into());
+            sweep.spin = motion.spin[place].into();
+            sweep.acceleration = motion.acceleration.get(place).into();
+            crowd.balls[member].follow(sweep);
+        }
+        self.impacts.take_all(context, crowd, &self.lasting, motion, linkages, events);
+        self.impacts.remember_jams(crowd, &mut self.cache);
 
-        std::mem::swap(&mut self.memory, &mut self.spare_memory);
-        let last = std::mem::take(&mut self.spare_memory);
-        self.find_lasting(
-            course,
-            if course.substep.is_first { &course.world.scenery.memory } else { &last },
-        );
-        self.spare_memory = last;
-        self.solver.solve();
-        self.take_solution(course);
-        self.take_impacts(course, &mut log.events);
-
-        for (sweep, &index) in self.sweeps.iter_mut().zip(&self.members) {
-            let mut slot = slots.get(index);
-            course.land(sweep, &mut slot, &mut log.events);
-            slots.set(index, &slot);
-            log.gone.extend((sweep.phase == Phase::Gone).then_some(index));
+        let (mut columns, _) = StateColumns::of(motion);
+        for member in 0..crowd.len() {
+            let (sweep, place) = (&mut crowd.sweeps[member], crowd.places[member] as usize);
+            land(context, sweep, &mut columns, place, events);
+            gone.extend((sweep.phase == Phase::Gone && sweep.stops > 0).then_some(place));
+            crowd.roam(member, context);
         }
     }
 }

@@ -40,6 +40,9 @@ pub(crate) struct Gap<const D: usize> {
     pub normal: Precise<D>,
 }
 
+/// What `f64` may round the distance of a miss by, for each unit of the distance to it, with a margin.
+const MISS_ROUNDING: f64 = 1e-9;
+
 /// Enough for a graze, where each advance only halves what is left.
 const MOST_ADVANCES: usize = 64;
 
@@ -91,6 +94,27 @@ impl<const D: usize> Piece<D> {
         }
     }
 
+    /// How far a point that is inside it goes along a unit vector, until it is `clearance` outside.
+    pub fn exit(&self, point: Precise<D>, direction: Precise<D>, clearance: f64) -> f64 {
+        let until = |room: f64, rate: f64| if rate > 0.0 { room / rate } else { f64::INFINITY };
+        match *self {
+            Self::Segment { .. } => 0.0,
+            Self::Ball { center, radius } => {
+                let offset = point - center;
+                let along = offset.dot(direction);
+                let room = (radius + clearance) * (radius + clearance) - offset.dot(offset);
+                (along * along + room).sqrt() - along
+            }
+            Self::Box { center, half } => (0..D).fold(f64::INFINITY, |least, axis| {
+                let depth = (point[axis] - center[axis]) * direction[axis].signum();
+                lesser(until(half[axis] + clearance - depth, direction[axis].abs()), least)
+            }),
+            Self::Plane { normal, .. } => {
+                until(clearance - self.gap(point).distance, normal.dot(direction))
+            }
+        }
+    }
+
     /// The first time, up to `until`, at which the ball touches this while moving towards it.
     ///
     /// A ball that starts in touch is let go if it would sink no more than `slack` further. Without
@@ -101,7 +125,7 @@ impl<const D: usize> Piece<D> {
         if let Self::Ball { center, radius } = *self {
             let (offset, speed_squared) = (center - path.from, path.velocity.dot(path.velocity));
             let miss = offset - path.velocity * (offset.dot(path.velocity) / speed_squared);
-            let clearance = radius + path.radius + slack + 1e-9 * offset.largest();
+            let clearance = radius + path.radius + slack + MISS_ROUNDING * offset.largest();
             if miss.dot(miss) > clearance * clearance {
                 return None;
             }

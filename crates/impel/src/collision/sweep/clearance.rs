@@ -8,18 +8,25 @@ use std::ops::Range;
 
 use super::SweepContext;
 use super::sieve::{CHUNK, Reaches};
+use crate::Vector;
 use crate::collision::geometry::Piece;
-use crate::collision::walls::{Placed, SKIN};
+use crate::collision::tolerances::SKIN;
+use crate::collision::walls::{Placed, Walls};
+use crate::limits::MAGNITUDE;
 use crate::math::{Precise, greater};
 use crate::math::{clamp, max, min};
 use crate::spatial::{Aabb, BallPath};
-use crate::{Vector, World};
 
 const CELLS_FOR_A_BODY: usize = 3;
 const MOST_CELLS: usize = 1 << 18;
+/// The most cells along one side, and the factor by which they grow until they are few enough.
+const LONGEST_SIDE: f64 = 4096.0;
+const CELL_GROWTH: f64 = 1.05;
+/// Distances in `f32` are made worse by this factor, which is far more than their rounding.
+const ROOMY: f32 = 1.001;
 /// Fewer bodies are searched for quickly enough.
 const FEWEST_BODIES: usize = 64;
-/// The substeps without a change to the walls after which it is made.
+/// The steps without a change to the walls after which it is made.
 const PATIENCE: u32 = 3;
 /// With more moving walls and planes than this, testing each is slower than a search.
 const MOST_LOOSE: usize = 32;
@@ -33,7 +40,7 @@ const WORK_FOR_A_BODY: f64 = 5_000.0;
 
 #[derive(Default)]
 pub(crate) struct Clearance<const D: usize> {
-    /// The revision of the walls, and for how many substeps it has stood.
+    /// The revision of the walls, and for how many steps it has stood.
     seen: (u64, u32),
     /// The bodies that it was made for; 0 until then.
     bodies: usize,
@@ -64,8 +71,7 @@ fn is_loose<const D: usize>(placed: &Placed<D>) -> bool {
 }
 
 impl<const D: usize> Clearance<D> {
-    pub fn refresh(&mut self, world: &World<D>, bodies: usize) {
-        let walls = &world.scenery.walls;
+    pub fn refresh(&mut self, walls: &Walls<D>, dt: f64, bodies: usize) {
         if self.seen.0 != walls.revision {
             (self.seen, self.bodies) = ((walls.revision, 0), 0);
             self.cells.clear();
@@ -75,12 +81,11 @@ impl<const D: usize> Clearance<D> {
             && bodies >= FEWEST_BODIES.max(4 * self.bodies)
             && !walls.list.is_empty()
         {
-            self.make(world, bodies);
+            self.make(walls, dt, bodies);
         }
     }
 
-    fn make(&mut self, world: &World<D>, bodies: usize) {
-        let (walls, dt) = (&world.scenery.walls, world.dt());
+    fn make(&mut self, walls: &Walls<D>, dt: f64, bodies: usize) {
         self.loose.clear();
         self.loose.extend((0..walls.list.len()).filter(|&place| is_loose(&walls.list[place])));
         let still = walls.list.iter().filter(|placed| !is_loose(placed));
@@ -91,9 +96,13 @@ impl<const D: usize> Clearance<D> {
 
         let most = (CELLS_FOR_A_BODY * bodies).min(MOST_CELLS) as f64;
         let counts = |cell: f64| Precise::<D>::from_fn(|axis| (size[axis] / cell).ceil() + 1.0);
-        let mut cell = if is_empty { 1e15 } else { greater(size.largest() / 4096.0, 1e-15) };
+        let mut cell = if is_empty {
+            f64::from(MAGNITUDE)
+        } else {
+            greater(size.largest() / LONGEST_SIDE, 1.0 / f64::from(MAGNITUDE))
+        };
         while counts(cell).0.iter().product::<f64>() > most {
-            cell *= 1.05;
+            cell *= CELL_GROWTH;
         }
         (self.cell, self.counts, self.bodies) = (cell as f32, counts(cell).narrow(), bodies);
         self.per_cell = 1.0 / self.cell;
@@ -151,7 +160,7 @@ impl<const D: usize> Clearance<D> {
                     let exact = piece.gap(placed.pose.point_in(middle.into())).distance
                         - placed.margins.skin;
                     let (index, distance) =
-                        ((z * rows + y) * columns + x, (exact - 1e-6 * exact.abs()) as f32);
+                        ((z * rows + y) * columns + x, (exact - SKIN * exact.abs()) as f32);
                     let DistanceCell { owner, least, other } = &mut self.cells[index];
                     if *owner != place {
                         *other = min(*other, max(*least, distance));
@@ -188,19 +197,19 @@ impl<const D: usize> Clearance<D> {
         }
         let DistanceCell { owner, other, .. } = self.cells[cell as usize];
         let reach = path.radius + half.length() + SKIN * path.from.largest();
-        (other - 1.001 * within.sqrt() > (1.001 * reach) as f32).then_some(owner as usize)
+        (other - ROOMY * within.sqrt() > ROOMY * reach as f32).then_some(owner as usize)
     }
 
     /// Marks each body that may touch a wall.
     #[inline(always)]
     pub(super) fn hold_near(
         &self,
-        course: &SweepContext<'_, D>,
+        context: &SweepContext<'_, D>,
         reaches: &Reaches<D>,
         held: &mut [u32; CHUNK],
     ) {
         if self.cells.is_empty() {
-            return hold_within(course.index.tree.whole(), reaches, held);
+            return hold_within(context.index.tree.whole(), reaches, held);
         }
         // From a cell's middle: squared within the grid, and beyond its edge.
         let (mut cells, mut within, mut beyond) =
@@ -218,12 +227,12 @@ impl<const D: usize> Clearance<D> {
             known[lane] = self.cells[(cells[lane] + WHOLE).to_bits() as usize & 0x7F_FFFF].least;
         }
         for lane in 0..CHUNK {
-            let clear = max(known[lane] - 1.001 * within[lane].sqrt(), 0.999 * beyond[lane]);
+            let clear = max(known[lane] - ROOMY * within[lane].sqrt(), beyond[lane] / ROOMY);
             held[lane] |= u32::from(clear <= reaches.radius[lane]);
         }
-        for placed in self.loose.iter().map(|&place| &course.walls[place]) {
+        for placed in self.loose.iter().map(|&place| &context.walls[place]) {
             if placed.shape.extent != Aabb::EVERYWHERE || placed.pose.is_moving() {
-                hold_within(placed.cover(course.world.dt()), reaches, held);
+                hold_within(placed.cover(context.dt), reaches, held);
                 continue;
             }
             for lane in 0..CHUNK {

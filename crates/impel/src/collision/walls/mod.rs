@@ -7,7 +7,7 @@ mod placed;
 mod view;
 mod wall;
 
-pub(super) use placed::{Placed, SKIN};
+pub(super) use placed::Placed;
 pub use view::{WallShape, WallView};
 pub use wall::Wall;
 

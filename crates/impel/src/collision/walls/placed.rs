@@ -8,13 +8,25 @@ use crate::Vector;
 use crate::WallId;
 use crate::bodies::Bodies;
 use crate::collision::geometry::{Piece, Pose};
+use crate::collision::tolerances::SKIN;
 use crate::limits::MAGNITUDE;
 use crate::math::clamp;
 use crate::math::{Precise, lesser};
 use crate::spatial::{Aabb, BoxTree};
 
-/// A body's skin, for each unit of its coordinates: some ten times what `f32` rounds them by.
-pub(crate) const SKIN: f64 = 1e-6;
+/// A still wall is exact but for `f64`'s rounding. This is its skin, for each unit of its coordinates.
+const STILL_SKIN: f64 = 1e-10;
+
+/// The skin of a wall that is a point at the origin, which must not be zero.
+const LEAST_SKIN: f64 = 1e-30;
+
+/// In seconds: a moving wall's skin allows for the coordinates that it will reach in this time.
+const LOOK_AHEAD: f64 = 0.1;
+
+/// A point slides along a spinning wall in legs that stray from it, so it is given a radius. As a share
+/// of the wall's reach, that is this for each (rad/s)² of spin, up to the second number.
+const SPIN_RADIUS: f64 = 3e-4;
+const MOST_SPIN_RADIUS: f64 = 1e-3;
 
 /// The sizes from which a body's thickness against one wall is worked out.
 #[derive(Clone, Copy, Debug, Default)]
@@ -90,6 +102,11 @@ impl<const D: usize> Placed<D> {
         Self { id, margins: margins_of(&shape, &pose), pose, wall, shape }
     }
 
+    /// The size of its coordinates.
+    pub fn scale(&self) -> f64 {
+        lesser(self.margins.skin / STILL_SKIN, self.margins.span)
+    }
+
     /// Whether it stops bodies.
     #[inline(always)]
     pub fn is_solid(&self) -> bool {
@@ -142,15 +159,15 @@ fn margins_of<const D: usize>(shape: &Geometry<D>, pose: &Pose<D>) -> Margins {
     let endless = if is_plane { f64::INFINITY } else { 0.0 };
     // A moving wall's pose is rounded to `f32` after each step, which takes a thicker skin.
     let rounded = if pose.is_moving() {
-        pose.shift.largest() + reach + 0.1 * pose.velocity.largest()
+        pose.shift.largest() + reach + LOOK_AHEAD * pose.velocity.largest()
     } else {
         0.0
     };
     Margins {
         reach: reach + endless,
         span: scale + endless + pose.velocity.largest(),
-        skin: 1e-10 * scale + 2.0 * SKIN * rounded + 1e-30,
-        spin: reach * lesser(3e-4 * pose.spin * pose.spin, 1e-3),
+        skin: STILL_SKIN * scale + 2.0 * SKIN * rounded + LEAST_SKIN,
+        spin: reach * lesser(SPIN_RADIUS * pose.spin * pose.spin, MOST_SPIN_RADIUS),
     }
 }
 

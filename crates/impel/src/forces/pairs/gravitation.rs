@@ -5,7 +5,8 @@ use super::Method;
 use super::law::{Plummer, TOUCHING};
 use super::sum::AllPairs;
 use crate::exec::precompiled;
-use crate::math::max;
+use crate::forces::passes::{Pull, core_rate_squared, follows_passes};
+use crate::math::{greater, max};
 use crate::{Batch, Force, Params, Warning};
 
 /// Newton's attraction between every two bodies, by their masses.
@@ -28,9 +29,10 @@ pub struct Gravitation {
     /// Blurs each mass over about this distance, which calms close passes.
     #[param(default = 0.0, unit = "length", range = LENGTH)]
     softening: f32,
-    /// Inside this distance the force falls to zero, rather than growing without limit.
-    #[param(default = 0.01, unit = "length", range = LENGTH)]
-    min_distance: f32,
+    /// Inside this distance the force falls to zero, rather than growing without limit. By default it
+    /// is the distance at which the shortest substep could no longer follow a pass.
+    #[param(unit = "length", range = LENGTH)]
+    min_distance: Option<f32>,
     /// How the pairs are summed.
     #[param(default = Method::Auto)]
     method: Method,
@@ -46,9 +48,47 @@ impl Gravitation {
         AllPairs { method, theta, strength: self.constant.into(), by_mass: true, zoom: 1.0 }
     }
 
-    fn law(&self, zoom: f32) -> Plummer {
-        let [softening, floor] = [self.softening, self.min_distance].map(|length| length * zoom);
+    /// The distance inside which the force falls to zero. Unless it is given, it is that at which the
+    /// lightest body would circle one as light at the core's rate.
+    fn floor<const D: usize>(&self, batch: &Batch<'_, D>, is_followed: bool) -> f32 {
+        self.min_distance.unwrap_or_else(|| {
+            let lightest =
+                Some(batch.lightest_mass()).filter(|mass| mass.is_finite()).unwrap_or(0.0);
+            let vigour = (f64::from(self.constant) * f64::from(batch.context.weight)).abs()
+                * f64::from(lightest);
+            libm::cbrt(vigour / core_rate_squared(batch.context.dt, is_followed)) as f32
+        })
+    }
+
+    fn law(&self, floor: f32, zoom: f32) -> Plummer {
+        let [softening, floor] = [self.softening, floor].map(|length| length * zoom);
         Plummer { softening: softening * softening, floor: max(floor * floor, TOUCHING) }
+    }
+
+    fn pull(&self, distance: f64, floor: f32) -> f64 {
+        let (softening, floor) = (f64::from(self.softening), f64::from(floor));
+        let squared = greater(
+            distance * distance + softening * softening,
+            greater(floor * floor, TOUCHING.into()),
+        );
+        distance / (squared * squared.sqrt())
+    }
+
+    fn report_passes<const D: usize>(&self, batch: &mut Batch<'_, D>, floor: f32) {
+        let given = self.min_distance.unwrap_or(0.0);
+        let pull = Pull {
+            law: &|distance| self.pull(distance, given),
+            softening: max(self.softening, given).into(),
+        };
+        let heaviest = batch.bodies().fold(0.0, |most, body| max(most, body.mass()));
+        let vigour =
+            f64::from(self.constant * batch.context.weight).abs() * 2.0 * f64::from(heaviest);
+        if pull.reach(vigour, batch.context.dt).is_some() {
+            batch.with_pass_finder(|batch, finder| {
+                finder.consider_pairs(batch, &pull, self.constant.into());
+                finder.finish(batch, &pull, |_, distance| self.pull(distance, floor));
+            });
+        }
     }
 }
 
@@ -57,12 +97,16 @@ impl<const D: usize> Force<D> for Gravitation {
         attract(self, batch);
     }
 
+    fn pull_at(&self, distance: f64) -> f64 {
+        self.pull(distance, self.min_distance.unwrap_or(0.0))
+    }
+
     fn warnings(&self, batch: &Batch<'_, D>) -> Vec<Warning> {
         Vec::from_iter(self.method.warning(batch))
     }
 
     fn potential_energy(&self, batch: &Batch<'_, D>) -> Option<f64> {
-        let law = self.law(1.0);
+        let law = self.law(self.floor(batch, follows_passes(&batch.context)), 1.0);
         let (softening, floor) = (f64::from(law.softening), f64::from(law.floor));
         let well = |squared: f64| match squared + softening {
             // Inside the floor the force is a spring's.
@@ -76,10 +120,16 @@ impl<const D: usize> Force<D> for Gravitation {
 precompiled! {
     fn attract<const D: usize>(force: &Gravitation, batch: &mut Batch<'_, D>) {
         // The cube of a distance past 7e12, as in a solar system in metres, does not fit an `f32`.
+        const VAST: f32 = 1e11;
+        let floor = force.floor(batch, false);
         let columns = batch.context.state.position.iter();
-        let is_vast = columns.flatten().fold(force.softening > 1e11, |any, x| any | (x.abs() > 1e11));
+        let own = columns.flat_map(|column| batch.rows.runs().flat_map(move |(_, run)| &column[run]));
+        let is_vast = own.fold(max(force.softening, floor) > VAST, |any, x| any | (x.abs() > VAST));
         let zoom = if is_vast { 1.0 / 65_536.0 } else { 1.0 };
         let strength = f64::from(force.constant) * f64::from(zoom * zoom);
-        AllPairs { strength, zoom, ..force.pairs() }.push(batch, force.law(zoom));
+        AllPairs { strength, zoom, ..force.pairs() }.push(batch, force.law(floor, zoom));
+        if follows_passes(&batch.context) {
+            force.report_passes(batch, floor);
+        }
     }
 }

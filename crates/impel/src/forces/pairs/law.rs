@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
-use crate::math::{Sampler, greatest, only};
+use crate::math::{Sampler, greatest, least, only};
 
 /// Below this squared distance two bodies are on one spot: its -3/2 power is about all an `f32` holds.
 pub(super) const TOUCHING: f32 = 1e-24;
@@ -76,18 +76,24 @@ impl Law for Plummer {
     }
 }
 
-/// A pull of size `1 / (s + softening)`, where `softening` is the square of a length.
+/// A pull of size `1 / (s + softening)`, where `softening` is the square of a length. It is no more
+/// than `steepest` times the distance, which may be infinite.
 #[derive(Clone, Copy)]
 pub(super) struct InverseSquare {
     pub softening: f32,
+    pub steepest: f32,
 }
 
 impl Law for InverseSquare {
+    fn rough(&self) -> Option<[f32; 2]> {
+        self.steepest.is_finite().then(|| [libm::cbrtf(1.0 / self.steepest); 2])
+    }
+
     #[inline(always)]
     fn factor<S: Simd>(&self, squared: f32x8<S>) -> f32x8<S> {
         let factor =
             f32x8::splat(squared.simd, 1.0) / (squared.sqrt() * (squared + self.softening));
-        only(squared.simd_gt(TOUCHING), factor)
+        only(squared.simd_gt(TOUCHING), least(factor, self.steepest))
     }
 
     #[inline(always)]
@@ -95,6 +101,8 @@ impl Law for InverseSquare {
         let (inverse, softened) = (inverse(squared), inverse(squared + self.softening));
         let (value, share) = (inverse.sqrt() * softened, squared * softened);
         let bend = (share * 4.0 + 2.0) * share + 1.5;
+        let inverse = only(value.simd_lt(self.steepest), inverse);
+        let value = least(value, self.steepest);
         Expansion { value, inverse, slope: -value * (share + 0.5), bend: value * bend }
     }
 }
@@ -106,8 +114,7 @@ impl Law for Sampler<'_> {
         if let Some([first, .., last]) = curve.points.as_deref() {
             return Some([first.x(), last.x()]);
         }
-        let base = libm::powf(curve.scale * curve.max?, -1.0 / curve.power);
-        let corner = (base - curve.shift) / curve.scale;
+        let corner = curve.corner()?;
         // Finite differences reach this far to either side.
         Some([corner * 0.93, corner * 1.07])
     }

@@ -7,8 +7,12 @@ use super::Method;
 use super::law::{InverseSquare, Law};
 use super::sum::AllPairs;
 use crate::exec::precompiled;
+use crate::forces::inverse_square::InverseSquareCore;
+use crate::forces::passes::core_rate_squared;
 use crate::forces::survey::{Reach, Rule, Survey};
+use crate::math::Well;
 use crate::math::{Sampler, Wide};
+use crate::spatial::Grid;
 use crate::spatial::{Block, Entry};
 use crate::{Batch, Curve, Force, Params, Warning};
 
@@ -22,7 +26,7 @@ use crate::{Batch, Curve, Force, Params, Warning};
 /// let left = world.add_body(Body::new())?;
 /// world.add_body(Body::at([2.0, 0.0]))?;
 /// world.add_force(Pair::new(-10.0))?;
-/// assert_eq!(world.explain()?.total(left), Some([-10.0 / (4.0 + 1.0), 0.0].into()));
+/// assert_eq!(world.explain()?.total(left), Some([-10.0 / 4.0, 0.0].into()));
 /// # Ok::<(), impel::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Params)]
@@ -30,9 +34,10 @@ pub struct Pair {
     /// Positive attracts, and negative repels.
     #[param(unit = "force·length²")]
     strength: f32,
-    /// The distance inside which the force levels off, rather than growing without limit.
-    #[param(default = 1.0, unit = "length", range = POSITIVE_LENGTH)]
-    softening: f32,
+    /// The distance inside which the force levels off. With none it is a true inverse square, down to
+    /// the distance at which one step could no longer follow it.
+    #[param(unit = "length", range = POSITIVE_LENGTH)]
+    softening: Option<f32>,
     /// How it falls with distance, in place of the softened inverse square. With a cut-off, only
     /// bodies within it are looked at, exactly, whatever the `method`.
     curve: Option<Curve>,
@@ -53,9 +58,15 @@ impl Pair {
 
     /// The distance from which the force is zero, if there is one.
     fn range(&self) -> Option<f32> {
-        let curve = self.curve.as_ref()?;
-        let last = curve.points.as_ref().and_then(|points| points.last());
-        curve.cutoff.or(last.filter(|last| last.y() == 0.0 && last.x() > 0.0).map(|last| last.x()))
+        self.curve.as_ref()?.range()
+    }
+
+    /// The core of the inverse square, for the two lightest bodies that there could be.
+    fn core<const D: usize>(&self, batch: &Batch<'_, D>) -> InverseSquareCore {
+        let vigour = || {
+            f64::from(self.strength * batch.context.weight) * 2.0 / f64::from(batch.lightest_mass())
+        };
+        InverseSquareCore::new(self.softening, vigour, core_rate_squared(batch.context.dt, false))
     }
 }
 
@@ -70,17 +81,25 @@ impl<const D: usize> Force<D> for Pair {
     }
 
     fn potential_energy(&self, batch: &Batch<'_, D>) -> Option<f64> {
-        let softening = f64::from(self.softening);
-        let well = |squared: f64| -libm::atan2(softening, squared.sqrt()) / softening;
-        self.curve.is_none().then(|| self.pairs().energy(batch, &well))
+        let Some(curve) = &self.curve else {
+            let core = self.core(batch);
+            return Some(self.pairs().energy(batch, &|squared| core.potential(squared.sqrt())));
+        };
+        let well = Well::of(curve);
+        let at = |squared: f64| if squared > 0.0 { well.at(squared.sqrt()) } else { 0.0 };
+        Some(match curve.range() {
+            Some(range) => f64::from(self.strength) * sum_within(batch, range, at),
+            None => self.pairs().energy(batch, &at),
+        })
     }
 }
 
 precompiled! {
     fn push<const D: usize>(force: &Pair, batch: &mut Batch<'_, D>) {
         let Some(curve) = force.curve.as_ref().map(|curve| curve.sampler(None)) else {
-            let softening = force.softening * force.softening;
-            return force.pairs().push(batch, InverseSquare { softening });
+            let core = force.core(batch);
+            let law = InverseSquare { softening: (core.softening * core.softening) as f32, steepest: core.steepest as f32 };
+            return force.pairs().push(batch, law);
         };
         let Some(radius) = force.range() else { return force.pairs().push(batch, curve) };
         batch.with_scratch(|batch, survey: &mut Survey<D>| {
@@ -88,6 +107,24 @@ precompiled! {
             survey.push(batch, reach, &ShortRange { curve, strength: force.strength });
         });
     }
+}
+
+/// The sum of `at(distance²)` over the pairs that are within `range`.
+fn sum_within<const D: usize>(batch: &Batch<'_, D>, range: f32, at: impl Fn(f64) -> f64) -> f64 {
+    let (context, mut grid, mut sum) = (batch.context, Grid::default(), 0.0);
+    grid.build(&context.points(), batch.rows, range);
+    for body in batch.bodies() {
+        grid.candidates(body.position(), |entries| {
+            let earlier = entries.iter().filter(|entry| (entry.row as usize) < body.row);
+            let squares = earlier
+                .map(|entry| context.offset(body.position(), entry.position).length_squared());
+            sum += squares
+                .filter(|&squared| squared < range * range)
+                .map(|squared| at(squared.into()))
+                .sum::<f64>();
+        });
+    }
+    sum
 }
 
 struct ShortRange<'a> {

@@ -34,7 +34,7 @@ pub struct AngularSpring {
 impl AngularSpring {
     /// `(ω dt)² + 2 (c / I) dt`, which explicit steps need below 4.
     fn strain_on_step<const D: usize>(&self, body: BodyView<'_, D>, dt: f32) -> f32 {
-        (self.stiffness * dt + 2.0 * self.damping) * dt * body.bodies.inverse_inertia(body.row)
+        (self.stiffness * dt + 2.0 * self.damping) * dt * body.bodies.inverse_inertia[body.row]
     }
 }
 
@@ -51,7 +51,10 @@ impl<const D: usize> Force<D> for AngularSpring {
                 return torque;
             }
             let yielding = 1.0 + (self.stiffness * dt + self.damping) * dt / body.inertia();
-            (torque - self.stiffness * dt * body.spin()) / yielding
+            // A body in an island is also kicked by the change in its torque, so it bears only half.
+            let is_in_island = body.bodies.prepaid.get(body.row).is_some_and(Option::is_some);
+            let share = if is_in_island { 0.5 } else { 1.0 };
+            share * (torque - self.stiffness * dt * body.spin()) / yielding
         });
     }
 

@@ -24,15 +24,14 @@ pub struct Gravity<const D: usize> {
 impl<const D: usize> Force<D> for Gravity<D> {
     fn apply(&self, batch: &mut Batch<'_, D>) {
         let (rows, mass) = (batch.rows, &batch.context.bodies.mass);
-        match rows.as_range() {
-            Some(range) => {
-                for (axis, column) in batch.force_columns().into_iter().enumerate() {
-                    let weights =
-                        mass[range.clone()].iter().map(|mass| mass * self.acceleration[axis]);
-                    column.iter_mut().zip(weights).for_each(|(force, weight)| *force += weight);
-                }
+        for (axis, column) in batch.force_columns().into_iter().enumerate() {
+            for (index, run) in rows.runs() {
+                let weights = mass[run].iter().map(|mass| mass * self.acceleration[axis]);
+                column[index..]
+                    .iter_mut()
+                    .zip(weights)
+                    .for_each(|(force, weight)| *force += weight);
             }
-            None => batch.push(|body| self.acceleration * body.mass()),
         }
     }
 

@@ -30,4 +30,9 @@ impl<const D: usize> Force<D> for Torque {
     fn accepts(&self, _: &Batch<'_, D>) -> Result<()> {
         require_2d::<D>()
     }
+
+    fn potential_energy(&self, batch: &Batch<'_, D>) -> Option<f64> {
+        let turned = batch.bodies().filter(|body| body.bodies.inverse_inertia[body.row] > 0.0);
+        Some(-f64::from(self.torque) * turned.map(|body| f64::from(body.angle())).sum::<f64>())
+    }
 }

@@ -1,6 +1,8 @@
 //! `force = t * strength * d / (d² + softening²)`, or `t * strength * curve(d)`, where `d` is the
 //! distance from the axis and `t` points around it. On the axis there is no force.
 
+use crate::forces::passes::core_rate_squared;
+use crate::math::min;
 use crate::{Batch, Curve, Error, Force, Params, Result, Target, Vector, Warning};
 
 /// A swirl around a point, or in 3D around a line.
@@ -23,9 +25,10 @@ pub struct Vortex<const D: usize> {
     /// Positive is counter-clockwise, seen from the tip of the axis.
     #[param(unit = "force·length")]
     strength: f32,
-    /// The radius of the calm core, where the force is strongest.
-    #[param(default = 1.0, unit = "length", range = POSITIVE_LENGTH)]
-    softening: f32,
+    /// The radius of the calm core, where the force is strongest. By default it is the distance at which
+    /// one step could no longer follow the swirl.
+    #[param(unit = "length", range = POSITIVE_LENGTH)]
+    softening: Option<f32>,
     /// How it falls with distance, in place of the softened `1 / d`.
     curve: Option<Curve>,
     /// A force toward the axis, as a share of the force around it.
@@ -51,15 +54,20 @@ impl<const D: usize> Force<D> for Vortex<D> {
     fn apply(&self, batch: &mut Batch<'_, D>) {
         let curve = self.curve.as_ref().map(|curve| curve.sampler(None));
         let axis = self.axis.map_or(Vector::new([0.0, 0.0, 1.0]), |axis| axis.direction().resize());
+        let steepest = core_rate_squared(batch.context.dt, false) as f32
+            / (self.strength * batch.context.weight).abs();
         self.center.locate(batch, |batch, center| {
             batch.push(|body| {
                 let offset =
                     center.seen_from(body).map_or(Vector::ZERO, |seen| seen.offset.resize::<3>());
                 let (inward, distance) = (offset - axis * offset.dot(axis)).direction_and_length();
-                let falloff = match curve {
+                let falloff = match (curve, self.softening) {
                     _ if distance == 0.0 => 0.0,
-                    Some(curve) => curve.at(distance),
-                    None => distance / (distance * distance + self.softening * self.softening),
+                    (Some(curve), _) => curve.at(distance),
+                    (None, Some(softening)) => {
+                        distance / (distance * distance + softening * softening)
+                    }
+                    (None, None) => min(1.0 / distance, distance * body.mass() * steepest),
                 };
                 let swirl =
                     inward.cross(axis) * self.strength + inward * (self.pull * self.strength.abs());

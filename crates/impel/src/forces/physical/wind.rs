@@ -46,4 +46,9 @@ impl<const D: usize> Force<D> for Wind<D> {
             }
         }
     }
+
+    fn potential_energy(&self, batch: &Batch<'_, D>) -> Option<f64> {
+        let work = batch.bodies().map(|body| f64::from(self.force.dot(body.position())));
+        (self.gust == 0.0).then(|| -work.sum::<f64>())
+    }
 }

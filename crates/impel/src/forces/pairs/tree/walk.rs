@@ -71,6 +71,7 @@ impl<const D: usize> Tree<D> {
                                     f64::from(cell.mass) * far(cell, cell.center - one.position)
                                 }
                                 Sight::Near(others) => (others.iter())
+                                    .filter(|&other| !std::ptr::eq(other, one))
                                     .map(|other| {
                                         other.potential(other.position - one.position, well)
                                     })
@@ -78,9 +79,6 @@ impl<const D: usize> Tree<D> {
                             };
                     }
                 });
-                // Each met itself along the way.
-                let own = |one: &Source<D>| f64::from(one.mass) * one.potential(Vector::ZERO, well);
-                *energy -= members.iter().map(own).sum::<f64>();
             }
         });
         0.5 * energies.iter().sum::<f64>()

@@ -105,15 +105,14 @@ impl AvoidBodies {
                 (clearance, 1.25 * (widest + self.horizon * (own.speed + theirs.speed)))
             });
             let Some(reach) = reach else { return };
-            agents.resize(context.bodies.len(), Agent::default());
+            agents.resize(rows.len(), Agent::default());
             for_pieces(agents.len(), GRAIN, &mut agents[..], &|piece, agents| {
-                for (row, agent) in
-                    piece.zip(agents).filter(|(row, _)| rows.position(*row).is_some())
-                {
-                    *agent = Agent::of(&context, context.view(row));
+                for (index, agent) in piece.zip(agents) {
+                    *agent = Agent::of(&context, context.view(rows.get(index)));
                 }
             });
-            let dodge = Dodge { bodies: context.bodies, agents, helpers, foresight, reach, widest };
+            let dodge =
+                Dodge { bodies: context.bodies, rows, agents, helpers, foresight, reach, widest };
             survey.push(batch, Reach { of: crowd, radius: reach, limit: MOST_SEEN }, &dodge);
         });
     }

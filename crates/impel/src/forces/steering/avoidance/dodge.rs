@@ -43,7 +43,8 @@ impl<const D: usize> Agent<D> {
 
 pub(super) struct Dodge<'a, const D: usize> {
     pub bodies: &'a Bodies<D>,
-    /// By row.
+    /// The bodies that dodge, and an agent for each.
+    pub rows: &'a Rows,
     pub agents: &'a [Agent<D>],
     /// The bodies that do their half of the avoiding.
     pub helpers: &'a Rows,
@@ -180,7 +181,7 @@ impl<const D: usize> Rule<D> for Dodge<'_, D> {
     fn begin<S: Simd>(&self, block: &Block<S, D>, _: bool) -> Tally<S, D> {
         let (mut agents, mut intended) = ([Agent::default(); LANES], [[0.0; LANES]; D]);
         for (lane, row) in block.row.to_array().into_iter().enumerate() {
-            agents[lane] = self.agents[row as usize];
+            agents[lane] = self.agents[self.rows.position(row as usize).unwrap_or(0)];
             for axis in 0..D {
                 intended[axis][lane] = agents[lane].intended[axis];
             }

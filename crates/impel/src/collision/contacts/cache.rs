@@ -6,7 +6,7 @@ use crate::params::{Params, Value};
 use crate::{BodyId, Party, Result};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Load {
+pub(super) struct Bearing {
     pub force: f32,
     /// What it did to remove overlap: a distance times a mass.
     pub push: f32,
@@ -14,24 +14,24 @@ pub(super) struct Load {
 
 /// Both lists are in rising order of key.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Memory {
-    pub(super) pairs: Vec<([BodyId; 2], Load)>,
+pub(crate) struct ContactCache {
+    pub(super) pairs: Vec<([BodyId; 2], Bearing)>,
     /// The key ends with the wall's piece, or the side of the bounds.
-    pub(super) supports: Vec<((BodyId, Party, u32), Load)>,
+    pub(super) supports: Vec<((BodyId, Party, u32), Bearing)>,
 }
 
 /// Looks up keys that are asked for in rising order.
-pub(super) struct Cursor<'a, K>(pub &'a [(K, Load)]);
+pub(super) struct Cursor<'a, K>(pub &'a [(K, Bearing)]);
 
 impl<K: Ord> Cursor<'_, K> {
     #[inline(always)]
-    pub fn load(&mut self, key: K) -> Option<Load> {
-        while let [(first, load), rest @ ..] = self.0
+    pub fn bearing(&mut self, key: K) -> Option<Bearing> {
+        while let [(first, bearing), rest @ ..] = self.0
             && *first <= key
         {
             self.0 = rest;
             if *first == key {
-                return Some(*load);
+                return Some(*bearing);
             }
         }
         None
@@ -41,12 +41,12 @@ impl<K: Ord> Cursor<'_, K> {
 #[derive(Params)]
 struct Saved {
     #[param(default)]
-    contacts: Vec<Contact>,
+    contacts: Vec<SavedContact>,
 }
 
 /// With neither `other` nor `wall`, it is with the bounds.
 #[derive(Params)]
-struct Contact {
+struct SavedContact {
     body: u64,
     other: Option<u64>,
     /// By place and not by id, since walls are numbered afresh when they are loaded.
@@ -58,17 +58,33 @@ struct Contact {
     push: f32,
 }
 
-impl Memory {
+impl ContactCache {
     pub fn clear(&mut self) {
         self.pairs.clear();
         self.supports.clear();
     }
 
+    /// Adds the contacts of another working copy. Returns whether there were any, since
+    /// those of more than one must then be [sorted](Self::sort).
+    pub fn extend(&mut self, other: &Self) -> bool {
+        self.pairs.extend_from_slice(&other.pairs);
+        self.supports.extend_from_slice(&other.supports);
+        !(other.pairs.is_empty() && other.supports.is_empty())
+    }
+
+    pub fn sort(&mut self) {
+        self.pairs.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.force.total_cmp(&a.1.force)));
+        self.pairs.dedup_by_key(|entry| entry.0);
+        self.supports.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.force.total_cmp(&a.1.force)));
+        self.supports.dedup_by_key(|entry| entry.0);
+    }
+
     pub fn save<const D: usize>(&self, walls: &Walls<D>) -> Option<Value> {
-        let contact = |body: BodyId, load: Load| Contact::new(body.0, load.force, load.push);
-        let pairs = self.pairs.iter().map(|&([a, b], load)| contact(a, load).other(b.0));
-        let supports = self.supports.iter().filter_map(|&((body, other, piece), load)| {
-            let contact = contact(body, load).piece(piece);
+        let contact =
+            |body: BodyId, bearing: Bearing| SavedContact::new(body.0, bearing.force, bearing.push);
+        let pairs = self.pairs.iter().map(|&([a, b], bearing)| contact(a, bearing).other(b.0));
+        let supports = self.supports.iter().filter_map(|&((body, other, piece), bearing)| {
+            let contact = contact(body, bearing).piece(piece);
             if let Party::Wall(id) = other {
                 Some(contact.wall(walls.place(id)?))
             } else {
@@ -80,23 +96,23 @@ impl Memory {
     }
 
     pub fn load<const D: usize>(state: &Value, walls: &Walls<D>) -> Result<Self> {
-        let mut memory = Self::default();
-        for Contact { body, other, wall, piece, force, push } in Saved::from_value(state)?.contacts
+        let mut cache = Self::default();
+        for SavedContact { body, other, wall, piece, force, push } in
+            Saved::from_value(state)?.contacts
         {
-            let load = Load { force, push };
+            let bearing = Bearing { force, push };
             let party = wall
                 .map_or(Some(Party::Bounds), |place| Some(Party::Wall(walls.list.get(place)?.id)));
             match (other, party) {
-                (Some(other), _) => memory.pairs.push(([BodyId(body), BodyId(other)], load)),
+                (Some(other), _) => cache.pairs.push(([BodyId(body), BodyId(other)], bearing)),
                 (None, Some(party)) => {
-                    memory.supports.push(((BodyId(body), party, piece.unwrap_or(0)), load))
+                    cache.supports.push(((BodyId(body), party, piece.unwrap_or(0)), bearing))
                 }
                 (None, None) => {}
             }
         }
-        memory.pairs.sort_by_key(|entry| entry.0);
-        memory.supports.sort_by_key(|entry| entry.0);
-        Ok(memory)
+        cache.sort();
+        Ok(cache)
     }
 
     pub fn hash(&self, hasher: &mut Hasher) {

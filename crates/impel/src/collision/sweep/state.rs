@@ -1,22 +1,14 @@
-//! One body's way through one substep: straight legs, with a stop between each and the next.
+//! One body's way through one drift, and the columns that it starts from and ends in.
 
 use super::rail::Bead;
 use crate::Vector;
+use crate::exec::Split;
 use crate::math::Precise;
+use crate::solver::{Marks, Motion};
 use crate::spatial::BallPath;
 
-/// A body that has met this many things in a substep loses the rest of it.
+/// A body that has met this many walls in a drift loses the rest of it.
 const MOST_STOPS: u32 = 32;
-
-/// A body's columns in the working copy.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct BodyState<const D: usize> {
-    pub origin: Vector<D>,
-    pub offset: Vector<D>,
-    pub velocity: Vector<D>,
-    pub spin: f32,
-    pub angle: f32,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
@@ -47,7 +39,7 @@ pub(crate) struct Sweep<const D: usize> {
     pub position: Precise<D>,
     pub time: f64,
     pub velocity: Precise<D>,
-    /// Less what resting contacts hold back.
+    /// Less what the walls that it rests on hold back.
     pub acceleration: Precise<D>,
     /// A slower impact is resting contact.
     pub calm: f64,
@@ -56,12 +48,12 @@ pub(crate) struct Sweep<const D: usize> {
     pub turn: f64,
     pub phase: Phase,
     pub is_fixed: bool,
+    pub marks: Marks,
     pub stops: u32,
     /// The corners of its rail that it has turned.
     pub corners: u32,
     /// The last two surfaces, the latest first.
     pub touches: [Option<Touch<D>>; 2],
-
     /// Whether it is sliding round the inside of round bounds.
     pub glides: bool,
     pub bead: Option<Bead<D>>,
@@ -113,6 +105,16 @@ impl<const D: usize> Sweep<D> {
         }
     }
 
+    /// Takes a blow from another body, which lifts it off whatever it was resting on.
+    #[inline]
+    pub fn strike(&mut self, change: Precise<D>) {
+        self.velocity += change;
+        self.touches = [None; 2];
+        self.glides = false;
+        self.stops = self.stops.max(1);
+        self.deflect();
+    }
+
     pub fn halt(&mut self) {
         if self.is_moving() {
             self.phase = Phase::Halted;
@@ -123,4 +125,69 @@ impl<const D: usize> Sweep<D> {
         self.turn -= (spin - self.spin) * self.time;
         self.spin = spin;
     }
+
+    /// Notes that it has touched something immovable, which had this velocity and bounce.
+    #[inline]
+    pub fn brace(&mut self, velocity: Precise<D>, restitution: f64) {
+        self.marks.is_braced = true;
+        self.marks.is_driven |= velocity != Precise::ZERO || restitution > 1.0;
+    }
+}
+
+/// The columns that sweeps read and write, for some of the bodies of a working copy.
+pub(crate) struct StateColumns<'a, const D: usize> {
+    pub origin: [&'a mut [f32]; D],
+    pub offset: [&'a mut [f32]; D],
+    pub velocity: [&'a mut [f32]; D],
+    pub acceleration: [&'a mut [f32]; D],
+    pub spin: &'a mut [f32],
+    pub angle: &'a mut [f32],
+    pub marks: &'a mut [Marks],
+}
+
+impl<'a, const D: usize> StateColumns<'a, D> {
+    /// All of a working copy's, with its rows.
+    pub fn of(motion: &'a mut Motion<D>) -> (Self, &'a crate::bodies::Rows) {
+        let columns = Self {
+            origin: motion.origin.slices_mut(),
+            offset: motion.offset.slices_mut(),
+            velocity: motion.velocity.slices_mut(),
+            acceleration: motion.acceleration.slices_mut(),
+            spin: &mut motion.spin,
+            angle: &mut motion.angle,
+            marks: &mut motion.marks,
+        };
+        (columns, &motion.rows)
+    }
+}
+
+impl<const D: usize> Split for StateColumns<'_, D> {
+    fn split(self, row: usize) -> (Self, Self) {
+        let vectors = (self.origin, self.offset, self.velocity, self.acceleration);
+        let (head, tail) = (vectors, self.spin, self.angle, self.marks).split(row);
+        let whole = |((origin, offset, velocity, acceleration), spin, angle, marks)| Self {
+            origin,
+            offset,
+            velocity,
+            acceleration,
+            spin,
+            angle,
+            marks,
+        };
+        (whole(head), whole(tail))
+    }
+}
+
+#[inline(always)]
+pub(super) fn read<const D: usize>(columns: &[&mut [f32]; D], place: usize) -> Vector<D> {
+    Vector::from_fn(|axis| columns[axis][place])
+}
+
+#[inline(always)]
+pub(super) fn write<const D: usize>(
+    columns: &mut [&mut [f32]; D],
+    place: usize,
+    vector: Vector<D>,
+) {
+    (0..D).for_each(|axis| columns[axis][place] = vector[axis]);
 }

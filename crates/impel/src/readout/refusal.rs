@@ -1,11 +1,11 @@
 //! Says why a step was refused.
 
+use super::explanation::explain_by_formula;
 use crate::links::instability;
-use crate::readout::explain_by_formula;
 use crate::{Error, ErrorKind, World};
 
 /// The error for a step that would have thrown the body in `row` out of range.
-pub(super) fn explain<const D: usize>(world: &World<D>, row: usize) -> Error {
+pub(crate) fn refusal<const D: usize>(world: &World<D>, row: usize) -> Error {
     let body = world.bodies.view(row);
     let explanation = explain_by_formula(world).ok();
     let sizes = explanation.iter().flat_map(|explanation| explanation.parts()).filter_map(|part| {
@@ -13,7 +13,7 @@ pub(super) fn explain<const D: usize>(world: &World<D>, row: usize) -> Error {
         Some((part.name(), if size.is_finite() { size } else { f32::INFINITY }))
     });
     let largest = sizes.filter(|part| part.1 > 0.0).max_by(|a, b| a.1.total_cmp(&b.1));
-    let (cause, help) = match (largest, instability(world)) {
+    let (cause, help) = match (largest, instability(&world.links, &world.bodies, &world.settings)) {
         (Some(("springs", _)) | None, Some(warning)) => (warning.message, warning.help),
         (Some((name, f32::INFINITY)), _) => (
             format!("`{name}` gives it a force that is not a finite number"),

@@ -1,0 +1,112 @@
+//! What all the sweeps of a substep share.
+
+use fearless_simd::Level;
+
+use super::clearance::Clearance;
+use super::state::Sweep;
+use crate::bodies::Bodies;
+use crate::collision::Scenery;
+use crate::collision::edge::Edge;
+use crate::collision::geometry::Pose;
+use crate::collision::walls::{Index, Placed};
+use crate::math::{Precise, Space};
+use crate::solver::Substep;
+use crate::{BodyId, Settings};
+
+/// Times are from the substep's start.
+#[derive(Clone, Copy)]
+pub(crate) struct SweepContext<'a, const D: usize> {
+    pub(in crate::collision) bodies: &'a Bodies<D>,
+    pub(in crate::collision) walls: &'a [Placed<D>],
+    pub(in crate::collision) index: &'a Index<D>,
+    pub(in crate::collision) clearance: &'a Clearance<D>,
+    pub(in crate::collision) edge: Option<Edge<D>>,
+    pub(in crate::collision) has_surfaces: bool,
+    pub(in crate::collision) hit_speed: f64,
+    pub space: Space<D>,
+    pub level: Level,
+    pub substep: Substep,
+    /// The length of the drift, and of the whole step.
+    pub(in crate::collision) h: f64,
+    pub(in crate::collision) dt: f64,
+    step_start: f64,
+}
+
+impl<'a, const D: usize> SweepContext<'a, D> {
+    /// For a whole step from `time`.
+    pub fn new(
+        bodies: &'a Bodies<D>,
+        scenery: &'a Scenery<D>,
+        clearance: &'a Clearance<D>,
+        settings: &Settings,
+        level: Level,
+        time: f64,
+    ) -> Self {
+        let dt = settings.dt();
+        let substep = Substep::whole(time, dt, 1, 0);
+        Self {
+            bodies,
+            walls: &scenery.walls.list,
+            index: scenery.walls.index(dt),
+            clearance,
+            edge: scenery.bounds().map(Edge::of),
+            has_surfaces: scenery.has_surfaces(),
+            hit_speed: settings.hit_speed.into(),
+            space: scenery.space(),
+            level,
+            substep,
+            h: substep.h.into(),
+            dt,
+            step_start: time,
+        }
+    }
+
+    /// Makes it the context of one substep of that step.
+    #[inline]
+    pub fn enter(&mut self, substep: Substep) {
+        self.substep = substep;
+        self.h = substep.h.into();
+    }
+
+    #[inline(always)]
+    pub(in crate::collision) fn id(&self, sweep: &Sweep<D>) -> BodyId {
+        self.bodies.id[sweep.row]
+    }
+
+    #[inline(always)]
+    pub(in crate::collision) fn pose(&self, placed: &Placed<D>, time: f64) -> Pose<D> {
+        if !placed.pose.is_moving() {
+            placed.pose
+        } else if self.substep.is_last && time == self.h {
+            // As rounded, so that a body is in the same place on the wall when the next step starts.
+            placed.next_pose(self.dt)
+        } else {
+            placed.pose.after(self.substep.start - self.step_start + time)
+        }
+    }
+
+    /// Whether a wall stops this body.
+    #[inline(always)]
+    pub(in crate::collision) fn stops(&self, placed: &Placed<D>, sweep: &Sweep<D>) -> bool {
+        placed.is_solid() && placed.applies_to(self.bodies, sweep.row)
+    }
+
+    /// The bounds, if they hold this body in.
+    #[inline(always)]
+    pub(in crate::collision) fn solid_edge(&self, sweep: &Sweep<D>) -> Option<&Edge<D>> {
+        self.edge.as_ref().filter(|edge| edge.is_solid() && !sweep.is_fixed)
+    }
+
+    /// How far the true velocity at `time` is from the one that carries a body through the drift,
+    /// which is the true one at its middle.
+    #[inline(always)]
+    pub(in crate::collision) fn lag(&self, sweep: &Sweep<D>, time: f64) -> Precise<D> {
+        sweep.acceleration * (time - 0.5 * self.h)
+    }
+
+    /// The largest coordinate that a body may reach in what is left of the drift.
+    #[inline(always)]
+    pub(in crate::collision) fn scale(&self, sweep: &Sweep<D>) -> f64 {
+        sweep.position.largest() + sweep.velocity.largest() * (self.h - sweep.time)
+    }
+}

@@ -1,0 +1,89 @@
+//! Solves a substep's lasting contacts and hard links, together wherever they meet.
+
+use super::cohort::{Cohort, Shared};
+use crate::collision::Knot;
+use crate::links::HardLinks;
+use crate::solver::Effort;
+
+/// The times that a knot is solved for its links' curves to settle. One is usual.
+const MOST_SOLUTIONS: usize = 6;
+
+/// The times that it is built again for more steadying, which changes the tensions a little each time.
+const MOST_REBUILDS: usize = 2;
+
+/// Changes the velocities so that they hold through the drift, and pushes out errors of position.
+pub(super) fn solve_constraints<const D: usize>(
+    cohort: &mut Cohort<D>,
+    shared: &mut Shared<'_, D>,
+) {
+    cohort.collider.solve_plain(
+        &shared.context,
+        &mut cohort.motion,
+        &cohort.network.hard,
+        shared.inputs.contacts,
+    );
+    for index in 0..cohort.collider.knots().len() {
+        let knot = cohort.collider.knots()[index].clone();
+        solve_knot(cohort, &knot, shared);
+    }
+}
+
+fn solve_knot<const D: usize>(cohort: &mut Cohort<D>, knot: &Knot, shared: &mut Shared<'_, D>) {
+    let mut effort = find_impulses(cohort, knot, shared);
+    for _ in 0..MOST_REBUILDS {
+        if !cohort.network.hard.is_unsteady(&cohort.motion, shared.context.substep, shared.system) {
+            break;
+        }
+        effort = find_impulses(cohort, knot, shared);
+    }
+
+    let Cohort { motion, network, collider, .. } = cohort;
+    let Shared { context, system, .. } = shared;
+    collider.take_knot(knot, system);
+    network.hard.take_solution(motion, context.substep, system, &mut network.tears);
+    for body in system.bodies() {
+        motion.velocity.add(body.place as usize, body.change.narrow());
+        motion.spin[body.place as usize] += body.spin_change as f32;
+    }
+    if !context.substep.is_closing && system.solve_pushes(effort) {
+        for body in system.bodies().iter().filter(|body| body.change.largest().is_finite()) {
+            collider.push(context, motion, body.place as usize, body.change.narrow());
+            motion.angle[body.place as usize] += body.spin_change as f32;
+        }
+    }
+}
+
+/// Builds the knot's system and solves it. Returns the effort that it is allowed.
+fn find_impulses<const D: usize>(
+    cohort: &mut Cohort<D>,
+    knot: &Knot,
+    shared: &mut Shared<'_, D>,
+) -> Effort {
+    let Cohort { motion, network, collider, .. } = cohort;
+    let (hard, system, substep) = (&mut network.hard, &mut *shared.system, shared.context.substep);
+    system.clear();
+    collider.add_knot(knot, motion, hard, system);
+    let linkages = collider.linkages_of(knot);
+    hard.add_to(linkages, motion, &shared.context.space, substep, system);
+    let effort =
+        if linkages.is_empty() { knot.effort() } else { HardLinks::<D>::effort(system.len()) };
+    system.solve(effort);
+
+    let mut last_change = f64::INFINITY;
+    for _ in (1..MOST_SOLUTIONS).take_while(|_| !substep.is_closing) {
+        let change = hard.find_curves(motion, substep, system);
+        if change <= 1.0 {
+            break;
+        }
+        let is_diverging = change > last_change;
+        if is_diverging {
+            hard.drop_curves(system);
+        }
+        system.solve(effort);
+        if is_diverging {
+            break;
+        }
+        last_change = change;
+    }
+    effort
+}

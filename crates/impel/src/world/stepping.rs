@@ -1,0 +1,90 @@
+//! Hands the sets of a world to the step, and keeps what it gives back.
+
+use std::borrow::Cow;
+
+use super::{World, emitters};
+use crate::Result;
+use crate::exec::{in_pool, precompiled};
+use crate::readout::refusal;
+use crate::step::{Inputs, Outputs, Workspace};
+
+impl<const D: usize> World<D> {
+    /// What a step reads. The table of bodies must be tidy.
+    pub(crate) fn inputs(&self) -> Inputs<'_, D> {
+        Inputs {
+            context: self.context(),
+            links: &self.links,
+            pushes: &self.pushes,
+            contacts: &self.contacts,
+            credits: &self.credits,
+        }
+    }
+
+    /// The world with its table tidy. That takes a copy only if a body has been removed or regrouped by
+    /// hand since the last step.
+    pub(crate) fn tidied(&self) -> Cow<'_, Self> {
+        let mut world = Cow::Borrowed(self);
+        if !self.bodies.is_tidy() {
+            world.to_mut().bodies.tidy();
+        }
+        world
+    }
+
+    /// Calls `work` with the workspace up to date, once every force has said that it can work.
+    fn with_workspace(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut Workspace<D>) -> Result<()>,
+    ) -> Result<()> {
+        self.bodies.tidy();
+        let mut workspace = self.workspace.take().unwrap_or_default();
+        let outcome = workspace.loads.check(self.context()).and_then(|()| {
+            self.links.close_up(&self.bodies);
+            self.links.graph.take_changes(&mut workspace.changes);
+            workspace.take_in(&self.inputs());
+            work(self, &mut workspace)
+        });
+        *self.workspace = Some(workspace);
+        outcome
+    }
+
+    fn commit(&mut self, workspace: &mut Workspace<D>) {
+        let dt = self.dt();
+        let Self { bodies, links, forces, contacts, credits, events, .. } = self;
+        workspace.commit(
+            Outputs { bodies, links, forces: &mut forces.slots, contacts, credits, events },
+            dt as f32,
+        );
+        self.scenery.walls.advance(dt);
+        self.pushes.clear();
+        self.steps += 1;
+        while let Some(row) = self.bodies.next_expired(self.steps) {
+            self.links.remove_body(&mut self.bodies, row);
+        }
+        emitters::emit(self);
+        self.bodies.tidy();
+    }
+}
+
+precompiled! {
+    pub(super) fn step<const D: usize>(world: &mut World<D>, keep_events: bool) -> Result<()> {
+        in_pool(world.bodies.len(), || world.with_workspace(|world, workspace| {
+            let inputs = world.inputs();
+            workspace.loads.find(&inputs);
+            workspace.simulate(&inputs).map_err(|row| refusal(world, row))?;
+            if !keep_events {
+                world.events.clear();
+            }
+            world.commit(workspace);
+            Ok(())
+        }))
+    }
+}
+
+precompiled! {
+    pub(super) fn validate<const D: usize>(world: &mut World<D>) -> Result<()> {
+        world.with_workspace(|world, workspace| {
+            workspace.warm_up(&world.inputs());
+            Ok(())
+        })
+    }
+}
