@@ -31,6 +31,11 @@ impl Memories {
         new: &[Memory],
         spare: &mut Self,
     ) {
+        if self.0.len() == rows.len()
+            && self.0.iter().zip(rows.iter()).all(|(entry, row)| entry.0 == bodies.id[row])
+        {
+            return self.0.iter_mut().zip(new).for_each(|(entry, &memory)| entry.1 = memory);
+        }
         let mut kept = self.0.iter().peekable();
         let is_alive = |entry: &&(BodyId, Memory)| bodies.row(entry.0).is_some();
         spare.0.clear();

@@ -60,12 +60,32 @@ impl ShapeElement {
         Self { bodies, stiffness, damping, rest: blob.target(), measure }
     }
 
-    /// The weights of a bend that rests straight. Its error is the length of a vector that should be
-    /// zero, which has no one direction in which to mend it.
-    pub fn straight_weights(&self) -> Option<[f32; 3]> {
+    /// What its error is measured against: a radian, or its volume.
+    pub fn size(&self) -> f32 {
         match self.measure {
-            Measure::Bend(weights) if self.rest == 0.0 => Some(weights),
-            _ => None,
+            Measure::Bend(_) => 1.0,
+            Measure::Volume(_) => self.rest.abs(),
+        }
+    }
+
+    /// Visits the error and gradient of each constraint that holds it. A bend that rests straight has one
+    /// for each axis, since its error is the length of a vector that should be zero, and has no one direction.
+    pub fn each_direction<const D: usize>(
+        &self,
+        error: f32,
+        gradient: &[Vector<D>],
+        mut visit: impl FnMut(f32, &[Vector<D>]),
+    ) {
+        match self.measure {
+            Measure::Bend(weights) if self.rest == 0.0 => {
+                for axis in 0..D {
+                    let slopes = weights.map(|weight| {
+                        Vector::from_fn(|other| if other == axis { weight } else { 0.0 })
+                    });
+                    visit(error * gradient[0][axis] / weights[0], &slopes);
+                }
+            }
+            _ => visit(error, gradient),
         }
     }
 

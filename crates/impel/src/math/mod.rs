@@ -14,7 +14,7 @@ mod wide;
 
 pub(crate) use curve::Sampler;
 pub use curve::{Curve, Ends};
-pub(crate) use heading::{principal, turn_heading};
+pub(crate) use heading::{principal, sin_cos, turn_heading};
 pub(crate) use noise::smooth_noise;
 pub(crate) use precise::{Precise, greater, lesser};
 pub use random::Random;

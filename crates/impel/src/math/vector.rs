@@ -124,6 +124,10 @@ impl<const D: usize> Vector<D> {
     #[inline(always)]
     #[must_use]
     pub fn limit(self, most: f32) -> Self {
+        // Most are plainly short enough, and need no root.
+        if self.length_squared() < 0.99 * most * most {
+            return self;
+        }
         let (direction, length) = self.direction_and_length();
         if length > most { direction * most } else { self }
     }

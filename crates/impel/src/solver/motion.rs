@@ -99,6 +99,27 @@ impl<const D: usize> Motion<D> {
         Precise::from(self.origin.get(place)) + self.offset.get(place).into()
     }
 
+    /// Zero for a fixed body.
+    #[inline(always)]
+    pub fn kinetic_energy(&self, place: usize) -> f32 {
+        kinetic_energy(self.velocity.get(place).length_squared(), self.inverse_mass[place])
+            + kinetic_energy(self.spin[place] * self.spin[place], self.inverse_inertia[place])
+    }
+
+    /// Adds each body's [`kinetic_energy`](Self::kinetic_energy) to its place.
+    pub fn add_kinetic_energies(&self, energy: &mut [f32]) {
+        let len = energy.len();
+        let velocity = self.velocity.slices().map(|column| &column[..len]);
+        let [spin, inverse_mass, inverse_inertia] =
+            [&self.spin, &self.inverse_mass, &self.inverse_inertia].map(|column| &column[..len]);
+        for place in 0..len {
+            let squared =
+                (0..D).fold(0.0, |sum, axis| sum + velocity[axis][place] * velocity[axis][place]);
+            energy[place] += kinetic_energy(squared, inverse_mass[place])
+                + kinetic_energy(spin[place] * spin[place], inverse_inertia[place]);
+        }
+    }
+
     /// How freely a body moves, but for any rail.
     #[inline]
     pub fn mobility(&self, place: usize) -> Mobility<D> {
@@ -226,6 +247,11 @@ impl<const D: usize> Motion<D> {
             exec::update(offset, [velocity], move |offset, [velocity]| *offset += velocity * h);
         }
     }
+}
+
+#[inline(always)]
+fn kinetic_energy(speed_squared: f32, inverse_mass: f32) -> f32 {
+    if inverse_mass > 0.0 { 0.5 * speed_squared / inverse_mass } else { 0.0 }
 }
 
 fn gather_unless_neutral(

@@ -2,7 +2,7 @@
 //!
 //! If we knew which constraints end at a limit, the rest would be linear equations. So we guess, solve
 //! those, and then correct the guess: a constraint whose impulse has passed a limit is held there, and
-//! one that is held but wants to come away is let go. From the last substep's impulses, the first guess
+//! if there are none of those, one that is held but wants to come away is let go. From the last substep's impulses, the first guess
 //! is usually right. The ratio of the masses has no effect on how long it takes.
 
 use super::sparse::Factors;
@@ -10,11 +10,14 @@ use super::system::{Limits, Problem};
 use crate::math::greater;
 
 /// The guesses can go round in a circle, so after this many it gives up.
-const MOST_GUESSES: usize = 16;
+const MOST_GUESSES: usize = 24;
+
+/// It also gives up when it has spent this many times what one factorisation may cost.
+const MOST_BUDGETS: usize = 3;
 
 /// A held constraint is let go if it wants more than this share of the largest speed in play. Smaller
-/// wishes are rounding.
-const NEGLIGIBLE_SPEED: f64 = 1e-7;
+/// wishes are the rounding of `f32` positions.
+const NEGLIGIBLE_SPEED: f64 = 1e-5;
 
 /// Sliding friction has settled when its limit changes by less than this share of itself.
 const SETTLED_FRICTION: f64 = 1e-3;
@@ -26,51 +29,50 @@ pub(super) struct Workings {
     /// For a held one, whether it is at its upper limit.
     is_high: Vec<bool>,
     corrections: Vec<f64>,
-    first_guess: Vec<f64>,
+    /// The latest impulses that were all within their limits.
+    allowed: Vec<f64>,
 }
 
-/// Returns whether it found the solution. If not, the impulses are as they were.
+/// Returns whether it found the solution. If not, the impulses are the last that were within their limits.
 pub(super) fn solve<const D: usize>(
     problem: &mut Problem<D>,
     factors: &mut Factors,
+    budget: usize,
     workings: &mut Workings,
 ) -> bool {
     let count = problem.constraints.len();
-    let negligible = NEGLIGIBLE_SPEED * problem.scale();
-    workings.first_guess.clear();
-    workings.first_guess.extend(problem.constraints.iter().map(|constraint| constraint.impulse));
+    workings.keep_allowed(problem);
     workings.is_free.clear();
     workings.is_free.resize(count, true);
     workings.is_high.resize(count, false);
     workings.corrections.resize(count, 0.0);
-    for constraint in 0..count {
-        workings.guess_first(problem, constraint);
-    }
+    (0..count).for_each(|constraint| workings.guess_first(problem, constraint));
 
+    let mut spent = 0;
     for _ in 0..MOST_GUESSES {
-        for constraint in 0..count {
-            if !workings.is_free[constraint] {
-                problem.set_impulse(constraint, workings.held_impulse(problem, constraint));
-            }
+        for constraint in (0..count).filter(|&constraint| !workings.is_free[constraint]) {
+            problem.set_impulse(constraint, workings.held_impulse(problem, constraint));
         }
         for constraint in 0..count {
             workings.corrections[constraint] = problem.shortfall(constraint);
         }
-        factors.factorise(problem, &workings.is_free);
+        spent += factors.factorise(problem, &workings.is_free);
         factors.solve(&mut workings.corrections);
         for (constraint, correction) in workings.corrections.iter().enumerate() {
             problem.set_impulse(constraint, problem.constraints[constraint].impulse + correction);
         }
 
-        let mut was_right = true;
-        for constraint in 0..count {
-            was_right &= workings.guess_again(problem, constraint, negligible);
+        if !workings.hold_those_past(problem) {
+            if !workings.free_those_wanting(problem) {
+                return true;
+            }
+            workings.keep_allowed(problem);
         }
-        if was_right {
-            return true;
+        if spent > MOST_BUDGETS * budget {
+            break;
         }
     }
-    for (constraint, &impulse) in problem.constraints.iter_mut().zip(&workings.first_guess) {
+    for (constraint, &impulse) in problem.constraints.iter_mut().zip(&workings.allowed) {
         constraint.impulse = impulse;
     }
     problem.apply_impulses();
@@ -96,30 +98,56 @@ impl Workings {
         if self.is_high[constraint] { high } else { low }
     }
 
-    /// Corrects the guess for one constraint, and returns whether it was right.
     #[inline]
-    fn guess_again<const D: usize>(
-        &mut self,
-        problem: &Problem<D>,
-        constraint: usize,
-        negligible: f64,
-    ) -> bool {
-        let Limits(low, high) = problem.limits(constraint);
-        let impulse = problem.constraints[constraint].impulse;
-        if self.is_free[constraint] {
-            self.is_free[constraint] = low <= impulse && impulse <= high;
-            self.is_high[constraint] = impulse > high;
-            return self.is_free[constraint];
+    fn keep_allowed<const D: usize>(&mut self, problem: &Problem<D>) {
+        self.allowed.clear();
+        self.allowed.extend(problem.constraints.iter().map(|constraint| constraint.impulse));
+    }
+
+    /// Holds each constraint whose impulse is past a limit. Returns whether there were any.
+    #[inline]
+    fn hold_those_past<const D: usize>(&mut self, problem: &Problem<D>) -> bool {
+        let mut has_changed = false;
+        for constraint in 0..problem.constraints.len() {
+            let Limits(low, high) = problem.limits(constraint);
+            let impulse = problem.constraints[constraint].impulse;
+            if self.is_free[constraint] && !(low..=high).contains(&impulse) {
+                self.is_free[constraint] = false;
+                self.is_high[constraint] = impulse > high;
+                has_changed = true;
+            }
         }
-        let shortfall = problem.shortfall(constraint);
-        let wish_to_leave = if self.is_high[constraint] { -shortfall } else { shortfall };
-        if wish_to_leave > negligible && low < high {
-            self.is_free[constraint] = true;
+        has_changed
+    }
+
+    /// Lets go of each held constraint that wants to leave its limit. Returns whether there were any, or
+    /// any friction's limit has moved with its contact's impulse.
+    #[inline]
+    fn free_those_wanting<const D: usize>(&mut self, problem: &Problem<D>) -> bool {
+        if !self.is_free.contains(&false) {
             return false;
         }
-        // Friction's limit has moved with its contact's impulse.
-        let drift = (self.held_impulse(problem, constraint) - impulse).abs();
-        let tolerable = negligible / problem.responses[constraint];
-        drift == 0.0 || drift <= greater(SETTLED_FRICTION * impulse.abs(), tolerable)
+        let negligible = NEGLIGIBLE_SPEED * problem.scale();
+        let mut has_changed = false;
+        for constraint in 0..problem.constraints.len() {
+            if self.is_free[constraint] {
+                continue;
+            }
+            let Limits(low, high) = problem.limits(constraint);
+            let shortfall = problem.shortfall(constraint);
+            let wish_to_leave = if self.is_high[constraint] { -shortfall } else { shortfall };
+            let impulse = problem.constraints[constraint].impulse;
+            let drift = (self.held_impulse(problem, constraint) - impulse).abs();
+            let tolerable = greater(
+                SETTLED_FRICTION * impulse.abs(),
+                negligible / problem.responses[constraint],
+            );
+            self.is_free[constraint] = wish_to_leave > negligible && low < high;
+            // Friction that has no limits yet will start on the side that it wants.
+            self.is_high[constraint] =
+                if low == high { shortfall > 0.0 } else { self.is_high[constraint] };
+            has_changed |= self.is_free[constraint] || drift > tolerable;
+        }
+        has_changed
     }
 }

@@ -24,6 +24,8 @@ struct Sparsity {
     ends: Vec<u32>,
     budget: usize,
     is_affordable: bool,
+    /// The multiplications that factorising takes.
+    cost: usize,
 
     /// For each body, its terms with their constraints, from `body_starts[body]`.
     body_starts: Vec<u32>,
@@ -79,9 +81,10 @@ impl Factors {
     }
 
     /// Factorises the rows and columns of the `included` constraints, unless that is already done.
-    pub fn factorise<const D: usize>(&mut self, problem: &Problem<D>, included: &[bool]) {
+    /// Returns the multiplications that it took.
+    pub fn factorise<const D: usize>(&mut self, problem: &Problem<D>, included: &[bool]) -> usize {
         if self.included == included {
-            return;
+            return 0;
         }
         self.included.clear();
         self.included.extend_from_slice(included);
@@ -124,6 +127,7 @@ impl Factors {
             }
             inverse_diagonal[row] = 1.0 / if diagonal > least { diagonal } else { least };
         }
+        layout.cost
     }
 
     /// Replaces `values`, one for each constraint, by `A⁻¹ values`. Those left out get zero.
@@ -296,6 +300,7 @@ impl Sparsity {
             self.row_entries[start..].sort_unstable();
             self.row_ends.push(self.row_entries.len() as u32);
         }
+        self.cost = cost;
         true
     }
 

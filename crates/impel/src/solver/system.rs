@@ -26,6 +26,17 @@ use crate::math::{Precise, greater, lesser};
 /// In `slots`, a body that is not in the system.
 const ABSENT: u32 = u32::MAX;
 
+/// Bodies that are jammed cannot all be pushed clear. This keeps their pushes finite.
+const LEAST_PUSH_SOFTNESS: f64 = 1e-3;
+
+/// In pushes, no body counts as more than this many times the lightest. The true masses would leave a
+/// heavy body where it is, and throw the light ones about to make room.
+const HEAVIEST_IN_PUSHES: f64 = 16.0;
+
+/// The farthest that a body is pushed, over the largest error. Bodies that are nearly in line could mend
+/// a small error only by a huge move sideways, for which the linear picture does not hold.
+const MOST_LEVERAGE: f64 = 2.0;
+
 /// How freely a body moves.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Mobility<const D: usize> {
@@ -81,6 +92,8 @@ pub(crate) struct Constraint {
     /// The change that it wants in the distance that its speed is the rate of.
     pub wanted_push: f64,
     pub push_limits: Limits,
+    /// Its compliance in pushes, as a share of its own response. More makes a push safer and slower.
+    pub push_softness: f64,
 }
 
 impl Constraint {
@@ -94,6 +107,7 @@ impl Constraint {
             impulse: 0.0,
             wanted_push: 0.0,
             push_limits: Limits::IDLE,
+            push_softness: LEAST_PUSH_SOFTNESS,
         }
     }
 }
@@ -212,6 +226,8 @@ pub(crate) struct System<const D: usize> {
     /// For each place of the working copy, its place in the system.
     slots: Vec<u32>,
     factors: Factors,
+    /// Whether the system in hand could not be solved exactly.
+    is_iterated: bool,
     pivoting: pivoting::Workings,
     iteration: iteration::Workings,
 }
@@ -224,7 +240,7 @@ impl<const D: usize> System<D> {
         problem.terms.clear();
         problem.ends.clear();
         problem.responses.clear();
-        self.factors.forget_values();
+        self.forget_solution();
     }
 
     /// Adds a body that can move, unless it is there already. Any other counts as immovable.
@@ -268,7 +284,6 @@ impl<const D: usize> System<D> {
         // One that can move nothing would take any impulse, to no effect.
         let idle = Constraint::new(0.0, Limits::IDLE);
         problem.constraints.push(if response > 0.0 { constraint } else { idle });
-        self.factors.forget_values();
         problem.constraints.len() - 1
     }
 
@@ -327,44 +342,77 @@ impl<const D: usize> System<D> {
         self.factors.analyse(&self.problem, most)
     }
 
-    /// Finds the impulses, starting from those that the constraints have: exactly if that is within
-    /// the effort, and otherwise as nearly as the effort allows.
+    /// Finds the impulses, starting from those that the constraints have: exactly if that is within the
+    /// effort, and otherwise as nearly as the effort allows. No constraint may be added afterwards.
     pub fn solve(&mut self, effort: Effort) {
         self.problem.apply_impulses();
-        let is_solved = self.can_factorise(effort.factorising)
-            && pivoting::solve(&mut self.problem, &mut self.factors, &mut self.pivoting);
-        if !is_solved {
+        self.is_iterated = self.is_iterated
+            || !self.can_factorise(effort.factorising)
+            || !pivoting::solve(
+                &mut self.problem,
+                &mut self.factors,
+                effort.factorising,
+                &mut self.pivoting,
+            );
+        if self.is_iterated {
             iteration::solve(&mut self.problem, effort.passes, &mut self.iteration);
         }
     }
 
-    /// Replaces the bodies' changes by the pushes that mend errors of position, if there are any.
-    /// The impulses are lost.
-    pub fn solve_pushes(&mut self, effort: Effort) -> bool {
-        let constraints = &mut self.problem.constraints;
-        if constraints.iter().all(|it| it.push_limits.clamp(it.wanted_push) == 0.0) {
-            return false;
-        }
-        for constraint in constraints {
-            let pushing = Constraint::new(constraint.wanted_push, constraint.push_limits);
-            *constraint = Constraint { compliance: constraint.compliance, ..pushing };
-        }
-        let largest_error = self.problem.scale();
-        self.solve(effort);
-        self.limit_pushes(largest_error);
-        true
+    pub fn is_exact(&self) -> bool {
+        !self.is_iterated
     }
 
-    /// Bodies that are jammed nearly in line could mend a small error only by a huge move sideways,
-    /// for which the linear picture does not hold.
-    fn limit_pushes(&mut self, largest_error: f64) {
-        /// The farthest that a body is pushed, over the largest error. Errors add up along a chain.
-        const MOST_LEVERAGE: f64 = 8.0;
-        let bodies = &self.problem.bodies;
-        let farthest = bodies.iter().fold(0.0, |most, body| greater(most, body.change.largest()));
+    /// The energy that the impulses give the bodies, apart from the work of whatever drives the
+    /// constraints. With no impulse it is zero, and the solution makes it least.
+    pub fn energy_given(&self) -> f64 {
+        let each = self.problem.constraints.iter().enumerate();
+        each.map(|(index, it)| it.impulse * (0.5 * self.speed_change(index) - it.wanted)).sum()
+    }
+
+    /// Replaces the bodies' changes by the pushes that mend errors of position, if there are any.
+    /// The impulses and the masses are lost.
+    pub fn solve_pushes(&mut self, effort: Effort) -> bool {
+        let problem = &mut self.problem;
+        if problem.constraints.iter().all(|it| it.push_limits.clamp(it.wanted_push) == 0.0) {
+            return false;
+        }
+        let lightest =
+            problem.bodies.iter().fold(0.0, |most, body| greater(most, body.mobility.inverse_mass));
+        for SystemBody { mobility, .. } in &mut problem.bodies {
+            let lightening = greater(lightest / (HEAVIEST_IN_PUSHES * mobility.inverse_mass), 1.0);
+            mobility.inverse_mass *= lightening;
+            mobility.inverse_inertia *= lightening;
+        }
+        for index in 0..problem.constraints.len() {
+            let response = problem.terms[problem.term_range(index)]
+                .iter()
+                .map(|term| problem.coupling(term, term))
+                .sum();
+            let Constraint { wanted_push, push_limits, push_softness, .. } =
+                problem.constraints[index];
+            problem.responses[index] = response;
+            problem.constraints[index] = Constraint {
+                compliance: push_softness * response,
+                ..Constraint::new(wanted_push, push_limits)
+            };
+        }
+        let largest_error = problem.scale();
+        self.forget_solution();
+        self.solve(effort);
+
+        let farthest =
+            self.bodies().iter().fold(0.0, |most, body| greater(most, body.change.largest()));
         let share = MOST_LEVERAGE * largest_error / farthest;
         if share < 1.0 {
             self.choose_impulses(|_, push| push * share);
         }
+        true
+    }
+
+    #[inline]
+    fn forget_solution(&mut self) {
+        self.factors.forget_values();
+        self.is_iterated = false;
     }
 }

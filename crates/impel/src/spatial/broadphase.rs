@@ -162,7 +162,7 @@ impl<const D: usize> Broadphase<D> {
 
 /// A box, and then its copies across the seams of a wrapped world that reach `whole`.
 #[inline(always)]
-fn images<const D: usize>(
+pub(crate) fn images<const D: usize>(
     extent: Aabb<D>,
     space: &Space<D>,
     whole: Aabb<D>,

@@ -17,5 +17,5 @@ mod tests;
 pub(crate) use aabb::Aabb;
 pub(crate) use block::{Block, Candidates, SHORTLIST};
 pub(crate) use box_tree::{BallPath, BoxTree};
-pub(crate) use broadphase::Broadphase;
+pub(crate) use broadphase::{Broadphase, images};
 pub(crate) use grid::{Entry, Grid, Points};

@@ -3,13 +3,17 @@
 use super::cohort::{Cohort, Shared};
 use crate::collision::Knot;
 use crate::links::HardLinks;
-use crate::solver::Effort;
+use crate::solver::{Effort, Motion, System};
 
 /// The times that a knot is solved for its links' curves to settle. One is usual.
 const MOST_SOLUTIONS: usize = 6;
 
 /// The times that it is built again for more steadying, which changes the tensions a little each time.
 const MOST_REBUILDS: usize = 2;
+
+/// Following its links' curves gives a knot no energy, unless they turn too fast to be followed. If it
+/// would give this share of the knot's kinetic energy, the curves are left out.
+const MOST_GAIN: f64 = 0.1;
 
 /// Changes the velocities so that they hold through the drift, and pushes out errors of position.
 pub(super) fn solve_constraints<const D: usize>(
@@ -69,21 +73,33 @@ fn find_impulses<const D: usize>(
         if linkages.is_empty() { knot.effort() } else { HardLinks::<D>::effort(system.len()) };
     system.solve(effort);
 
+    if linkages.is_empty() || substep.is_closing {
+        return effort;
+    }
     let mut last_change = f64::INFINITY;
-    for _ in (1..MOST_SOLUTIONS).take_while(|_| !substep.is_closing) {
+    for _ in 1..MOST_SOLUTIONS {
+        if !system.is_exact() {
+            break;
+        }
         let change = hard.find_curves(motion, substep, system);
         if change <= 1.0 {
             break;
         }
-        let is_diverging = change > last_change;
-        if is_diverging {
-            hard.drop_curves(system);
-        }
         system.solve(effort);
-        if is_diverging {
+        if change > std::mem::replace(&mut last_change, change) {
             break;
         }
-        last_change = change;
+    }
+    if system.energy_given() + hard.work_of_curves(system)
+        > MOST_GAIN * kinetic_energy(motion, system)
+    {
+        hard.drop_curves(system);
+        system.solve(effort);
     }
     effort
+}
+
+/// That of the system's bodies, before its impulses.
+fn kinetic_energy<const D: usize>(motion: &Motion<D>, system: &System<D>) -> f64 {
+    system.bodies().iter().map(|body| f64::from(motion.kinetic_energy(body.place as usize))).sum()
 }

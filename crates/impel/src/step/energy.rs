@@ -47,7 +47,7 @@ impl Energies {
             column.clear();
             column.resize(motion.len(), 0.0);
         }
-        add_kinetic(motion, &mut self.start);
+        motion.add_kinetic_energies(&mut self.start);
     }
 
     /// The column to which a substep should add what the links store. It may be empty.
@@ -57,21 +57,6 @@ impl Energies {
             Substep { is_closing: true, .. } => &mut self.end,
             _ => &mut [],
         }
-    }
-}
-
-fn add_kinetic<const D: usize>(motion: &Motion<D>, energy: &mut [f32]) {
-    let half =
-        |squared: f32, inverse: f32| if inverse > 0.0 { 0.5 * squared / inverse } else { 0.0 };
-    let len = energy.len();
-    let velocity = motion.velocity.slices().map(|column| &column[..len]);
-    let (spin, inverse_mass, inverse_inertia) =
-        (&motion.spin[..len], &motion.inverse_mass[..len], &motion.inverse_inertia[..len]);
-    for place in 0..len {
-        let squared =
-            (0..D).fold(0.0, |sum, axis| sum + velocity[axis][place] * velocity[axis][place]);
-        energy[place] += half(squared, inverse_mass[place])
-            + half(spin[place] * spin[place], inverse_inertia[place]);
     }
 }
 
@@ -112,6 +97,9 @@ pub(super) struct Accounts<const D: usize> {
 impl<const D: usize> Accounts<D> {
     pub fn begin_step(&mut self, inputs: &Inputs<'_, D>, islands: &Islands) {
         self.credits.clear();
+        self.credits.reserve(islands.len());
+        self.debtors.clear();
+        self.debtors.reserve(islands.len());
         self.accounts.clear();
         self.accounts.resize(islands.len(), Account::default());
         for &(id, credit) in inputs.credits {
@@ -262,7 +250,7 @@ fn find_gains<const D: usize>(inputs: &Inputs<'_, D>, cohort: &mut Cohort<D>) {
         may_tear: false,
     };
     network.hard.add_energy(&reading, (dt / f64::from(pace.substeps)) as f32, &mut energies.end);
-    add_kinetic(motion, &mut energies.end);
+    motion.add_kinetic_energies(&mut energies.end);
 
     for stretch in &motion.owned {
         let (places, rows) = (stretch.places.clone(), stretch.rows.clone());

@@ -8,10 +8,14 @@
 //! Verlet's scheme says what is right: `a dt / 2` at each end of the step, with each end's own `a`. So
 //! the second half of an even kick is a prepayment of the next step's first half, made with an old `a`.
 //! The next step settles the difference. If the body is free by then, it hands the prepayment back.
+//!
+//! A body that is only flying through an island hands it back at once. Its velocity then means what a
+//! free body's does, so the momentum of bodies that pull on one another adds up.
 
 use super::Inputs;
 use crate::Vector;
 use crate::bodies::{Bodies, Prepaid};
+use crate::links::Links;
 use crate::solver::{Forces, Motion};
 
 use super::kick::response;
@@ -77,16 +81,43 @@ pub(super) fn refund<const D: usize>(bodies: &Bodies<D>, motion: &mut Motion<D>)
     }
 }
 
+/// Whether a body keeps its prepayment until the next step. One that is held up would seem to rise without it.
+#[inline(always)]
+fn keeps<const D: usize>(links: &Links, motion: &Motion<D>, (place, row): (usize, usize)) -> bool {
+    links.graph.degree(row) > 0 || motion.marks[place].is_leaning
+}
+
+/// As a Verlet cohort's step ends, takes back the prepayments that are not kept.
+pub(super) fn refund_passers<const D: usize>(
+    inputs: &Inputs<'_, D>,
+    physical: &Forces<D>,
+    motion: &mut Motion<D>,
+) {
+    for index in 0..motion.owned.len() {
+        let stretch = motion.owned[index].clone();
+        for (place, row) in stretch.places.zip(stretch.rows) {
+            if !keeps(inputs.links, motion, (place, row)) && !is_capped(motion, place) {
+                let paid = half_kick(motion, physical, (place, row), inputs.context.dt);
+                motion.velocity.add(place, -paid.velocity);
+                motion.spin[place] -= paid.spin;
+            }
+        }
+    }
+}
+
 /// Notes what the bodies of a Verlet cohort have been prepaid.
 pub(super) fn record<const D: usize>(
     prepaid: &mut Vec<Option<Prepaid<D>>>,
+    links: &Links,
     physical: &Forces<D>,
     motion: &Motion<D>,
     dt: f32,
 ) {
     let end = motion.owned.last().map_or(0, |stretch| stretch.rows.end);
     prepaid.resize(prepaid.len().max(end), None);
-    for (place, row) in motion.each_owned().filter(|&(place, _)| !is_capped(motion, place)) {
+    for (place, row) in
+        motion.each_owned().filter(|&body| keeps(links, motion, body) && !is_capped(motion, body.0))
+    {
         prepaid[row] = Some(half_kick(motion, physical, (place, row), dt));
     }
 }

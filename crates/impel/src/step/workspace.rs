@@ -173,6 +173,7 @@ impl<const D: usize> Workspace<D> {
                         cohort.run(&mut shared).map(|()| {
                             accounts.settle(inputs, islands, cohort);
                             cohort.passes.shift_lag(inputs, &mut cohort.motion, true);
+                            prepayment::refund_passers(inputs, &loads.physical, &mut cohort.motion);
                         })
                     }
                 }
@@ -193,7 +194,13 @@ impl<const D: usize> Workspace<D> {
             cohort.motion.store(&mut bodies.state);
             cohort.motion.store_remainders(&mut bodies.remainder);
             if cohort.scheme == Scheme::Verlet {
-                prepayment::record(&mut bodies.prepaid, &self.loads.physical, &cohort.motion, dt);
+                prepayment::record(
+                    &mut bodies.prepaid,
+                    links,
+                    &self.loads.physical,
+                    &cohort.motion,
+                    dt,
+                );
             }
             cohort.network.hard.remember(links);
             with_contacts += usize::from(contacts.extend(cohort.collider.cache()));

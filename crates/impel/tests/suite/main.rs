@@ -8,6 +8,7 @@ mod collisions;
 mod determinism;
 mod formulas;
 mod large_sheets;
+mod mixtures;
 mod neighbours;
 mod pairs;
 mod physical;

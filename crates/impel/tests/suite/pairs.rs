@@ -67,7 +67,7 @@ fn newton(softening: f64) -> impl Fn(f64, f64, f64) -> f64 {
 fn check_laws<const D: usize>(world: &World<D>, method: Method, most: f64) {
     let (curve, capped) = (Curve::new().shift(0.01), Curve::new().power(2.0).max(400.0));
     let errors = [
-        error(&with(world, Gravitation::new().method(method)), newton(0.0)),
+        error(&with(world, Gravitation::new().min_distance(0.01).method(method)), newton(0.0)),
         error(&with(world, Gravitation::new().softening(0.01).method(method)), newton(0.01)),
         error(&with(world, Pair::new(-2.0).softening(0.1).method(method)), |_, _, d| {
             -2.0 / (d * d + 0.01)

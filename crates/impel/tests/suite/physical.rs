@@ -32,8 +32,8 @@ fn radial_is_a_softened_inverse_square_and_nothing_at_its_source() {
 
 #[test]
 fn a_vortex_turns_counter_clockwise_about_its_axis() {
-    assert_close(force_on(Body::at([2.0, 0.0]), Vortex::new([0.0; 2], 5.0)), [0.0, 2.0], 1e-6);
-    let upright = Vortex::new([0.0; 3], 5.0).axis([0.0, 7.0, 0.0]);
+    assert_close(force_on(Body::at([2.0, 0.0]), Vortex::new([0.0; 2], 5.0)), [0.0, 2.5], 1e-6);
+    let upright = Vortex::new([0.0; 3], 5.0).softening(1.0).axis([0.0, 7.0, 0.0]);
     assert_close(force_on(Body::at([2.0, 9.0, 0.0]), upright), [0.0, 0.0, -2.0], 1e-6);
 }
 
@@ -148,7 +148,7 @@ fn forces_are_named_switched_and_edited_live() {
 fn energy_is_kept_in_a_potential_well() {
     let mut world = world_with(impel::Integrator::Rk4);
     world.add_body(Body::at([3.0, 0.0]).mass(2.0).velocity([0.0, 1.0])).unwrap();
-    world.add_force(Radial::new([0.0, 0.0], 20.0)).unwrap();
+    world.add_force(Radial::new([0.0, 0.0], 20.0).softening(1.0)).unwrap();
     world.add_force(Gravity::new([0.0, -0.1])).unwrap();
     let start = world.totals().unwrap();
     assert_eq!((start.kinetic, start.momentum), (1.0, [0.0, 2.0]));

@@ -1,6 +1,6 @@
 //! What many tests need.
 
-use impel::{BodyId, Integrator, Settings, Vector, World};
+use impel::{BodyId, Emitter, Integrator, Params, Settings, Vector, Wall, World, internal};
 use proptest::test_runner::{Config, RngSeed};
 
 pub const INTEGRATORS: [Integrator; 4] =
@@ -45,4 +45,26 @@ pub fn seeded(cases: u32) -> Config {
 /// Runs `work` on a pool of this many threads.
 pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+/// Fills an empty world from the descriptions of another, as a saved scene is loaded.
+pub fn rebuilt<const D: usize>(world: &World<D>, mut copy: World<D>) -> World<D> {
+    world.bounds().into_iter().for_each(|bounds| copy.set_bounds(bounds.clone()).unwrap());
+    internal::declared(world).for_each(|key| copy.declare(key.clone()));
+    for id in world.bodies().map(|body| body.id()) {
+        internal::add_body_with_id(&mut copy, id, world.describe_body(id).unwrap()).unwrap();
+    }
+    for spring in world.springs() {
+        copy.add_spring(world.describe_spring(spring.id()).unwrap()).unwrap();
+    }
+    world.bends().for_each(|(_, bend)| _ = copy.add_bend(bend.clone()).unwrap());
+    world.blobs().for_each(|(_, blob)| _ = copy.add_blob(blob.clone()).unwrap());
+    for wall in world.walls().filter_map(|wall| world.describe_wall(wall.id())) {
+        copy.add_wall(Wall::from_value(&wall.to_value()).unwrap()).unwrap();
+    }
+    for emitter in world.emitters().filter_map(|emitter| world.describe_emitter(emitter.id())) {
+        copy.add_emitter(Emitter::from_value(&emitter.to_value()).unwrap()).unwrap();
+    }
+    world.forces().for_each(|(_, force)| _ = copy.add_force(force.clone()).unwrap());
+    internal::restore(copy, &internal::hidden_state(world)).unwrap()
 }

@@ -6,7 +6,7 @@
 
 use super::ball::{Ball, Encounter};
 use super::cache::{Bearing, ContactCache, Cursor};
-use super::sequential::{SolverBody, hold};
+use super::sequential::hold;
 use super::{Crowd, NONE};
 use crate::collision::sweep::{StateColumns, Surface, Sweep, SweepContext, launch, surfaces_near};
 use crate::collision::tolerances::{FASTEST_RECOVERY, LEAST_GIVE, PUSH_KEPT, RECOVERY, SLOP};
@@ -266,10 +266,9 @@ pub(in crate::collision) fn settle_alone<const D: usize>(
         wall_contact(context, 0, &sweep, &Surface { room: 0.0, ..*surface }, None)
     }));
 
-    let mut body = SolverBody::new(sweep.velocity.narrow(), sweep.spin as f32);
+    let mut velocity = sweep.velocity.narrow();
     for _ in 0..if walls.len() > 1 { PASSES } else { 1 } {
-        walls.iter_mut().for_each(|contact| hold(contact, &mut body));
+        walls.iter_mut().for_each(|contact| hold(contact, &mut velocity, &mut motion.spin[place]));
     }
-    motion.velocity.set(place, body.velocity);
-    motion.spin[place] = body.spin;
+    motion.velocity.set(place, velocity);
 }

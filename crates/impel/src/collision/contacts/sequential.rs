@@ -2,55 +2,116 @@
 //!
 //! Each contact in turn gives just the impulse that stops it closing, `mass * (least speed - speed)`,
 //! while its total stays positive. It starts from what it gave in the last substep, so a pile that is at
-//! rest begins with its answer. Overlap is removed by a second set of passes that move the bodies and
+//! rest begins with its answer. Overlap is removed in the same way, by pushes that move the bodies and
 //! leave their velocities alone, so that it launches nothing.
 //!
-//! Contacts are coloured so that no two of a colour share a body, and taken colour by colour. The
-//! processor can then work on several at once, and a pile's order owes nothing to any other pile.
+//! Contacts are coloured so that no two of a colour share a body, and taken colour by colour. Eight can
+//! then go in the lanes of a vector, and a pile's order owes nothing to any other pile.
 
-use super::Crowd;
+use fearless_simd::{Level, Simd, f32x8, prelude::*};
+
 use super::knots::Knots;
 use super::lasting::{Lasting, Normal, PairContact, WallContact};
+use super::{Crowd, NONE};
 use crate::Vector;
 use crate::collision::sweep::SweepContext;
-use crate::math::max;
+use crate::exec::dispatch;
+use crate::math::{LANES, Wide, greatest, max};
 use crate::solver::Motion;
 
 /// A pass carries a change about one body further. These settle a pile 40 deep in a few seconds.
 const VELOCITY_PASSES: usize = 16;
 const PUSH_PASSES: usize = 2;
 
-/// The last colour takes the contacts of a body that has used up the others.
+/// A contact whose bodies have used up all of these has a pack to itself, after the rest.
 const COLOURS: usize = 32;
 
+/// The two things that are solved for.
+const VELOCITY: usize = 0;
+const PUSH: usize = 1;
+
+/// Up to eight contacts of one colour. A lane that has none is on a spare body, and has no mass.
 #[derive(Clone, Copy)]
-pub(super) struct SolverBody<const D: usize> {
-    pub velocity: Vector<D>,
-    /// How far it is moved to remove overlap.
-    push: Vector<D>,
-    pub spin: f32,
+struct ContactPack<const D: usize> {
+    bodies: [[u32; LANES]; 2],
+    normal: [[f32; LANES]; D],
+    yields: [[[f32; LANES]; D]; 2],
+    mass: [f32; LANES],
+    /// For velocity and for push: the least parting, and the total given so far.
+    least: [[f32; LANES]; 2],
+    total: [[f32; LANES]; 2],
+    /// Each one's place among the lasting contacts.
+    contacts: [u32; LANES],
 }
 
-impl<const D: usize> SolverBody<D> {
-    pub fn new(velocity: Vector<D>, spin: f32) -> Self {
-        Self { velocity, push: Vector::ZERO, spin }
+impl<const D: usize> ContactPack<D> {
+    fn empty(spare: u32) -> Self {
+        let (zero, zeros) = ([0.0; LANES], [[0.0; LANES]; D]);
+        Self {
+            bodies: [[spare; LANES]; 2],
+            normal: zeros,
+            yields: [zeros; 2],
+            mass: zero,
+            least: [zero; 2],
+            total: [zero; 2],
+            contacts: [NONE; LANES],
+        }
     }
 
-    /// Takes what a contact starts from.
     #[inline(always)]
-    fn start(&mut self, yields: Vector<D>, along: &Normal) {
-        self.velocity += yields * along.impulse;
-        self.push += yields * along.push;
+    fn set(&mut self, lane: usize, contact: &PairContact<D>, index: u32) {
+        let Normal { mass, least_speed, least_push, impulse, push } = contact.along;
+        for end in 0..2 {
+            self.bodies[end][lane] = contact.bodies[end];
+            (0..D).for_each(|axis| self.yields[end][axis][lane] = contact.yields[end][axis]);
+        }
+        (0..D).for_each(|axis| self.normal[axis][lane] = contact.normal[axis]);
+        self.mass[lane] = mass;
+        (self.least[VELOCITY][lane], self.total[VELOCITY][lane]) = (least_speed, impulse);
+        (self.least[PUSH][lane], self.total[PUSH][lane]) = (least_push, push);
+        self.contacts[lane] = index;
+    }
+
+    /// One visit, to velocities or to pushes. The first only gives the totals that it starts from.
+    #[inline(always)]
+    fn visit<S: Simd>(&mut self, simd: S, vectors: &mut [Vector<D>], which: usize, is_first: bool) {
+        let mut ends = [[[0.0; LANES]; D]; 2];
+        for end in 0..2 {
+            for lane in 0..LANES {
+                let vector = vectors[self.bodies[end][lane] as usize];
+                (0..D).for_each(|axis| ends[end][axis][lane] = vector[axis]);
+            }
+        }
+        let (first, second) = (Wide::load(simd, &ends[0]), Wide::load(simd, &ends[1]));
+        let mut added = f32x8::load_array_ref(simd, &self.total[which]);
+        if !is_first {
+            let parting = (second - first).dot(Wide::load(simd, &self.normal));
+            let shortfall = f32x8::load_array_ref(simd, &self.least[which]) - parting;
+            let total = greatest(added + f32x8::load_array_ref(simd, &self.mass) * shortfall, 0.0);
+            self.total[which] = total.to_array();
+            added = total - added;
+        }
+        ends[0] = (first - Wide::load(simd, &self.yields[0]) * added).store();
+        ends[1] = (second + Wide::load(simd, &self.yields[1]) * added).store();
+        for end in 0..2 {
+            for lane in 0..LANES {
+                vectors[self.bodies[end][lane] as usize] =
+                    Vector::from_fn(|axis| ends[end][axis][lane]);
+            }
+        }
     }
 }
 
 #[derive(Default)]
 pub(super) struct Sequential<const D: usize> {
-    bodies: Vec<SolverBody<D>>,
-    /// For each member, a bit for each colour that it has.
+    /// For each member, and then for the spare body.
+    velocities: Vec<Vector<D>>,
+    spins: Vec<f32>,
+    pushes: Vec<Vector<D>>,
+    /// For each member, a bit for each colour that it has; and each contact's colour.
     used: Vec<u32>,
-    /// For each colour, its contacts, each with its place among the lasting ones.
-    colours: Vec<Vec<(PairContact<D>, u32)>>,
+    colours: Vec<u8>,
+    packs: Vec<ContactPack<D>>,
     walls: Vec<u32>,
 }
 
@@ -67,112 +128,127 @@ impl<const D: usize> Sequential<D> {
         if lasting.pairs.is_empty() && lasting.walls.is_empty() {
             return;
         }
-        self.bodies.clear();
-        self.bodies.extend(crowd.places.iter().map(|&place| {
-            SolverBody::new(motion.velocity.get(place as usize), motion.spin[place as usize])
-        }));
-        self.colour(crowd, lasting, knots);
+        let places = crowd.places.iter().map(|&place| place as usize);
+        self.velocities.clear();
+        self.velocities
+            .extend(places.clone().map(|place| motion.velocity.get(place)).chain([Vector::ZERO]));
+        self.spins.clear();
+        self.spins.extend(places.map(|place| motion.spin[place]));
+        self.pushes.clear();
+        self.pushes.resize(self.velocities.len(), Vector::ZERO);
+        self.pack(crowd, lasting, knots);
         self.walls.clear();
         self.walls.extend(
             (0..lasting.walls.len() as u32)
                 .filter(|&index| !knots.has(lasting.walls[index as usize].body)),
         );
 
-        self.find_velocities(&mut lasting.walls);
+        self.find_velocities(&mut lasting.walls, context.level);
         if !context.substep.is_closing {
-            self.find_pushes(&mut lasting.walls);
+            self.find_pushes(&mut lasting.walls, context.level);
         }
-        for (contact, index) in self.colours.iter().flatten() {
-            lasting.pairs[*index as usize].along = contact.along;
+        for pack in &self.packs {
+            for (lane, &index) in
+                pack.contacts.iter().enumerate().take_while(|(_, index)| **index != NONE)
+            {
+                let along = &mut lasting.pairs[index as usize].along;
+                (along.impulse, along.push) = (pack.total[VELOCITY][lane], pack.total[PUSH][lane]);
+            }
         }
-        for (member, body) in self.bodies.iter().enumerate() {
+        for member in 0..crowd.len() {
             let is_solved =
                 lasting.is_held[member] && !knots.has(member) && crowd.balls[member].is_free;
+            let (velocity, push) = (self.velocities[member], self.pushes[member]);
             // What overflows `f32` is left to the impacts.
-            if is_solved && body.velocity.is_finite() && body.push.is_finite() {
+            if is_solved && velocity.is_finite() && push.is_finite() {
                 let place = crowd.places[member] as usize;
-                motion.velocity.set(place, body.velocity);
-                motion.spin[place] = body.spin;
-                if body.push != Vector::ZERO && !context.substep.is_closing {
-                    crowd.push(context, motion, place, body.push);
+                motion.velocity.set(place, velocity);
+                motion.spin[place] = self.spins[member];
+                if push != Vector::ZERO {
+                    crowd.push(context, motion, place, push);
                 }
             }
         }
     }
 
-    fn colour(&mut self, crowd: &Crowd<D>, lasting: &Lasting<D>, knots: &Knots) {
+    /// Gives each contact the first colour that neither of its bodies has, and a lane in that colour's packs.
+    fn pack(&mut self, crowd: &Crowd<D>, lasting: &Lasting<D>, knots: &Knots) {
+        /// In `colours`, a contact that is in a knot.
+        const KNOTTED: u8 = u8::MAX;
+        let mut lanes = [0; COLOURS + 1];
+        let width = |colour: usize| if colour < COLOURS { 1 } else { LANES };
         self.used.clear();
         self.used.resize(crowd.len(), 0);
-        self.colours.iter_mut().for_each(Vec::clear);
-        for (contact, index) in lasting.pairs.iter().zip(0..) {
+        self.colours.clear();
+        self.colours.extend(lasting.pairs.iter().map(|contact| {
             let [a, b] = contact.bodies.map(|member| member as usize);
             if knots.has(a) || knots.has(b) {
-                continue;
+                return KNOTTED;
             }
-            let colour = ((self.used[a] | self.used[b]).trailing_ones() as usize).min(COLOURS - 1);
+            let colour = (self.used[a] | self.used[b]).trailing_ones();
+            let bit = 1_u32.checked_shl(colour).unwrap_or(0);
             // A fixed body is only read, so any number of a colour may share it.
-            self.used[a] |= u32::from(contact.yields[0] != Vector::ZERO) << colour;
-            self.used[b] |= u32::from(contact.yields[1] != Vector::ZERO) << colour;
-            if self.colours.len() <= colour {
-                self.colours.resize_with(colour + 1, Vec::new);
+            self.used[a] |= if crowd.balls[a].inverse_mass > 0.0 { bit } else { 0 };
+            self.used[b] |= if crowd.balls[b].inverse_mass > 0.0 { bit } else { 0 };
+            lanes[colour as usize] += width(colour as usize);
+            colour as u8
+        }));
+
+        let mut total = 0;
+        for next in &mut lanes {
+            total += std::mem::replace(next, total).next_multiple_of(LANES);
+        }
+        self.packs.clear();
+        self.packs.resize(total / LANES, ContactPack::empty(crowd.len() as u32));
+        for ((contact, &colour), index) in lasting.pairs.iter().zip(&self.colours).zip(0..) {
+            if let Some(next) = lanes.get_mut(usize::from(colour)) {
+                self.packs[*next / LANES].set(*next % LANES, contact, index);
+                *next += width(colour.into());
             }
-            self.colours[colour].push((*contact, index));
         }
     }
 
-    fn find_velocities(&mut self, walls: &mut [WallContact<D>]) {
-        let bodies = &mut self.bodies[..];
-        for (PairContact { bodies: [a, b], yields, along, .. }, _) in self.colours.iter().flatten()
-        {
-            bodies[*a as usize].start(-yields[0], along);
-            bodies[*b as usize].start(yields[1], along);
-        }
-        for contact in self.walls.iter().map(|&index| &walls[index as usize]) {
-            bodies[contact.body].start(contact.yields, &contact.along);
-        }
-        // Walls come last in each pass, so that what is left unsolved is between bodies.
-        for _ in 0..VELOCITY_PASSES {
-            for colour in &mut self.colours {
-                for (PairContact { bodies: [a, b], normal, yields, along }, _) in colour {
-                    let (first, second) =
-                        (bodies[*a as usize].velocity, bodies[*b as usize].velocity);
-                    let added = raise(
-                        &mut along.impulse,
-                        along.mass * (along.least_speed - (second - first).dot(*normal)),
-                    );
-                    bodies[*a as usize].velocity = first - yields[0] * added;
-                    bodies[*b as usize].velocity = second + yields[1] * added;
-                }
-            }
+    /// Walls come last in each pass, so that what is left unsolved is between bodies.
+    fn find_velocities(&mut self, walls: &mut [WallContact<D>], level: Level) {
+        for pass in 0..=VELOCITY_PASSES {
+            visit_all(&mut self.packs, &mut self.velocities, VELOCITY, pass == 0, level);
             for &index in &self.walls {
                 let contact = &mut walls[index as usize];
-                hold(contact, &mut bodies[contact.body]);
+                let velocity = &mut self.velocities[contact.body];
+                match pass {
+                    0 => *velocity += contact.yields * contact.along.impulse,
+                    _ => hold(contact, velocity, &mut self.spins[contact.body]),
+                }
             }
         }
     }
 
-    fn find_pushes(&mut self, walls: &mut [WallContact<D>]) {
-        let bodies = &mut self.bodies[..];
-        for _ in 0..PUSH_PASSES {
-            for colour in &mut self.colours {
-                for (PairContact { bodies: [a, b], normal, yields, along }, _) in colour {
-                    let (first, second) = (bodies[*a as usize].push, bodies[*b as usize].push);
-                    let added = raise(
-                        &mut along.push,
-                        along.mass * (along.least_push - (second - first).dot(*normal)),
-                    );
-                    bodies[*a as usize].push = first - yields[0] * added;
-                    bodies[*b as usize].push = second + yields[1] * added;
-                }
-            }
+    fn find_pushes(&mut self, walls: &mut [WallContact<D>], level: Level) {
+        for pass in 0..=PUSH_PASSES {
+            visit_all(&mut self.packs, &mut self.pushes, PUSH, pass == 0, level);
             for &index in &self.walls {
                 let WallContact { body, normal, yields, along, .. } = &mut walls[index as usize];
-                let push = &mut bodies[*body].push;
-                *push += *yields
-                    * raise(&mut along.push, along.mass * (along.least_push - push.dot(*normal)));
+                let push = &mut self.pushes[*body];
+                let wanted = along.mass * (along.least_push - push.dot(*normal));
+                *push +=
+                    *yields * if pass == 0 { along.push } else { raise(&mut along.push, wanted) };
             }
         }
     }
+}
+
+fn visit_all<const D: usize>(
+    packs: &mut [ContactPack<D>],
+    vectors: &mut [Vector<D>],
+    which: usize,
+    is_first: bool,
+    level: Level,
+) {
+    dispatch!(level, simd => {
+        for pack in packs {
+            pack.visit(simd, vectors, which, is_first);
+        }
+    });
 }
 
 /// Adds to a total that can never pull, and returns what was added.
@@ -184,17 +260,21 @@ fn raise(total: &mut f32, by: f32) -> f32 {
 
 /// One visit to a contact with a wall. Friction stops the slip, up to its share of the normal impulse.
 #[inline(always)]
-pub(super) fn hold<const D: usize>(contact: &mut WallContact<D>, body: &mut SolverBody<D>) {
+pub(super) fn hold<const D: usize>(
+    contact: &mut WallContact<D>,
+    velocity: &mut Vector<D>,
+    spin: &mut f32,
+) {
     let Normal { mass, least_speed, impulse, .. } = &mut contact.along;
-    let parting = (body.velocity - contact.velocity).dot(contact.normal);
-    body.velocity += contact.yields * raise(impulse, *mass * (*least_speed - parting));
+    let parting = (*velocity - contact.velocity).dot(contact.normal);
+    *velocity += contact.yields * raise(impulse, *mass * (*least_speed - parting));
     if contact.friction > 0.0 {
-        let relative = body.velocity + contact.lever * body.spin - contact.velocity;
+        let relative = *velocity + contact.lever * *spin - contact.velocity;
         let slip = relative - contact.normal * relative.dot(contact.normal);
         let give = contact.inverse_mass + contact.inverse_inertia * contact.lever.length_squared();
         let rubbed = (contact.rubbed - slip / give).limit(contact.friction * *impulse);
         let added = rubbed - std::mem::replace(&mut contact.rubbed, rubbed);
-        body.velocity += added * contact.inverse_mass;
-        body.spin += contact.lever.dot(added) * contact.inverse_inertia;
+        *velocity += added * contact.inverse_mass;
+        *spin += contact.lever.dot(added) * contact.inverse_inertia;
     }
 }

@@ -64,8 +64,9 @@ impl Fit {
 struct Earliest<const D: usize> {
     first: Option<Stop<D>>,
     second_time: f64,
-    /// Stops within this time of each other are at the same moment.
-    moment: f64,
+    /// Stops that are within this distance of each other, at this speed, are at the same moment.
+    tie_distance: f64,
+    speed: f64,
 }
 
 impl<const D: usize> Earliest<D> {
@@ -87,7 +88,7 @@ impl<const D: usize> Earliest<D> {
             old => {
                 self.second_time = old.map_or(f64::INFINITY, |old| old.time);
                 self.first = Some(stop);
-                *until = lesser(*until, time + 2.0 * self.moment);
+                *until = lesser(*until, time + 2.0 * self.tie_distance / self.speed);
             }
         }
     }
@@ -103,8 +104,12 @@ pub(crate) fn next_stop<const D: usize>(
     }
     let left = context.h - sweep.time;
     let scale = context.scale(sweep);
-    let moment = tie_distance(sweep, scale) / sweep.velocity.largest();
-    let mut earliest = Earliest { first: None, second_time: f64::INFINITY, moment };
+    let mut earliest = Earliest {
+        first: None,
+        second_time: f64::INFINITY,
+        tie_distance: tie_distance(sweep, scale),
+        speed: sweep.velocity.largest(),
+    };
     let mut until = left;
     if let Some((time, side)) = next_side(context, sweep, left, scale) {
         earliest.offer(
@@ -119,14 +124,14 @@ pub(crate) fn next_stop<const D: usize>(
         earliest.offer(&mut until, time, Obstacle::Corner, Image::ITSELF, Gap::default());
     }
     if !context.walls.is_empty() {
-        let ends = [sweep.position, sweep.position + sweep.velocity * until];
-        search_walls(context, sweep, Image::ITSELF, scale, &mut until, &mut earliest);
+        let until_side = until;
+        search_walls(context, sweep, None, scale, &mut until, &mut earliest);
         if context.space.wraps() {
-            search_images(context, sweep, ends, scale, &mut until, &mut earliest);
+            search_images(context, sweep, until_side, scale, &mut until, &mut earliest);
         }
     }
     let stop = earliest.first?;
-    let is_tied = earliest.second_time <= stop.time + moment;
+    let is_tied = (earliest.second_time - stop.time) * earliest.speed <= earliest.tie_distance;
     Some(Stop { time: lesser(sweep.time + stop.time, context.h), is_tied, ..stop })
 }
 
@@ -160,24 +165,25 @@ fn next_side<const D: usize>(
 fn search_images<const D: usize>(
     context: &SweepContext<'_, D>,
     sweep: &Sweep<D>,
-    ends: [crate::math::Precise<D>; 2],
+    until_side: f64,
     scale: f64,
     until: &mut f64,
     earliest: &mut Earliest<D>,
 ) {
+    let ends = [sweep.position, sweep.position + sweep.velocity * until_side];
     for image in Image::all(&context.space, ends, sweep.radius + SKIN * scale) {
         let moved =
             Sweep { position: sweep.position + image.shift(&context.space), ..sweep.clone() };
-        search_walls(context, &moved, image, scale, until, earliest);
+        search_walls(context, &moved, Some(image), scale, until, earliest);
     }
 }
 
-/// `sweep` is where `image` is.
+/// With an `image`, `sweep` is where that is.
 #[inline(always)]
 fn search_walls<const D: usize>(
     context: &SweepContext<'_, D>,
     sweep: &Sweep<D>,
-    image: Image<D>,
+    image: Option<Image<D>>,
     scale: f64,
     until: &mut f64,
     earliest: &mut Earliest<D>,
@@ -208,7 +214,7 @@ fn search_walls<const D: usize>(
 fn search_wall<const D: usize>(
     context: &SweepContext<'_, D>,
     sweep: &Sweep<D>,
-    image: Image<D>,
+    image: Option<Image<D>>,
     place: usize,
     fit: Fit,
     until: &mut f64,
@@ -224,12 +230,9 @@ fn search_wall<const D: usize>(
         turning.as_ref().map_or(0.0, |turning| turning.sway(placed.margins.reach + fit.radius));
     let may_be_freed = sweep.stops == 0 && sweep.bead.is_none();
     let feels = |time: f64, gap: Gap<D>| {
-        image == Image::ITSELF
-            || image.feels(
-                &context.space,
-                sweep.position + sweep.velocity * time,
-                pose.gap_out(gap),
-            )
+        image.is_none_or(|image| {
+            image.feels(&context.space, sweep.position + sweep.velocity * time, pose.gap_out(gap))
+        })
     };
     placed.shape.tree.along(
         &BallPath { radius: fit.radius + sway, ..own },
@@ -257,7 +260,13 @@ fn search_wall<const D: usize>(
             };
             if let Some((time, gap)) = touch.filter(|&(time, gap)| feels(time, gap)) {
                 let obstacle = Obstacle::Wall { place: place as u32, piece: index as u32 };
-                earliest.offer(until, time, obstacle, image, pose.gap_out(gap));
+                earliest.offer(
+                    until,
+                    time,
+                    obstacle,
+                    image.unwrap_or(Image::ITSELF),
+                    pose.gap_out(gap),
+                );
             }
         },
     );

@@ -29,8 +29,8 @@ pub struct Gravitation {
     /// Blurs each mass over about this distance, which calms close passes.
     #[param(default = 0.0, unit = "length", range = LENGTH)]
     softening: f32,
-    /// Inside this distance the force falls to zero, rather than growing without limit. By default it
-    /// is the distance at which the shortest substep could no longer follow a pass.
+    /// Inside this distance the force falls to zero, rather than growing without limit. With neither
+    /// this nor `softening`, it is the distance at which the shortest substep could no longer follow a pass.
     #[param(unit = "length", range = LENGTH)]
     min_distance: Option<f32>,
     /// How the pairs are summed.
@@ -48,10 +48,10 @@ impl Gravitation {
         AllPairs { method, theta, strength: self.constant.into(), by_mass: true, zoom: 1.0 }
     }
 
-    /// The distance inside which the force falls to zero. Unless it is given, it is that at which the
+    /// The distance inside which the force falls to zero. Unless it or a softening is given, it is that at which the
     /// lightest body would circle one as light at the core's rate.
     fn floor<const D: usize>(&self, batch: &Batch<'_, D>, is_followed: bool) -> f32 {
-        self.min_distance.unwrap_or_else(|| {
+        self.min_distance.or((self.softening > 0.0).then_some(0.0)).unwrap_or_else(|| {
             let lightest =
                 Some(batch.lightest_mass()).filter(|mass| mass.is_finite()).unwrap_or(0.0);
             let vigour = (f64::from(self.constant) * f64::from(batch.context.weight)).abs()

@@ -16,7 +16,7 @@
 //! not part of the above. On light links under a great load it would be unstable, so there each link
 //! is given inertia against turning, which slows that vibration and takes no energy.
 
-use super::{Element, HardLink, HardLinks, is_saturated};
+use super::{Element, HardLink, HardLinks, is_saturated, saturates};
 use crate::Vector;
 use crate::links::Acts;
 use crate::links::network::pull_together;
@@ -28,11 +28,16 @@ use crate::solver::{Constraint, Limits, Linkages, Motion, Substep, System, Term}
 /// The least compliance of a link, over `h² w`. A link that says what others say, as the second
 /// diagonal of a square does, then shares their load. It stretches by this share of the distance that
 /// its tension alone would move its ends in a substep.
-pub(super) const SOFTNESS: f32 = 1e-4;
+const SOFTNESS: f32 = 1e-4;
 
-/// The strain past which a rigid link is not loaded but misplaced, as when its anchor has been dragged.
-/// The rest of its error is pushed out, which gives it no speed.
-const MOST_ELASTIC_STRAIN: f64 = 4e-4;
+/// A saturated link's error is its tension's stretch, give or take this strain for rounding. Any more
+/// means that it is misplaced, as when its anchor has been dragged. That part is pushed out, which gives
+/// it no speed.
+const ROUNDING_STRAIN: f64 = 1e-5;
+
+/// A rigid link never answers more strain than this with force. Otherwise a frame whose rest lengths do
+/// not quite fit would be under an enormous stress.
+const MOST_RIGID_STRAIN: f64 = 4e-4;
 
 /// The curves have settled when none changes by this share of its link's length, near `f32`'s rounding.
 const SETTLED_STRAIN: f64 = 2e-7;
@@ -85,6 +90,7 @@ struct Softness {
     compliance: f64,
     /// The speed that it wants for each unit of error.
     pull_rate: f64,
+    is_saturated: bool,
 }
 
 impl Softness {
@@ -92,23 +98,24 @@ impl Softness {
     #[inline]
     fn new(stiffness: f32, damping: f32, give: f32, substep: Substep) -> Option<Self> {
         let h = f64::from(substep.h);
+        let is_saturated = saturates(stiffness, give, substep.h);
         let stiffness = f64::from(stiffness);
         let stiffness = stiffness / (1.0 + stiffness * h * h * f64::from(SOFTNESS * give));
         let resistance = Some(stiffness * h + f64::from(damping)).filter(|&sum| sum > 0.0)?;
         let compliance = 1.0 / (f64::from(substep.kick) * resistance);
-        Some(Self { stiffness, compliance, pull_rate: stiffness / resistance })
+        Some(Self { stiffness, compliance, pull_rate: stiffness / resistance, is_saturated })
     }
 
-    /// The most error that a link answers with force. With no drift to mend it, the closing kick
-    /// answers only what the link's tension accounts for.
+    /// The most error that a link of this size answers with force. With no drift to mend it, the
+    /// closing kick answers only what the link's tension accounts for.
     #[inline]
-    fn elastic_range(&self, tension: f32, rigid_length: Option<f32>, substep: Substep) -> f64 {
-        match rigid_length {
-            _ if substep.is_closing && self.stiffness > 0.0 => {
-                f64::from(tension.abs()) / self.stiffness
-            }
-            Some(length) => MOST_ELASTIC_STRAIN * f64::from(length),
-            None => f64::INFINITY,
+    fn elastic_range(&self, tension: f32, size: f32, is_rigid: bool, substep: Substep) -> f64 {
+        let loaded = f64::from(tension.abs()) / self.stiffness;
+        let rounding = if substep.is_closing { 0.0 } else { ROUNDING_STRAIN * f64::from(size) };
+        match self.is_saturated {
+            true if is_rigid => lesser(loaded + rounding, MOST_RIGID_STRAIN * f64::from(size)),
+            true => loaded + rounding,
+            false => f64::INFINITY,
         }
     }
 }
@@ -171,7 +178,7 @@ impl<const D: usize> Builder<'_, D> {
         let rest = spring.rest_at(substep.start);
         let growth = spring.rest_at(substep.start + f64::from(substep.h)) - rest;
         let size = rest + span.arms[0].length() + span.arms[1].length();
-        let range = softness.elastic_range(tension, spring.is_rigid.then_some(size), substep);
+        let range = softness.elastic_range(tension, size, spring.is_rigid, substep);
         let parting = Precise::from(spring.parting(&span, motion));
 
         let mut add = |duty: Duty, direction: Precise<D>, error: f64, acts: Acts| {
@@ -187,6 +194,10 @@ impl<const D: usize> Builder<'_, D> {
                 if duty == Duty::Length { -f64::from(tension * substep.kick) } else { 0.0 };
             constraint.wanted_push = if is_slack { -error } else { elastic - error };
             constraint.push_limits = limits(acts, f64::INFINITY);
+            if duty == Duty::Length && !is_slack {
+                constraint.push_softness +=
+                    lesser(constraint.wanted_push.abs() / f64::from(span.length), 1.0);
+            }
             let constraint = self.system.add(constraint, terms(spring, &span, direction));
             let pull_rate = softness.pull_rate;
             self.strands.push(Strand {
@@ -251,14 +262,9 @@ impl<const D: usize> Builder<'_, D> {
         gradient: &mut Vec<Vector<D>>,
     ) {
         let error = shape.error_in(self.motion, self.space, gradient);
-        let Some(weights) = shape.straight_weights() else {
-            return self.add_shape_strand(link, shape, tension, error, gradient);
-        };
-        let errors = gradient[0] * (error / weights[0]);
-        for axis in 0..D {
-            let slopes = weights.map(|weight| Precise::along(axis, weight.into()).narrow());
-            self.add_shape_strand(link, shape, tension, errors[axis], &slopes);
-        }
+        shape.each_direction(error, gradient, |error, slopes| {
+            self.add_shape_strand(link, shape, tension, error, slopes)
+        });
     }
 
     fn add_shape_strand(
@@ -274,15 +280,17 @@ impl<const D: usize> Builder<'_, D> {
         let Some(softness) = Softness::new(shape.stiffness, shape.damping, give, substep) else {
             return;
         };
-        let range = softness.elastic_range(tension, None, substep);
+        let range = softness.elastic_range(tension, shape.size(), false, substep);
         let speed = shape.rate(gradient, |place| motion.velocity.get(place));
-        let wanted =
-            -softness.pull_rate * Limits(-range, range).clamp(error.into()) - f64::from(speed);
+        let elastic = Limits(-range, range).clamp(error.into());
+        let wanted = -softness.pull_rate * elastic - f64::from(speed);
         let mut constraint = Constraint::new(wanted, Limits::NONE);
         constraint.compliance = softness.compliance;
+        constraint.wanted_push = elastic - f64::from(error);
         constraint.push_limits = Limits::NONE;
-        let term = |(&place, &slope): (&usize, &Vector<D>)| Term::along(place, slope.into());
-        let constraint = self.system.add(constraint, shape.bodies.iter().zip(gradient).map(term));
+        constraint.push_softness +=
+            lesser(constraint.wanted_push.abs() / f64::from(shape.size()), 1.0);
+        let constraint = self.system.add(constraint, shape_terms(shape, gradient));
         let nowhere = Span { arms: [Vector::ZERO; 2], direction: Vector::ZERO, length: 0.0 };
         self.strands.push(Strand::new(
             link,
@@ -410,7 +418,16 @@ impl<const D: usize> HardLinks<D> {
         unsettled
     }
 
-    /// Makes every link want what it would with no curve, which is safe where the curves do not settle.
+    /// The part of the system's [`energy_given`](System::energy_given) that it leaves out, as it takes the
+    /// curves for something that drives the links.
+    pub fn work_of_curves(&self, system: &System<D>) -> f64 {
+        self.strands
+            .iter()
+            .map(|strand| -strand.pull_rate * strand.curve * system.impulse(strand.constraint))
+            .sum()
+    }
+
+    /// Makes every link want what it would with no curve, which can only lose energy.
     pub fn drop_curves(&mut self, system: &mut System<D>) {
         self.strands.iter_mut().for_each(|strand| strand.set_curve(0.0, system));
     }
@@ -518,7 +535,13 @@ impl<const D: usize> Linkages<D> for HardLinks<D> {
         system: &mut System<D>,
     ) {
         for link in &self.links[self.linkages[linkage].links.clone()] {
-            let Element::Spring(spring) = &link.element else { continue };
+            let spring = match &link.element {
+                Element::Spring(spring) => spring,
+                Element::Shape(shape) => {
+                    brace_shape(shape, motion, space, h, system);
+                    continue;
+                }
+            };
             let is_slack = spring.acts != Acts::Both && link.tension == 0.0;
             if is_slack || spring.is_torn || !is_saturated(spring, motion, h) {
                 continue;
@@ -539,4 +562,31 @@ impl<const D: usize> Linkages<D> for HardLinks<D> {
             }
         }
     }
+}
+
+fn brace_shape<const D: usize>(
+    shape: &ShapeElement,
+    motion: &Motion<D>,
+    space: &Space<D>,
+    h: f32,
+    system: &mut System<D>,
+) {
+    let first = shape.bodies[0];
+    let travel =
+        |place: usize| (motion.velocity.get(place) - motion.velocity.get(first)) * (0.5 * h);
+    let mut gradient = Vec::new();
+    let error =
+        shape.error(|place| motion.separation(space, first, place) + travel(place), &mut gradient);
+    shape.each_direction(error, &gradient, |_, slopes| {
+        if saturates(shape.stiffness, shape.give(slopes, motion), h) {
+            system.add(Constraint::new(0.0, Limits::NONE), shape_terms(shape, slopes));
+        }
+    });
+}
+
+fn shape_terms<'a, const D: usize>(
+    shape: &'a ShapeElement,
+    slopes: &'a [Vector<D>],
+) -> impl Iterator<Item = Term<D>> {
+    shape.bodies.iter().zip(slopes).map(|(&place, &slope)| Term::along(place, slope.into()))
 }

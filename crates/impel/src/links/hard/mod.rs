@@ -186,31 +186,37 @@ impl<const D: usize> HardLinks<D> {
 
     /// Adds what each link stores to one of its free bodies.
     ///
-    /// The solvers make a very stiff link act like a softer one, and it is that one's energy that can
-    /// come back as motion. In a linkage, stretch is mostly rounding, so a spring goes by its tension.
+    /// A mesh acts as if it were softer, and it is that softer one's energy that can come back as motion.
+    /// In a linkage, a saturated link's error is mostly rounding, so a spring goes by its tension. A rigid
+    /// one stores nothing, and nor does a saturated bend or blob.
     pub fn add_energy(&mut self, reading: &Reading<'_, D>, h: f32, energy: &mut [f32]) {
         let Reading { motion, space, time, .. } = reading;
         for (index, link) in self.links.iter().enumerate() {
             let is_meshed = index >= self.mesh_start;
-            let softness = h * h * if is_meshed { mesh::SOFTNESS } else { linkage::SOFTNESS };
+            let stored = |stiffness: f32, give: f32, error: f32, tension: f32| match is_meshed {
+                true => 0.5 * error * error / (1.0 / stiffness + mesh::SOFTNESS * h * h * give),
+                false if saturates(stiffness, give, h) => 0.5 * tension * (tension / stiffness),
+                false => 0.5 * stiffness * error * error,
+            };
             match &link.element {
                 Element::Spring(spring) => {
                     let span = spring.span_in(motion, space);
-                    let compliance = 1.0 / spring.stiffness
-                        + softness * spring.give(&span, span.direction, motion);
                     let stretch = span.length - spring.rest_at(*time);
-                    let twice = if !is_meshed && (spring.is_rigid || link.tension != 0.0) {
-                        link.tension * compliance * link.tension
-                    } else {
-                        spring.allow(stretch, stretch).map_or(0.0, |taut| taut * taut / compliance)
-                    };
-                    store(energy, motion, &[spring.a, spring.b], 0.5 * twice);
+                    let taut = spring.allow(stretch, stretch).unwrap_or(0.0);
+                    let tension = if spring.is_rigid { 0.0 } else { link.tension };
+                    let amount = stored(
+                        spring.stiffness,
+                        spring.give(&span, span.direction, motion),
+                        taut,
+                        tension,
+                    );
+                    store(energy, motion, &[spring.a, spring.b], amount);
                 }
                 Element::Shape(shape) => {
                     let error = shape.error_in(motion, space, &mut self.gradient);
-                    let compliance =
-                        1.0 / shape.stiffness + softness * shape.give(&self.gradient, motion);
-                    store(energy, motion, &shape.bodies, 0.5 * error * error / compliance);
+                    let amount =
+                        stored(shape.stiffness, shape.give(&self.gradient, motion), error, 0.0);
+                    store(energy, motion, &shape.bodies, amount);
                 }
             }
         }
@@ -244,9 +250,12 @@ impl<const D: usize> HardLinks<D> {
     }
 }
 
+fn saturates(stiffness: f32, give: f32, h: f32) -> bool {
+    stiffness * h * h * give > SATURATED
+}
+
 fn is_saturated<const D: usize>(spring: &SpringElement, motion: &Motion<D>, h: f32) -> bool {
-    spring.stiffness * h * h * (motion.inverse_mass[spring.a] + motion.inverse_mass[spring.b])
-        > SATURATED
+    saturates(spring.stiffness, motion.inverse_mass[spring.a] + motion.inverse_mass[spring.b], h)
 }
 
 /// Groups links that share free bodies. Each group keeps their order.

@@ -2,12 +2,10 @@
 //!
 //! A copy starts with no trees or grids, so these also show that no result depends on them.
 
-use impel::internal;
-use impel::params::Params;
 use impel::{Body, BoundsKind, Emitter, Integrator, Random, Region, Simd, Vector, Wall, World2};
 
 use super::{boxed, events, falling};
-use crate::support::*;
+use crate::support::{rebuilt, world_with, *};
 
 fn busy(integrator: Integrator, loners: usize) -> World2 {
     let (mut world, mut random) = (falling(integrator), Random::new(6));
@@ -34,31 +32,12 @@ fn busy(integrator: Integrator, loners: usize) -> World2 {
     world
 }
 
-/// A copy made from descriptions, as a saved scene is.
-fn rebuilt(world: &World2, integrator: Integrator) -> World2 {
-    let mut copy = falling(integrator);
-    copy.set_bounds(world.bounds().unwrap().clone()).unwrap();
-    for id in world.bodies().map(|body| body.id()) {
-        internal::add_body_with_id(&mut copy, id, world.describe_body(id).unwrap()).unwrap();
-    }
-    for wall in world.walls() {
-        copy.add_wall(
-            Wall::from_value(&world.describe_wall(wall.id()).unwrap().to_value()).unwrap(),
-        )
-        .unwrap();
-    }
-    for emitter in world.emitters().filter_map(|emitter| world.describe_emitter(emitter.id())) {
-        copy.add_emitter(Emitter::from_value(&emitter.to_value()).unwrap()).unwrap();
-    }
-    internal::restore(copy, &internal::hidden_state(world)).unwrap()
-}
-
 #[test]
 fn a_clone_and_a_rebuilt_world_continue_bit_for_bit() {
     for integrator in [Integrator::Auto, Integrator::Rk4] {
         let mut world = busy(integrator, 300);
         for _ in 0..20 {
-            let (mut clone, mut copy) = (world.clone(), rebuilt(&world, integrator));
+            let (mut clone, mut copy) = (world.clone(), rebuilt(&world, world_with(integrator)));
             assert_eq!(copy.hash(), world.hash());
             world.explain().unwrap();
             assert_eq!(events(&mut world, 11), events(&mut clone, 11));

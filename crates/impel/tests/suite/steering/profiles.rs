@@ -58,7 +58,7 @@ fn the_reach_goes_a_little_past_the_last_change() {
     // Braking from 5 at 80% of 2 takes 7.8.
     assert_within(reach(Arrive::new([0.0, 0.0]).into()), 7.8..10.5);
     assert_within(reach(AvoidWalls::new().into()), 10.0..14.0);
-    assert_within(reach(Radial::new([0.0, 0.0], 1.0).into()), 5.0..20.0);
+    assert_within(reach(Radial::new([0.0, 0.0], 1.0).softening(1.0).into()), 5.0..20.0);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::math::{max, min};
+use crate::spatial::{Aabb, BoxTree, images};
 use crate::{BodyView, Context, Vector, WallId, WallShape};
 
 /// Every disc, box and line that might be hidden behind.
@@ -11,6 +12,12 @@ pub(super) struct Cover<const D: usize> {
     shelters: Vec<Shelter<D>>,
     /// The corners of each shelter, from its middle.
     corners: Vec<Vector<D>>,
+    /// A box around each shelter.
+    tree: BoxTree<D>,
+    /// About the distance from one shelter to the next, from which a search starts.
+    spacing: f32,
+    /// The revision of the walls that it is for, if none of them moves.
+    surveyed_for: Option<u64>,
 }
 
 struct Shelter<const D: usize> {
@@ -27,6 +34,13 @@ struct Shelter<const D: usize> {
 
 impl<const D: usize> Cover<D> {
     pub fn survey(&mut self, context: Context<'_, D>) {
+        let walls = &context.scenery.walls;
+        let revision =
+            walls.index(context.settings.dt()).moving.is_empty().then_some(walls.revision);
+        if revision.is_some() && std::mem::replace(&mut self.surveyed_for, revision) == revision {
+            return;
+        }
+        self.surveyed_for = revision;
         self.shelters.clear();
         self.corners.clear();
         for wall in context.walls() {
@@ -44,9 +58,17 @@ impl<const D: usize> Cover<D> {
                 WallShape::Plane { .. } => {}
             }
         }
+        let around = |shelter: &Shelter<D>| {
+            Aabb::around(shelter.middle.into(), shelter.middle.into(), shelter.extent.into())
+        };
+        self.tree.build(self.shelters.len(), |index| around(&self.shelters[index]));
+        let size = self.tree.whole().high - self.tree.whole().low;
+        self.spacing = size.length() / libm::powf(self.shelters.len() as f32, 1.0 / D as f32);
     }
 
     /// The offset from a body to its nearest hiding place, `clearance` beyond a wall that stops it.
+    ///
+    /// It looks within a distance that doubles, until it finds a place that near or has seen every shelter.
     pub fn nearest(
         &self,
         context: Context<'_, D>,
@@ -54,26 +76,54 @@ impl<const D: usize> Cover<D> {
         threat: Vector<D>,
         clearance: f32,
     ) -> Option<Vector<D>> {
-        let mut best = (f32::INFINITY, None);
-        for shelter in &self.shelters {
-            let to_middle = context.offset(body.position(), shelter.middle);
-            if to_middle.length() - shelter.extent - clearance >= best.0 {
-                continue;
+        let center = body.position().into();
+        let whole = self.tree.whole();
+        let mut best = (f32::INFINITY, usize::MAX, None);
+        let mut within = max(0.5 * self.spacing, f32::MIN_POSITIVE);
+        while !self.shelters.is_empty() {
+            let reach = Aabb::around(center, center, (within + clearance).into());
+            for image in images(reach, &context.space, whole) {
+                self.tree.overlapping(&image, |index| {
+                    if let Some(offset) =
+                        self.place(context, &self.shelters[index], body, threat, clearance, best.0)
+                        && (offset.length(), index) < (best.0, best.1)
+                    {
+                        best = (offset.length(), index, Some(offset));
+                    }
+                });
             }
-            let (sight, corners) =
-                (context.offset(threat, shelter.middle), &self.corners[shelter.corners.clone()]);
-            let away = sight.direction();
-            let depth =
-                corners.iter().fold(shelter.radius, |depth, corner| max(depth, corner.dot(away)));
-            let offset = context.space.shortest(to_middle + away * (depth + clearance));
-            if offset.length() < best.0
-                && !(shelter.is_loop && encloses(corners, -sight))
-                && context.scenery.walls.get(shelter.wall).is_some_and(|wall| wall.stops(body))
-            {
-                best = (offset.length(), Some(offset));
+            if best.0 <= within || reach.holds(whole) || within.is_infinite() {
+                break;
             }
+            within = min(2.0 * within, best.0);
         }
-        best.1
+        best.2
+    }
+
+    /// The offset to the hiding place behind one shelter, if it is one, and may be within `most`.
+    fn place(
+        &self,
+        context: Context<'_, D>,
+        shelter: &Shelter<D>,
+        body: BodyView<'_, D>,
+        threat: Vector<D>,
+        clearance: f32,
+        most: f32,
+    ) -> Option<Vector<D>> {
+        let to_middle = context.offset(body.position(), shelter.middle);
+        if to_middle.length() - shelter.extent - clearance > most {
+            return None;
+        }
+        let sight = context.offset(threat, shelter.middle);
+        let corners = &self.corners[shelter.corners.clone()];
+        let away = sight.direction();
+        let depth =
+            corners.iter().fold(shelter.radius, |depth, corner| max(depth, corner.dot(away)));
+        let offset = context.space.shortest(to_middle + away * (depth + clearance));
+        let is_cover = offset.length() <= most
+            && !(shelter.is_loop && encloses(corners, -sight))
+            && context.scenery.walls.get(shelter.wall).is_some_and(|wall| wall.stops(body));
+        is_cover.then_some(offset)
     }
 
     fn add(

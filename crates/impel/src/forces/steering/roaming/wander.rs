@@ -1,8 +1,8 @@
 //! `desired = direction * max_speed`. The direction takes a random walk, whose steps scale with
 //! `sqrt(dt)` so that it drifts by `turn * sqrt(t)` r.m.s. at any step rate.
 
-use crate::math::turn_heading;
 use crate::math::{max, min};
+use crate::math::{sin_cos, turn_heading};
 use crate::{Batch, BodyView, Context, Force, Random, Result, Role, Vector, Wish};
 
 behaviour! {
@@ -68,6 +68,7 @@ impl<const D: usize> Force<D> for Wander {
 
 impl Wander {
     /// The body's next velocity, if nothing else acts on it.
+    #[inline]
     fn unhindered<const D: usize>(
         &self,
         context: Context<'_, D>,
@@ -83,14 +84,28 @@ impl Wander {
 }
 
 /// Turns a unit vector by a random angle whose r.m.s. is `spread`.
+#[inline]
 fn drift<const D: usize>(direction: Vector<D>, spread: f32, random: &mut Random) -> Vector<D> {
-    let sideways = if D == 2 {
-        direction.perpendicular() * random.normal()
+    let (side, size) = if D == 2 {
+        (direction.perpendicular(), bell(random))
     } else {
-        let any = Vector::<D>::from_fn(|_| random.normal());
-        (any - direction * any.dot(direction)) * std::f32::consts::FRAC_1_SQRT_2
+        let any = Vector::<D>::from_fn(|_| bell(random));
+        ((any - direction * any.dot(direction)) * std::f32::consts::FRAC_1_SQRT_2)
+            .direction_and_length()
     };
-    let (side, size) = sideways.direction_and_length();
-    let (sin, cos) = libm::sincosf(size * spread);
-    (direction * cos + side * sin).direction()
+    let (sin, cos) = sin_cos(size * spread);
+    let turned = direction * cos + side * sin;
+    // It is off a unit vector only by rounding, which one step of Newton's method mends.
+    turned * (1.5 - 0.5 * turned.length_squared())
+}
+
+/// The sum of four even draws, scaled to a mean of 0 and a variance of 1. A walk of such steps is soon
+/// as good as a normal one, at a fifth of the cost.
+#[inline]
+fn bell(random: &mut Random) -> f32 {
+    /// The variance of one draw is 65,536² / 12.
+    const SCALE: f32 = 1.732_050_8 / 65_536.0;
+    let bits = random.bits();
+    let sum: i32 = (0..4).map(|draw| i32::from((bits >> (16 * draw)) as u16)).sum();
+    (sum - 2 * i32::from(u16::MAX)) as f32 * SCALE
 }
