@@ -24,13 +24,16 @@ pub(crate) trait Linkages<const D: usize> {
     /// The bodies of a linkage that can move, by their place in the working copy.
     fn bodies(&self, linkage: usize) -> &[u32];
 
-    /// Adds the constraints that keep a blow from stretching its links.
+    /// Lists the constraints that keep a blow from stretching its links.
     fn brace(
         &self,
         linkage: usize,
         motion: &Motion<D>,
         space: &Space<D>,
-        h: f32,
-        system: &mut System<D>,
+        substep: Substep,
+        add: &mut Brace<'_, D>,
     );
 }
+
+/// Takes a rigid constraint: the speed that it holds, its limits, and its terms.
+pub(crate) type Brace<'a, const D: usize> = dyn FnMut(f64, Limits, &[Term<D>]) + 'a;

@@ -190,7 +190,12 @@ impl<const D: usize> BoxTree<D> {
             state,
             test,
             #[inline(always)]
-            |state, place| visit(state, self.order[place].0 as usize),
+            |state, place| {
+                // A path that is infinitely long crosses even the empty lanes.
+                if let Some(item) = self.order.get(place) {
+                    visit(state, item.0 as usize);
+                }
+            },
         );
     }
 

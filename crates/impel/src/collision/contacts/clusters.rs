@@ -190,16 +190,7 @@ impl<const D: usize> Cluster<D> {
             self.add_pairs(context, crowd, time, events),
             self.add_walls(context, crowd, events),
         );
-        for &linkage in &self.linkages {
-            linkages.brace(
-                linkage as usize,
-                motion,
-                &context.space,
-                context.substep.h,
-                &mut self.system,
-            );
-        }
-        self.speeds.resize(self.system.len(), 0.0);
+        self.add_links(context, crowd, motion, linkages);
 
         self.system.solve(EFFORT);
         if self.rebounds.iter().any(|&rebound| rebound > 0.0) {
@@ -286,6 +277,32 @@ impl<const D: usize> Cluster<D> {
             self.rebounds.resize(self.speeds.len(), 0.0);
         }
         liveliest
+    }
+
+    /// An earlier blow may have left a rope going slack, so each link's speed is read afresh.
+    fn add_links(
+        &mut self,
+        context: &SweepContext<'_, D>,
+        crowd: &Crowd<D>,
+        motion: &Motion<D>,
+        linkages: &dyn Linkages<D>,
+    ) {
+        let speed_of = |term: &Term<D>| {
+            let place = term.body as usize;
+            let (velocity, spin) = match crowd.member(place) {
+                Some(member) => (crowd.sweeps[member].velocity, crowd.sweeps[member].spin),
+                None => (motion.velocity.get(place).into(), motion.spin[place].into()),
+            };
+            term.linear.dot(velocity) + term.angular * spin
+        };
+        let mut add = |held: f64, limits: Limits, terms: &[Term<D>]| {
+            let speed = terms.iter().map(speed_of).sum::<f64>() - held;
+            self.system.add(Constraint::new(-speed, limits), terms.iter().copied());
+            self.speeds.push(speed);
+        };
+        for &linkage in &self.linkages {
+            linkages.brace(linkage as usize, motion, &context.space, context.substep, &mut add);
+        }
     }
 
     /// Goes on from the dead stop to the bounce, as far as the energy allows.

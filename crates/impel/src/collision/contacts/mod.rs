@@ -25,6 +25,7 @@ use super::sweep::{
     next_stop,
 };
 use super::tolerances::PUSHED_CORE;
+use crate::math::Precise;
 use crate::solver::{Linkages, Mobility, Motion, System};
 use crate::spatial::{Aabb, Broadphase};
 use crate::{BodyId, Event, Vector};
@@ -268,7 +269,10 @@ impl<const D: usize> Contacts<D> {
             let (sweep, place) = (&mut crowd.sweeps[member], crowd.places[member] as usize);
             sweep.velocity = sweep.yielding(motion.velocity.get(place).into());
             sweep.spin = motion.spin[place].into();
-            sweep.acceleration = motion.acceleration.get(place).into();
+            // A hard link's pull changes with each blow, so it says nothing of the velocity between kicks.
+            let is_linked = crowd.linkages[member] != NONE;
+            sweep.acceleration =
+                if is_linked { Precise::ZERO } else { motion.acceleration.get(place).into() };
             crowd.balls[member].follow(sweep);
         }
         self.impacts.take_all(context, crowd, &self.lasting, motion, linkages, events);

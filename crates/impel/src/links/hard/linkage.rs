@@ -23,7 +23,7 @@ use crate::links::network::pull_together;
 use crate::links::shape_element::ShapeElement;
 use crate::links::spring_element::{Span, SpringElement, Tear};
 use crate::math::{Precise, Space, greater, lesser};
-use crate::solver::{Constraint, Limits, Linkages, Motion, Substep, System, Term};
+use crate::solver::{Brace, Constraint, Limits, Linkages, Motion, Substep, System, Term};
 
 /// The least compliance of a link, over `h² w`. A link that says what others say, as the second
 /// diagonal of a square does, then shares their load. It stretches by this share of the distance that
@@ -531,14 +531,15 @@ impl<const D: usize> Linkages<D> for HardLinks<D> {
         linkage: usize,
         motion: &Motion<D>,
         space: &Space<D>,
-        h: f32,
-        system: &mut System<D>,
+        substep: Substep,
+        add: &mut Brace<'_, D>,
     ) {
+        let h = substep.h;
         for link in &self.links[self.linkages[linkage].links.clone()] {
             let spring = match &link.element {
                 Element::Spring(spring) => spring,
                 Element::Shape(shape) => {
-                    brace_shape(shape, motion, space, h, system);
+                    brace_shape(shape, motion, space, h, add);
                     continue;
                 }
             };
@@ -551,13 +552,14 @@ impl<const D: usize> Linkages<D> for HardLinks<D> {
             let separation = motion.separation(space, spring.a, spring.b) + travel;
             let span = spring
                 .span(separation, |place| motion.angle[place] + motion.spin[place] * (0.5 * h));
-            let constraint =
-                Constraint::new(0.0, limits(spring.acts, f64::from(spring.break_force * h)));
-            if spring.rest_at(0.0) > 0.0 {
-                system.add(constraint, terms(spring, &span, span.direction.into()));
+            let limits = limits(spring.acts, f64::from(spring.break_force * h));
+            let rest = spring.rest_at(substep.start);
+            if rest > 0.0 {
+                let growth = (spring.rest_at(substep.start + f64::from(h)) - rest) / h;
+                add(growth.into(), limits, &terms(spring, &span, span.direction.into()));
             } else {
                 (0..D).for_each(|axis| {
-                    _ = system.add(constraint, terms(spring, &span, Precise::along(axis, 1.0)))
+                    add(0.0, limits, &terms(spring, &span, Precise::along(axis, 1.0)))
                 });
             }
         }
@@ -569,7 +571,7 @@ fn brace_shape<const D: usize>(
     motion: &Motion<D>,
     space: &Space<D>,
     h: f32,
-    system: &mut System<D>,
+    add: &mut Brace<'_, D>,
 ) {
     let first = shape.bodies[0];
     let travel =
@@ -579,7 +581,7 @@ fn brace_shape<const D: usize>(
         shape.error(|place| motion.separation(space, first, place) + travel(place), &mut gradient);
     shape.each_direction(error, &gradient, |_, slopes| {
         if saturates(shape.stiffness, shape.give(slopes, motion), h) {
-            system.add(Constraint::new(0.0, Limits::NONE), shape_terms(shape, slopes));
+            add(0.0, Limits::NONE, &shape_terms(shape, slopes).collect::<Vec<_>>());
         }
     });
 }

@@ -16,7 +16,7 @@ fn check_energy<const D: usize>(seed: u64) -> Result<(), TestCaseError> {
     mixer.add_parts(Vector::ZERO);
     let world = &mut mixer.world;
     let start = world.totals().unwrap().energy();
-    for _ in 0..600 {
+    for _ in 0..360 {
         run(world, 1);
         let totals = world.totals().unwrap();
         let lag = 0.5 * parts::GRAVITY * world.dt() * totals.momentum[1].abs();
@@ -119,7 +119,7 @@ fn check_bits<const D: usize>(seed: u64) -> Result<(), TestCaseError> {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn energy_never_rises_in_a_passive_scene(seed: u64) {

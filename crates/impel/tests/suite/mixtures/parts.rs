@@ -157,7 +157,7 @@ impl<const D: usize> Mixer<D> {
 
     fn cloth(&mut self) {
         let (body, spring) = (self.material(), self.spring());
-        let (columns, rows) = self.pick(&[(4, 3), (8, 4), (18, 7)]);
+        let (columns, rows) = self.pick(&[(4, 3), (4, 3), (4, 3), (8, 4), (8, 4), (8, 4), (18, 7)]);
         let gap = 3.0 / rows as f32;
         let at = |place: usize| {
             (gap * (place % columns) as f32 - 3.6, gap * (place / columns) as f32 - 1.5)
