@@ -1,4 +1,4 @@
-//! Measures how much the `stiff` integrator stretches and damps, for `docs/structures.md`.
+//! Measures how much hard links stretch and damp, for `docs/structures.md`.
 
 use std::f32::consts::TAU;
 
@@ -11,7 +11,7 @@ fn main() -> Result<()> {
     for (links, load) in [(20, 1.0), (20, 100.0), (20, 1e4), (100, 100.0), (500, 100.0)] {
         let [hanging, swinging] = [[0.0, -1.0], [1.0, 0.0]].map(|way| stretch(links, load, way));
         println!(
-            "{links} links, load {load}: {:.1}% hanging, {:.1}% swinging",
+            "{links} links, load {load}: {:.2}% hanging, {:.2}% swinging",
             hanging?, swinging?
         );
     }
@@ -26,14 +26,21 @@ fn main() -> Result<()> {
         ("a spring ringing at 2 Hz", Body::at([1.1, 0.0]), tuned(2.0), 0.0),
     ];
     for (name, body, spring, gravity) in cases {
-        println!("{name}: {:.1}% of its energy is lost", loss(body, spring, gravity)?);
+        let [auto, stiff] = [Integrator::Auto, Integrator::Stiff]
+            .map(|integrator| loss(chain(integrator, [body.clone()], &spring, gravity)?, gravity));
+        println!("{name} loses {:.2}% of its energy, or {:.2}% under stiff", auto?, stiff?);
     }
     Ok(())
 }
 
 /// A chain from a hook at the origin.
-fn chain(bodies: impl IntoIterator<Item = Body<2>>, link: &Spring, gravity: f32) -> Result<World2> {
-    let mut world = World2::with_settings(Settings::new().integrator(Integrator::Stiff))?;
+fn chain(
+    integrator: Integrator,
+    bodies: impl IntoIterator<Item = Body<2>>,
+    link: &Spring,
+    gravity: f32,
+) -> Result<World2> {
+    let mut world = World2::with_settings(Settings::new().integrator(integrator))?;
     let mut last = world.add_body(Body::new().fixed())?;
     for body in bodies {
         let next = world.add_body(body)?;
@@ -48,7 +55,7 @@ fn chain(bodies: impl IntoIterator<Item = Body<2>>, link: &Spring, gravity: f32)
 fn stretch(links: u16, load: f32, way: [f32; 2]) -> Result<f32> {
     let mass = |link| if link == links { load } else { 1.0 };
     let bodies = (1..=links).map(|n| Body::at(Vector::new(way) * f32::from(n)).mass(mass(n)));
-    let mut world = chain(bodies, &Spring::new().rigid(true), GRAVITY)?;
+    let mut world = chain(Integrator::Auto, bodies, &Spring::new().rigid(true), GRAVITY)?;
     let mut longest = 0.0;
     for _ in 0..600 {
         world.step()?;
@@ -61,8 +68,7 @@ fn stretch(links: u16, load: f32, way: [f32; 2]) -> Result<f32> {
 }
 
 /// The share of its energy, in per cent, that a body on one link loses in ten seconds.
-fn loss(body: Body<2>, link: Spring, gravity: f32) -> Result<f64> {
-    let mut world = chain([body], &link, gravity)?;
+fn loss(mut world: World2, gravity: f32) -> Result<f64> {
     let start = world.totals()?.energy();
     (0..600).try_for_each(|_| world.step())?;
     // A pendulum's energy counts from the bottom of its swing.

@@ -9,14 +9,15 @@ use crate::params::{Choice, Params};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Choice)]
 #[non_exhaustive]
 pub enum Integrator {
-    /// `Euler` with as many substeps as the springs need, or `Stiff` if that is more than 32.
+    /// Free bodies take `Euler`'s step. Each connected part takes the substeps that it needs, and
+    /// a link that would need more than 32 is solved as a constraint.
     Auto,
     /// Semi-implicit Euler. It does as it is told, even if that is unstable.
     Euler,
     /// Fourth-order Runge-Kutta for physical forces and springs, with steering held. It does as it
     /// is told, even if that is unstable.
     Rk4,
-    /// Solves springs as constraints. It stays bounded at any stiffness, but damps vibration.
+    /// Solves every link as a constraint. It stays bounded at any stiffness, but damps vibration.
     Stiff,
 }
 
@@ -72,7 +73,7 @@ pub struct Settings {
     /// How forces become motion.
     #[param(default = Integrator::Auto)]
     pub(crate) integrator: Integrator,
-    /// Spring substeps in a step: by default 1, or 8 for `stiff`. It is the least that `auto` uses.
+    /// Substeps in a step for linked bodies: by default 1, or 8 for `stiff`. It is the least that `auto` uses.
     #[param(range = between(1.0, limits::SUBSTEPS as f64))]
     pub(crate) substeps: Option<u32>,
     /// What a body's `max_force` limits: its steering, or all its forces.

@@ -86,7 +86,7 @@ impl Playback {
         let cause = match () {
             () if !self.overrides.is_empty() => "`--set` changed its scene".to_owned(),
             () if then != now => format!("it was recorded by impel {then}, and this is {now}"),
-            () => "the file may have been changed since it was recorded".to_owned(),
+            () => "another release of impel may have recorded it, or the file may have been changed since".to_owned(),
         };
         let message = format!("the replay drifted from its recording by step {step}");
         Some(Error::new(message).with_help(cause).into())

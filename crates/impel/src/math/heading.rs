@@ -22,25 +22,30 @@ pub(crate) fn sin_cos(angle: f32) -> (f32, f32) {
     (sin, 1.0 + x * (-0.5 + x * (1.0 / 24.0 + x * (-1.0 / 720.0 + x * (1.0 / 40_320.0)))))
 }
 
-/// Turns one unit vector toward another, by at most `most` radians.
-#[inline]
+/// Turns a unit vector toward the direction of `to`, which is not zero, by at most `most` radians.
+#[inline(always)]
 pub(crate) fn turn_heading<const D: usize>(from: Vector<D>, to: Vector<D>, most: f32) -> Vector<D> {
-    /// Below this, the side that `to` lies on is rounding.
+    let (side, across) = side_toward(from, to);
+    let (along, (sin, cos)) = (to.dot(from), sin_cos(most));
+    // The first product is the sine of `most` less the angle between them.
+    let is_in_reach = sin * along - cos * across >= 0.0 && (most > 0.0 || along > 0.0);
+    if is_in_reach || most >= PI { to.direction() } else { from * cos + side * sin }
+}
+
+/// The unit vector at right angles to `from` on the side of `to`, and the part of `to` along that.
+#[inline(always)]
+fn side_toward<const D: usize>(from: Vector<D>, to: Vector<D>) -> (Vector<D>, f32) {
+    /// Below this share of `to`, the side that it lies on is rounding, and any will do.
     const LEAST_SINE: f32 = 1e-4;
-    if most >= PI {
-        return to;
+    let (left, along) = (from.perpendicular(), to.dot(from));
+    let least = LEAST_SINE * along.abs();
+    if D == 2 {
+        let across = to.dot(left);
+        return (left * 1.0_f32.copysign(across + least), across.abs());
     }
-    let (side, sine) = (to - from * to.dot(from)).direction_and_length();
-    let (sin, cos) = sin_cos(most);
-    // The sine of `most` less the angle between them.
-    if sin * to.dot(from) - cos * sine >= 0.0 && (most > 0.0 || to.dot(from) > 0.0) {
-        return to;
+    match (to - from * along).direction_and_length() {
+        (side, across) if across > least => (side, across),
+        (_, across) if left != Vector::ZERO => (left.direction(), across),
+        (_, across) => (Vector::new([1.0]).resize(), across),
     }
-    // Facing exactly the wrong way, any side will do.
-    let any_side = || match from.perpendicular().direction() {
-        level if level != Vector::ZERO => level,
-        _ => Vector::new([1.0]).resize(),
-    };
-    let side = if sine > LEAST_SINE { side } else { any_side() };
-    from * cos + side * sin
 }

@@ -124,8 +124,9 @@ impl<const D: usize> Vector<D> {
     #[inline(always)]
     #[must_use]
     pub fn limit(self, most: f32) -> Self {
-        // Most are plainly short enough, and need no root.
-        if self.length_squared() < 0.99 * most * most {
+        /// Below this share of the limit's square, rounding cannot matter, and no root is needed.
+        const PLAINLY_SHORT: f32 = 0.99;
+        if self.length_squared() < PLAINLY_SHORT * most * most {
             return self;
         }
         let (direction, length) = self.direction_and_length();

@@ -1,7 +1,9 @@
-//! Once a world is under way, a step on one thread allocates nothing.
+//! Once a world is under way, a step on one thread allocates nothing. What it holds follows its size.
 
 use impel::forces::{Drag, Flock, Gravitation, Gravity, Method, Pair, Seek, Separation, Wander};
-use impel::{Body, BodyId, Bounds, BoundsKind, Curve, Random, Region, Spring, Vector, Wall, World};
+use impel::{
+    Body, BodyId, Bounds, BoundsKind, Curve, Force, Random, Region, Spring, Vector, Wall, World,
+};
 
 use crate::support::{INTEGRATORS, on_threads, run, world_with};
 
@@ -89,4 +91,24 @@ fn walls_and_contacts() {
         world.add_force(Gravity::new([0.0, -60.0])).unwrap();
         assert_steady(world, 400);
     }
+}
+
+/// The memory that a world of this many flocks of ten holds, when each has a `wander` of its own.
+fn held_by_flocks(count: usize) -> i64 {
+    let mut world = World::<2>::new();
+    let work = || {
+        for name in (0..count).map(|flock| format!("flock{flock}")) {
+            scatter(&mut world, 10, Body::new().max_speed(9.0).max_force(9.0).group(&name[..]));
+            world.add_force(Force::<2>::on(Wander::new(), &name[..])).unwrap();
+        }
+        run(&mut world, 2);
+    };
+    on_threads(1, || allocation_counter::measure(work).bytes_current)
+}
+
+#[test]
+fn a_force_remembers_only_its_own_members() {
+    let [few, many] = [64, 512].map(held_by_flocks);
+    // Eight times the flocks, and a list may have grown to twice what it needs.
+    assert!(many < 16 * few, "{few} bytes, and then {many}");
 }

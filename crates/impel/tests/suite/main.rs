@@ -1,11 +1,13 @@
 //! The engine's tests, through its public API.
 
+mod accuracy;
 mod allocation;
 mod any_parameters;
 mod bodies;
 mod clock;
 mod collisions;
 mod determinism;
+mod floors;
 mod formulas;
 mod large_sheets;
 mod mixtures;

@@ -45,7 +45,7 @@ fn a_rope_holds_a_heavy_load_hanging_or_swinging() {
 }
 
 #[test]
-fn a_rigid_pendulum_keeps_its_period_and_most_of_its_swing() {
+fn a_rigid_pendulum_keeps_its_period_and_its_swing() {
     let mut world = rope(1, 1.0, [libm::sinf(0.1), -libm::cosf(0.1)], &Spring::new().rigid(true));
     let bob = world.bodies().last().unwrap().id();
     let five_periods = 5.0 * TAU / 9.81_f32.sqrt() * (1.0 + 0.01 / 16.0);

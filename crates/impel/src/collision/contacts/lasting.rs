@@ -37,7 +37,7 @@ impl Normal {
     ) -> Self {
         Self {
             mass: 1.0 / give as f32,
-            least_speed: -greater(gap, 0.0) as f32 / context.substep.h,
+            least_speed: -greater(gap, 0.0) as f32 * (1.0 / context.substep.h),
             least_push: least_push as f32,
             impulse: last.map_or(0.0, |last| last.force) * context.substep.kick,
             push: last.map_or(0.0, |last| last.push) * PUSH_KEPT,

@@ -21,8 +21,8 @@ pub(crate) use knots::Knot;
 pub(super) use lasting::settle_alone;
 
 use super::sweep::{
-    Phase, StateColumns, Surface, Sweep, SweepContext, clear_shift, confine, land, launch,
-    next_stop,
+    Phase, StateColumns, Surface, Sweep, SweepContext, clear_shift, confine, land, load, next_stop,
+    put_in_place,
 };
 use super::tolerances::PUSHED_CORE;
 use crate::math::Precise;
@@ -52,8 +52,8 @@ pub(super) struct Crowd<const D: usize> {
     members: Vec<u32>,
     ids: Vec<BodyId>,
     sweeps: Vec<Sweep<D>>,
-    /// Those that have left bounds that remove, in an earlier substep.
-    dismissed: Vec<usize>,
+    /// Whether each has left bounds that remove, in an earlier substep. Empty if none has.
+    dismissed: Vec<bool>,
     balls: Vec<Ball<D>>,
     /// Each one's linkage, if it has one.
     linkages: Vec<u32>,
@@ -74,7 +74,10 @@ impl<const D: usize> Crowd<D> {
 
     /// Takes note that the body at a place has left the world.
     pub fn dismiss(&mut self, place: usize) {
-        self.dismissed.extend(self.member(place));
+        if let Some(member) = self.member(place) {
+            self.dismissed.resize(self.len(), false);
+            self.dismissed[member] = true;
+        }
     }
 
     fn mobility(&self, member: usize, motion: &Motion<D>) -> Mobility<D> {
@@ -100,12 +103,16 @@ impl<const D: usize> Crowd<D> {
         self.sweeps.extend(
             self.places
                 .iter()
-                .map(|&place| launch(context, &columns, place as usize, rows.get(place as usize))),
+                .map(|&place| load(context, &columns, place as usize, rows.get(place as usize))),
         );
-        self.dismissed.iter().for_each(|&member| self.sweeps[member].phase = Phase::Gone);
+
         self.balls.clear();
         self.broadphase.boxes.clear();
-        for (sweep, &place) in self.sweeps.iter().zip(&self.places) {
+        for (member, (sweep, &place)) in self.sweeps.iter_mut().zip(&self.places).enumerate() {
+            put_in_place(context, sweep);
+            if self.dismissed.get(member) == Some(&true) {
+                sweep.phase = Phase::Gone;
+            }
             if sweep.bead.is_some() {
                 motion.velocity.set(place as usize, sweep.velocity.narrow());
             }

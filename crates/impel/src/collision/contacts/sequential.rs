@@ -75,11 +75,10 @@ impl<const D: usize> ContactPack<D> {
     /// One visit, to velocities or to pushes. The first only gives the totals that it starts from.
     #[inline(always)]
     fn visit<S: Simd>(&mut self, simd: S, vectors: &mut [Vector<D>], which: usize, is_first: bool) {
-        let mut ends = [[[0.0; LANES]; D]; 2];
-        for end in 0..2 {
-            for lane in 0..LANES {
-                let vector = vectors[self.bodies[end][lane] as usize];
-                (0..D).for_each(|axis| ends[end][axis][lane] = vector[axis]);
+        let (bodies, mut ends) = (self.bodies, [[[0.0; LANES]; D]; 2]);
+        for (bodies, columns) in bodies.iter().zip(&mut ends) {
+            for (lane, &body) in bodies.iter().enumerate() {
+                (0..D).for_each(|axis| columns[axis][lane] = vectors[body as usize][axis]);
             }
         }
         let (first, second) = (Wide::load(simd, &ends[0]), Wide::load(simd, &ends[1]));
@@ -93,10 +92,9 @@ impl<const D: usize> ContactPack<D> {
         }
         ends[0] = (first - Wide::load(simd, &self.yields[0]) * added).store();
         ends[1] = (second + Wide::load(simd, &self.yields[1]) * added).store();
-        for end in 0..2 {
-            for lane in 0..LANES {
-                vectors[self.bodies[end][lane] as usize] =
-                    Vector::from_fn(|axis| ends[end][axis][lane]);
+        for (bodies, columns) in bodies.iter().zip(&ends) {
+            for (axis, column) in columns.iter().enumerate() {
+                (0..LANES).for_each(|lane| vectors[bodies[lane] as usize][axis] = column[lane]);
             }
         }
     }

@@ -25,4 +25,4 @@ pub(super) use search::{Stop, next_stop};
 pub(super) use sieve::{CHUNK, Handling, drift_clear_bodies};
 pub(super) use state::{Phase, StateColumns, Sweep};
 pub(super) use surface::{Surface, report_hit, surface_at};
-pub(super) use travel::{confine, land, launch, meet, travel};
+pub(super) use travel::{confine, land, launch, load, meet, put_in_place, travel};

@@ -21,10 +21,23 @@ pub(crate) fn launch<const D: usize>(
     place: usize,
     row: usize,
 ) -> Sweep<D> {
+    let mut sweep = load(context, columns, place, row);
+    put_in_place(context, &mut sweep);
+    sweep
+}
+
+/// The first half of [`launch`]. A list of sweeps takes the halves apart, which spares a copy of each.
+#[inline(always)]
+pub(crate) fn load<const D: usize>(
+    context: &SweepContext<'_, D>,
+    columns: &StateColumns<'_, D>,
+    place: usize,
+    row: usize,
+) -> Sweep<D> {
     let bodies = context.bodies;
     let (origin, offset) = (read(&columns.origin, place), read(&columns.offset, place));
     let acceleration = Precise::from(read(&columns.acceleration, place));
-    let mut sweep = Sweep {
+    Sweep {
         row,
         radius: bodies.radius[row].into(),
         position: Precise::from(origin) + offset.into(),
@@ -43,14 +56,18 @@ pub(crate) fn launch<const D: usize>(
         glides: false,
         bead: None,
         sensed: (origin + offset, 0.0),
-    };
-    if bodies.traits[row].has_rail() {
-        board(context, &mut sweep);
     }
-    if confine(context, &mut sweep) {
+}
+
+/// The second half: puts a body on its rail, or within the bounds.
+#[inline(always)]
+pub(crate) fn put_in_place<const D: usize>(context: &SweepContext<'_, D>, sweep: &mut Sweep<D>) {
+    if context.bodies.traits[sweep.row].has_rail() {
+        board(context, sweep);
+    }
+    if confine(context, sweep) {
         sweep.sensed.0 = sweep.position.narrow();
     }
-    sweep
 }
 
 /// Carries a body in a straight line until `time`.
@@ -146,7 +163,7 @@ fn is_across_seam<const D: usize>(
 
 /// Puts back a body that is outside the bounds, or past the end of its rail's segment. Returns
 /// whether it had to.
-#[inline]
+#[inline(always)]
 pub(crate) fn confine<const D: usize>(context: &SweepContext<'_, D>, sweep: &mut Sweep<D>) -> bool {
     let inside = match &context.edge {
         _ if sweep.bead.is_some() => seat(context, sweep),

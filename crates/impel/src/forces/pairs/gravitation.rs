@@ -30,7 +30,7 @@ pub struct Gravitation {
     #[param(default = 0.0, unit = "length", range = LENGTH)]
     softening: f32,
     /// Inside this distance the force falls to zero, rather than growing without limit. With neither
-    /// this nor `softening`, it is the distance at which the shortest substep could no longer follow a pass.
+    /// this nor `softening`, it is the distance at which a step, with any substeps, could no longer follow a pass.
     #[param(unit = "length", range = LENGTH)]
     min_distance: Option<f32>,
     /// How the pairs are summed.

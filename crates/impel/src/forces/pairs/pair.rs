@@ -1,5 +1,6 @@
 //! `force = u * strength / (d² + softening²)`, or `u * strength * curve(d)`, between every two
 //! bodies, where `u` points to the other. At zero distance there is no direction, and no force.
+//! With no `softening`, the force has a core that follows from the step: see `inverse_square`.
 
 use fearless_simd::Simd;
 
@@ -38,7 +39,7 @@ pub struct Pair {
     /// the distance at which one step could no longer follow it.
     #[param(unit = "length", range = POSITIVE_LENGTH)]
     softening: Option<f32>,
-    /// How it falls with distance, in place of the softened inverse square. With a cut-off, only
+    /// How it falls with distance, in place of the inverse square. With a cut-off, only
     /// bodies within it are looked at, exactly, whatever the `method`.
     curve: Option<Curve>,
     /// How the pairs are summed.

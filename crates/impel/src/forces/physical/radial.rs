@@ -1,5 +1,6 @@
 //! `force = u * strength / (d² + softening²)`, or `u * strength * curve(d)`, where `u` points to the
 //! source and `d` is its distance. At zero distance there is no direction, and no force.
+//! With no `softening`, the force has a core that follows from the step: see `inverse_square`.
 
 use crate::forces::inverse_square::InverseSquareCore;
 use crate::forces::nearest::NearestIndex;
@@ -28,10 +29,10 @@ pub struct Radial<const D: usize> {
     #[param(unit = "force·length²")]
     strength: f32,
     /// The distance inside which the force levels off. With none it is a true inverse square, down to
-    /// the distance at which the shortest substep could no longer follow a pass.
+    /// the distance at which a step, with any substeps, could no longer follow a pass.
     #[param(unit = "length", range = POSITIVE_LENGTH)]
     softening: Option<f32>,
-    /// How it falls with distance, in place of the softened inverse square.
+    /// How it falls with distance, in place of the inverse square.
     curve: Option<Curve>,
 }
 

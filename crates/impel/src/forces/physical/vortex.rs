@@ -29,7 +29,7 @@ pub struct Vortex<const D: usize> {
     /// one step could no longer follow the swirl.
     #[param(unit = "length", range = POSITIVE_LENGTH)]
     softening: Option<f32>,
-    /// How it falls with distance, in place of the softened `1 / d`.
+    /// How it falls with distance, in place of `1 / d`.
     curve: Option<Curve>,
     /// A force toward the axis, as a share of the force around it.
     #[param(default = 0.0)]

@@ -45,7 +45,7 @@ impl<const D: usize> Force<D> for Wander {
                 (true, false) => velocity.direction(),
                 (false, false) if self.give_way && body.max_speed() > 0.0 => {
                     let denied = max(memory[3] - velocity.dot(remembered), 0.0) / body.max_speed();
-                    turn_heading(remembered, velocity.direction(), YIELDING * denied)
+                    turn_heading(remembered, velocity, YIELDING * denied)
                 }
                 _ => remembered,
             };
