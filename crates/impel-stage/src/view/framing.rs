@@ -75,6 +75,8 @@ const MEMORY: usize = 5;
 const SLACK: f32 = 0.7;
 /// Room to spare when the view moves, as a share of its size, so that it need not move again soon.
 const HEADROOM: f32 = 0.08;
+/// A body that rests on the outermost wall may pass it by this share of the view, which moves nothing.
+const ROUNDING: f32 = 1e-5;
 /// Seconds in which it covers most of a move.
 const EASING: f32 = 0.5;
 
@@ -118,7 +120,8 @@ impl Framing {
         let roomy = needed.grown(HEADROOM * needed.reach());
         // Bodies that gather on one spot would be magnified without end.
         let loose = roomy.reach() < SLACK * self.goal.reach() && roomy.reach() > 1e-3;
-        if loose || self.goal.union(needed) != self.goal {
+        let held = self.goal.grown(ROUNDING * self.goal.reach());
+        if loose || held.union(needed) != held {
             self.goal = roomy;
         }
         let share = 1.0 - libm::expf(-seconds / EASING);

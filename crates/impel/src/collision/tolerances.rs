@@ -34,8 +34,8 @@ pub(super) const LEAST_GIVE: f64 = 1e-6;
 
 // Resting
 
-/// An impact is resting contact if it is slower than what this many steps of the body's acceleration
-/// give. One step's worth is what a resting body gains in each kick.
+/// An impact is resting contact if it is slower than what this many substeps of the body's acceleration
+/// give. One substep's worth is what a resting body gains in each kick.
 pub(super) const CALM_STEPS: f64 = 2.0;
 
 /// The most that a spinning wall raises that speed by, as a share of the speeds against the wall.

@@ -26,6 +26,10 @@ const ACCURATE_SWING: f64 = 0.1;
 /// of that spring below which it needs no steadying.
 const ACCURATE_TWANG: f64 = 0.5;
 
+/// A load that snaps a chain straight hands its energy to the links for a moment, with no warning. They
+/// then move faster than it by the root of the ratio of the masses, and get this many substeps for each.
+const SUBSTEPS_FOR_A_WHIP: f64 = 8.0;
+
 /// What a substep costs for each of these, where a body alone costs 1.
 const WORK_OF_A_SOFT_END: u32 = 1;
 const WORK_OF_A_HARD_END: u32 = 4;
@@ -267,7 +271,14 @@ impl Census {
         let stable =
             rung_of(rates.stable_substeps(settings.dt())).min(rung_of(MOST_STABLE_SUBSTEPS));
         let least = if has_hard_link { rung_of(HARD_SUBSTEPS.into()) } else { 0 };
-        let accurate = rung_of(rates.accurate_substeps(settings.dt()));
+        let hard =
+            || self.order.iter().map(|&(link, _)| link).filter(|&link| self.links[link].is_hard);
+        let loads = hard().flat_map(|link| links.rows(link)).filter(|&other| !bodies.fixed[other]);
+        let load = loads.fold(0.0, |most, other| {
+            greater(most, f64::from(bodies.mass[other] / bodies.mass[row]))
+        });
+        let for_whip = if hard().count() > 1 { SUBSTEPS_FOR_A_WHIP * load.sqrt() } else { 0.0 };
+        let accurate = rung_of(greater(rates.accurate_substeps(settings.dt()), for_whip));
         let ends =
             own().map(|link| if link.is_hard { WORK_OF_A_HARD_END } else { WORK_OF_A_SOFT_END });
         Some(BodyEntry {

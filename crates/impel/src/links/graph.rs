@@ -374,10 +374,10 @@ impl Graph {
             done[side] += 1;
 
             let (found, mark) = (&mut found[side], Some(side == 1));
-            let mut kept = found.len();
+            let known = found.len();
             found.extend(self.neighbours(next[side]).map(|row| row as u32));
-            let mut has_met = false;
-            for index in kept..found.len() {
+            let (mut kept, mut has_met) = (known, false);
+            for index in known..found.len() {
                 let vertex = &mut self.vertices[found[index] as usize];
                 if vertex.side.is_none() {
                     vertex.side = mark;

@@ -17,9 +17,12 @@ pub(crate) fn sin_cos(angle: f32) -> (f32, f32) {
     if angle.abs() > SMALL {
         return libm::sincosf(angle);
     }
-    let x = angle * angle;
-    let sin = angle * (1.0 + x * (-1.0 / 6.0 + x * (1.0 / 120.0 + x * (-1.0 / 5040.0))));
-    (sin, 1.0 + x * (-0.5 + x * (1.0 / 24.0 + x * (-1.0 / 720.0 + x * (1.0 / 40_320.0)))))
+    // The terms are taken in pairs, which need not wait for each other.
+    let square = angle * angle;
+    let fourth = square * square;
+    let sin = (1.0 - square * (1.0 / 6.0)) + fourth * (1.0 / 120.0 - square * (1.0 / 5040.0));
+    let rest = (1.0 / 24.0 - square * (1.0 / 720.0)) + fourth * (1.0 / 40_320.0);
+    (angle * sin, (1.0 - square * 0.5) + fourth * rest)
 }
 
 /// Turns a unit vector toward the direction of `to`, which is not zero, by at most `most` radians.

@@ -43,23 +43,23 @@ impl<'a> Well<'a> {
         let dies_away = curve.range().is_some() || (curve.points.is_none() && curve.power > 1.0);
         let zero = if dies_away { well.knots.len() - 1 } else { well.knot_above(1.0) };
         for knot in (0..zero).rev() {
-            well.knots[knot].1 = well.from_knot(knot + 1, well.knots[knot].0);
+            well.knots[knot].1 = well.depth_by_knot(knot + 1, well.knots[knot].0);
         }
         for knot in zero + 1..well.knots.len() {
-            well.knots[knot].1 = well.from_knot(knot - 1, well.knots[knot].0);
+            well.knots[knot].1 = well.depth_by_knot(knot - 1, well.knots[knot].0);
         }
         well
     }
 
     pub fn at(&self, distance: f64) -> f64 {
-        self.from_knot(self.knot_above(distance), distance)
+        self.depth_by_knot(self.knot_above(distance), distance)
     }
 
     fn knot_above(&self, distance: f64) -> usize {
         self.knots.partition_point(|knot| knot.0 < distance).min(self.knots.len() - 1)
     }
 
-    fn from_knot(&self, knot: usize, distance: f64) -> f64 {
+    fn depth_by_knot(&self, knot: usize, distance: f64) -> f64 {
         let (start, integral) = self.knots[knot];
         let width = distance - start;
         let mean: f64 = GAUSS

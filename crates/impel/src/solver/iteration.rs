@@ -70,15 +70,15 @@ fn pass_over<const D: usize>(problem: &mut Problem<D>, gradient: &mut [f64]) -> 
 }
 
 /// Impulses change the energy by `λ · (A λ / 2 - wanted)`. The solution makes that least, and no
-/// impulse at all makes it zero. A guess that was too large can leave it above zero, and so launch
-/// bodies. Then the impulses are scaled to where it is least.
+/// impulse at all makes it zero. A guess that was too large overshoots that, and so makes bodies
+/// bounce. Then the impulses are scaled to where it is least.
 fn forbid_gain<const D: usize>(problem: &mut Problem<D>) {
     let (mut curvature, mut slope) = (0.0, 0.0);
     for (index, constraint) in problem.constraints.iter().enumerate() {
         curvature += constraint.impulse * (constraint.wanted - problem.shortfall(index));
         slope += constraint.impulse * constraint.wanted;
     }
-    if curvature > 2.0 * slope && curvature > 0.0 {
+    if curvature > slope && curvature > 0.0 {
         let share = greater(slope / curvature, 0.0);
         problem.constraints.iter_mut().for_each(|constraint| constraint.impulse *= share);
         problem.apply_impulses();

@@ -312,6 +312,17 @@ impl<const D: usize> System<D> {
         self.problem.speed_change(constraint)
     }
 
+    /// The whole impulse of a contact's friction, whose constraints come straight after its own.
+    pub fn friction_of(&self, contact: usize) -> Precise<D> {
+        let problem = &self.problem;
+        (contact + 1..self.len())
+            .take_while(|&index| problem.constraints[index].friction.is_some())
+            .map(|index| {
+                problem.terms[problem.term_range(index).start].linear * self.impulse(index)
+            })
+            .fold(Precise::ZERO, |sum, part| sum + part)
+    }
+
     /// The impulse that a constraint would take if it alone had no limits.
     pub fn unlimited_impulse(&self, constraint: usize) -> f64 {
         let own =

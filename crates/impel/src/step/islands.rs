@@ -15,6 +15,9 @@ const NONE: u32 = u32::MAX;
 /// microseconds, and gives a rope of 40 links 32 substeps.
 const WORK_FOR_ACCURACY: u64 = 4096;
 
+/// That of an island with hard links. Too few substeps cost it energy, and not just a little frequency.
+const WORK_FOR_HARD_LINKS: u64 = 4 * WORK_FOR_ACCURACY;
+
 /// The work that it may spend on a close pass, which is rare, and throws a body away if it is missed.
 const WORK_FOR_A_PASS: u64 = 1 << 20;
 
@@ -160,7 +163,11 @@ fn pace(settings: &Settings, needs: Needs, for_passes: u32) -> Pace {
     let affordable = |budget: u64| rung_below(budget / needs.work.max(1));
     let substeps = match settings.integrator {
         Integrator::Auto => {
-            let accurate = needs.accurate.min(affordable(WORK_FOR_ACCURACY));
+            let accurate = needs.accurate.min(affordable(if needs.has_hard_links {
+                WORK_FOR_HARD_LINKS
+            } else {
+                WORK_FOR_ACCURACY
+            }));
             let passing =
                 if for_passes > 0 { for_passes.min(affordable(WORK_FOR_A_PASS)) } else { 0 };
             needs.stable.max(accurate).max(passing).max(settings.substeps.unwrap_or(1))

@@ -115,9 +115,10 @@ pub(super) fn record<const D: usize>(
 ) {
     let end = motion.owned.last().map_or(0, |stretch| stretch.rows.end);
     prepaid.resize(prepaid.len().max(end), None);
-    for (place, row) in
-        motion.each_owned().filter(|&body| keeps(links, motion, body) && !is_capped(motion, body.0))
-    {
-        prepaid[row] = Some(half_kick(motion, physical, (place, row), dt));
-    }
+    motion
+        .each_owned()
+        .filter(|&body| keeps(links, motion, body) && !is_capped(motion, body.0))
+        .for_each(|(place, row)| {
+            prepaid[row] = Some(half_kick(motion, physical, (place, row), dt))
+        });
 }

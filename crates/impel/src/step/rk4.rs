@@ -163,7 +163,7 @@ impl<const D: usize> Rk4<D> {
             let contact = after.plus(body.swept, -1.0);
             let size = contact.0.length();
             let resting =
-                size > 0.0 && size <= 2.0 * motion.acceleration.get(index).length() * substep.dt;
+                size > 0.0 && size <= 2.0 * motion.acceleration.get(index).length() * substep.h;
             let again = if resting {
                 clamp(-body.extra.0.dot(contact.0) / (size * size), 0.0, 1.0)
             } else {

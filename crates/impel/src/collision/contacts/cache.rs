@@ -3,7 +3,7 @@
 use crate::collision::walls::Walls;
 use crate::math::Hasher;
 use crate::params::{Params, Value};
-use crate::{BodyId, Party, Result};
+use crate::{BodyId, Party, Result, Vector};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Bearing {
@@ -12,26 +12,34 @@ pub(super) struct Bearing {
     pub push: f32,
 }
 
+/// What a wall bore.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Support {
+    pub bearing: Bearing,
+    /// The force of its friction.
+    pub friction: Vector<3>,
+}
+
 /// Both lists are in rising order of key.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ContactCache {
     pub(super) pairs: Vec<([BodyId; 2], Bearing)>,
     /// The key ends with the wall's piece, or the side of the bounds.
-    pub(super) supports: Vec<((BodyId, Party, u32), Bearing)>,
+    pub(super) supports: Vec<((BodyId, Party, u32), Support)>,
 }
 
 /// Looks up keys that are asked for in rising order.
-pub(super) struct Cursor<'a, K>(pub &'a [(K, Bearing)]);
+pub(super) struct Cursor<'a, K, V>(pub &'a [(K, V)]);
 
-impl<K: Ord> Cursor<'_, K> {
+impl<K: Ord, V: Copy> Cursor<'_, K, V> {
     #[inline(always)]
-    pub fn bearing(&mut self, key: K) -> Option<Bearing> {
-        while let [(first, bearing), rest @ ..] = self.0
+    pub fn find(&mut self, key: K) -> Option<V> {
+        while let [(first, value), rest @ ..] = self.0
             && *first <= key
         {
             self.0 = rest;
             if *first == key {
-                return Some(*bearing);
+                return Some(*value);
             }
         }
         None
@@ -56,6 +64,8 @@ struct SavedContact {
     force: f32,
     #[param(range = NON_NEGATIVE)]
     push: f32,
+    #[param(default)]
+    friction: Vector<3>,
 }
 
 impl ContactCache {
@@ -75,7 +85,9 @@ impl ContactCache {
     pub fn sort(&mut self) {
         self.pairs.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.force.total_cmp(&a.1.force)));
         self.pairs.dedup_by_key(|entry| entry.0);
-        self.supports.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.force.total_cmp(&a.1.force)));
+        self.supports.sort_unstable_by(|a, b| {
+            a.0.cmp(&b.0).then(b.1.bearing.force.total_cmp(&a.1.bearing.force))
+        });
         self.supports.dedup_by_key(|entry| entry.0);
     }
 
@@ -83,8 +95,8 @@ impl ContactCache {
         let contact =
             |body: BodyId, bearing: Bearing| SavedContact::new(body.0, bearing.force, bearing.push);
         let pairs = self.pairs.iter().map(|&([a, b], bearing)| contact(a, bearing).other(b.0));
-        let supports = self.supports.iter().filter_map(|&((body, other, piece), bearing)| {
-            let contact = contact(body, bearing).piece(piece);
+        let supports = self.supports.iter().filter_map(|&((body, other, piece), support)| {
+            let contact = contact(body, support.bearing).piece(piece).friction(support.friction);
             if let Party::Wall(id) = other {
                 Some(contact.wall(walls.place(id)?))
             } else {
@@ -97,7 +109,7 @@ impl ContactCache {
 
     pub fn load<const D: usize>(state: &Value, walls: &Walls<D>) -> Result<Self> {
         let mut cache = Self::default();
-        for SavedContact { body, other, wall, piece, force, push } in
+        for SavedContact { body, other, wall, piece, force, push, friction } in
             Saved::from_value(state)?.contacts
         {
             let bearing = Bearing { force, push };
@@ -105,9 +117,10 @@ impl ContactCache {
                 .map_or(Some(Party::Bounds), |place| Some(Party::Wall(walls.list.get(place)?.id)));
             match (other, party) {
                 (Some(other), _) => cache.pairs.push(([BodyId(body), BodyId(other)], bearing)),
-                (None, Some(party)) => {
-                    cache.supports.push(((BodyId(body), party, piece.unwrap_or(0)), bearing))
-                }
+                (None, Some(party)) => cache.supports.push((
+                    (BodyId(body), party, piece.unwrap_or(0)),
+                    Support { bearing, friction },
+                )),
                 (None, None) => {}
             }
         }

@@ -272,6 +272,7 @@ impl<const D: usize> Cluster<D> {
                 (contact, friction),
                 place,
                 [normal, lever, slip],
+                Precise::ZERO,
                 |speed| self.speeds.push(speed),
             );
             self.rebounds.resize(self.speeds.len(), 0.0);

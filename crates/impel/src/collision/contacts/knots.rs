@@ -15,8 +15,9 @@ use crate::solver::{Constraint, Effort, Limits, Linkages, Motion, System, Term};
 /// passes leave an error that dies away within a few substeps.
 const UNEVEN: f32 = 8.0;
 
-/// The multiplications that factorising a knot of contacts alone may take: a heap of about 300.
-const FACTORISING: usize = 1_000_000;
+/// The multiplications that factorising a knot of contacts alone may take: several hundred discs, or some 60
+/// balls in a rough box.
+const FACTORISING: usize = 4_000_000;
 
 /// A larger one takes this many passes for each root of its ratio of masses, within these limits. The
 /// most is a number of visits to contacts, so that a vast pile still costs in proportion to its size.
@@ -227,6 +228,7 @@ impl Knots {
                         (constraint, contact.friction.into()),
                         place,
                         [normal, lever, slip],
+                        contact.rubbed.into(),
                         |_| {},
                     );
                     constraint
@@ -249,7 +251,11 @@ impl Knots {
         {
             let along = match item {
                 Item::Pair(index) => &mut lasting.pairs[index as usize].along,
-                Item::Wall(index) => &mut lasting.walls[index as usize].along,
+                Item::Wall(index) => {
+                    let contact = &mut lasting.walls[index as usize];
+                    contact.rubbed = system.friction_of(constraint as usize).narrow();
+                    &mut contact.along
+                }
                 Item::Linkage(_) => continue,
             };
             along.impulse = system.impulse(constraint as usize) as f32;
@@ -269,12 +275,13 @@ fn constraint_of(along: &Normal, speed: f64) -> Constraint {
 
 /// Adds the friction of a wall's contact, given as its constraint and coefficient, on the body at
 /// `place`. `slip` is the velocity of its touching point against the wall, of which `lever` is the part
-/// from a unit of spin. `added` is told the speed of each constraint.
+/// from a unit of spin. `guess` is an impulse to start from. `added` is told the speed of each constraint.
 pub(super) fn add_friction<const D: usize>(
     system: &mut System<D>,
     (contact, coefficient): (usize, f64),
     place: usize,
     [normal, lever, slip]: [Precise<D>; 3],
+    guess: Precise<D>,
     mut added: impl FnMut(f64),
 ) {
     if coefficient == 0.0 {
@@ -288,8 +295,11 @@ pub(super) fn add_friction<const D: usize>(
         if is_sliding { [sliding, sliding.around(normal.resize())] } else { normal.across() };
     for direction in directions.into_iter().take(D - 1) {
         let friction = Some((contact as u32, coefficient));
-        let constraint =
-            Constraint { friction, ..Constraint::new(-slip.dot(direction), Limits::NONE) };
+        let constraint = Constraint {
+            friction,
+            impulse: guess.dot(direction),
+            ..Constraint::new(-slip.dot(direction), Limits::NONE)
+        };
         system.add(
             constraint,
             [Term { body: place as u32, linear: direction, angular: lever.dot(direction) }],

@@ -5,7 +5,7 @@
 //! in the drift, and no more.
 
 use super::ball::{Ball, Encounter};
-use super::cache::{Bearing, ContactCache, Cursor};
+use super::cache::{Bearing, ContactCache, Cursor, Support};
 use super::sequential::hold;
 use super::{Crowd, NONE};
 use crate::collision::sweep::{StateColumns, Surface, Sweep, SweepContext, launch, surfaces_near};
@@ -113,9 +113,9 @@ impl<const D: usize> Lasting<D> {
             }
             surfaces_near(context, sweep, ball.margin.into(), near);
             for surface in near.iter() {
-                let bearing = last.bearing((crowd.ids[member], surface.party, surface.piece));
-                if bearing.is_some() || is_slow(sweep, surface) {
-                    self.walls.extend(wall_contact(context, member, sweep, surface, bearing));
+                let support = last.find((crowd.ids[member], surface.party, surface.piece));
+                if support.is_some() || is_slow(sweep, surface) {
+                    self.walls.extend(wall_contact(context, member, sweep, surface, support));
                     sweep.brace(surface.velocity, 0.0);
                 }
             }
@@ -126,7 +126,7 @@ impl<const D: usize> Lasting<D> {
         &mut self,
         context: &SweepContext<'_, D>,
         crowd: &mut Crowd<D>,
-        last: &mut Cursor<'_, [crate::BodyId; 2]>,
+        last: &mut Cursor<'_, [crate::BodyId; 2], Bearing>,
     ) {
         self.pairs.clear();
         for &pair in &crowd.broadphase.pairs {
@@ -143,7 +143,7 @@ impl<const D: usize> Lasting<D> {
             }
             let gap = distance - encounter.reach;
             let excess = -gap - SLOP * encounter.size;
-            let bearing = last.bearing(ids);
+            let bearing = last.find(ids);
             let is_slow = -normal.dot(encounter.velocity) <= encounter.calm;
             // What has sunk in and will not bounce has had its impact already.
             let is_spent = encounter.restitution == 0.0 && excess > 0.0;
@@ -197,7 +197,10 @@ impl<const D: usize> Lasting<D> {
         cache.supports.extend(self.walls.iter().filter_map(|contact| {
             Some((
                 (crowd.ids[contact.body], contact.party, contact.piece),
-                bearing(&contact.along)?,
+                Support {
+                    bearing: bearing(&contact.along)?,
+                    friction: (contact.rubbed * per_time).resize(),
+                },
             ))
         }));
     }
@@ -212,7 +215,7 @@ fn wall_contact<const D: usize>(
     body: usize,
     sweep: &Sweep<D>,
     surface: &Surface<D>,
-    last: Option<Bearing>,
+    last: Option<Support>,
 ) -> Option<WallContact<D>> {
     let normal = surface.gap.normal;
     let inverse_mass = context.bodies.inverse_mass(sweep.row);
@@ -220,7 +223,13 @@ fn wall_contact<const D: usize>(
     let give =
         Some(yields.dot(normal)).filter(|&give| give > LEAST_GIVE * f64::from(inverse_mass))?;
     // The sweep lets nothing sink into a wall, and frees whatever has.
-    let mut along = Normal::new(context, surface.room, -greater(surface.room, 0.0), give, last);
+    let mut along = Normal::new(
+        context,
+        surface.room,
+        -greater(surface.room, 0.0),
+        give,
+        last.map(|last| last.bearing),
+    );
     if let Some(turned) = surface.turning {
         // It must be clear of the wall where that will be when the drift ends:
         // `turned.normal · (velocity - turned.center_velocity) ≥ least_speed`.
@@ -242,7 +251,7 @@ fn wall_contact<const D: usize>(
         lever: (normal.perpendicular() * -sweep.radius).narrow(),
         inverse_mass,
         inverse_inertia: context.bodies.inverse_inertia[sweep.row],
-        rubbed: Vector::ZERO,
+        rubbed: last.map_or(Vector::ZERO, |last| last.friction.resize() * context.substep.kick),
         along,
     })
 }

@@ -214,7 +214,11 @@ impl<const D: usize> Sequential<D> {
                 let contact = &mut walls[index as usize];
                 let velocity = &mut self.velocities[contact.body];
                 match pass {
-                    0 => *velocity += contact.yields * contact.along.impulse,
+                    0 => {
+                        // Friction is found afresh, as it takes few passes.
+                        contact.rubbed = Vector::ZERO;
+                        *velocity += contact.yields * contact.along.impulse;
+                    }
                     _ => hold(contact, velocity, &mut self.spins[contact.body]),
                 }
             }

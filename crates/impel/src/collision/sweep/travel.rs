@@ -44,7 +44,7 @@ pub(crate) fn load<const D: usize>(
         time: 0.0,
         velocity: read(&columns.velocity, place).into(),
         acceleration,
-        calm: CALM_STEPS * acceleration.length() * context.dt,
+        calm: CALM_STEPS * acceleration.length() * context.h,
         spin: columns.spin[place].into(),
         turn: 0.0,
         phase: Phase::Untouched,

@@ -4,6 +4,7 @@
 //! exactly, together with the contacts that it has, and keeps its energy. A mesh that is too large for
 //! that, such as a stiff cloth, is relaxed link by link instead, which is softer than asked, and damps.
 
+mod bracing;
 mod linkage;
 mod mesh;
 

@@ -1,5 +1,7 @@
 //! Hooke's law in vector lanes.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::{Simd, f32x16, prelude::*};
 
 use super::block::{LANES, SpringBlock};
@@ -190,22 +192,23 @@ impl<const D: usize> Sums<'_, D> {
         }
     }
 
+    /// Whether a scattered body is of this block cannot be foreseen, so there is no branch on it. For one
+    /// that is not, zero is added to some body that is.
     #[inline(always)]
     fn add_loose(&mut self, bodies: &[[u32; 2]], buffer: &Buffer<D>) {
-        let own = |body: u32| (body as usize).wrapping_sub(self.first);
-        for axis in 0..D {
-            for (&[a, b], pull) in bodies.iter().zip(&buffer.force[axis]) {
-                if let Some(sum) = self.force[axis].get_mut(own(a)) {
-                    *sum += pull;
+        let len = self.force[0].len();
+        for (lane, ends) in bodies.iter().enumerate() {
+            for (end, sign) in [(0, 1.0), (1, -1.0)] {
+                let at = (ends[end] as usize).wrapping_sub(self.first);
+                let own = |value: f32| {
+                    f32::from_bits(value.to_bits() & u32::from(at < len).wrapping_neg())
+                };
+                let at = select_unpredictable(at < len, at, lane.min(len - 1));
+                (0..D)
+                    .for_each(|axis| self.force[axis][at] += own(sign * buffer.force[axis][lane]));
+                if let Some(sum) = self.energy.get_mut(at).filter(|_| end == 0) {
+                    *sum += own(buffer.energy[lane]);
                 }
-                if let Some(sum) = self.force[axis].get_mut(own(b)) {
-                    *sum -= pull;
-                }
-            }
-        }
-        if !self.energy.is_empty() {
-            for (&[a, _], energy) in bodies.iter().zip(&buffer.energy) {
-                self.energy.get_mut(own(a)).into_iter().for_each(|sum| *sum += energy);
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use impel::forces::Gravity;
-use impel::{Body, Bounds, BoundsKind, Region, Vector, Wall, World2, World3};
+use impel::{Body, Bounds, BoundsKind, Random, Region, Vector, Wall, World2, World3};
 
 use super::{assert_within, range};
 use crate::support::*;
@@ -131,4 +131,20 @@ fn touching_tiles_put_a_body_out_as_one_solid_would() {
     let body = world.add_body(Body::at([1.6, 2.4]).radius(0.2)).unwrap();
     run(&mut world, 60);
     assert_close(position(&world, body), [-0.2, 2.4], 0.01);
+}
+
+#[test]
+fn a_heavy_ball_settles_on_a_light_pile_between_rough_walls() {
+    let mut world = under_gravity([]);
+    let pit = Bounds::new(BoundsKind::Bounce, Region::boxed([-1.6, 0.0], [1.6, 30.0]));
+    world.set_bounds(pit.friction(0.4).restitution(0.3)).unwrap();
+    let mut random = Random::new(2);
+    for place in 0..15_u8 {
+        let at = [1.01 * f32::from(place % 3) - 1.0, 1.01 * f32::from(place / 3) + 2.0];
+        let ball = disc(at).radius(random.between(0.4, 0.5)).restitution(0.3);
+        world.add_body(ball.inertia(0.0)).unwrap();
+    }
+    world.add_body(disc([0.1, 9.0]).radius(1.0).mass(1000.0).restitution(0.2)).unwrap();
+    run(&mut world, 900);
+    assert_within(range(&mut world, 120, |world| world.totals().unwrap().kinetic), 0.0, 1e-3);
 }

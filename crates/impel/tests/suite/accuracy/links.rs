@@ -92,3 +92,29 @@ fn a_dumbbell_bounces_with_all_its_energy() {
     assert_close(velocity(&world, struck) + velocity(&world, other), [0.0, 0.0], 0.02);
     assert_near(energy(&world), 4.0, 0.02);
 }
+
+#[test]
+fn a_stiff_spring_does_not_make_an_elastic_floor_sticky() {
+    let mut world = World2::new();
+    let [a, b] =
+        [[0.0, 5.0], [2.0, 6.0]].map(|at| world.add_body(Body::at(at).radius(0.5)).unwrap());
+    world.add_spring(Spring::between(a, b).stiffness(500.0)).unwrap();
+    world.add_wall(Wall::plane([0.0, 0.0], [0.0, 1.0])).unwrap();
+    world.add_force(Gravity::new([0.0, -10.0])).unwrap();
+    assert_within(range(&mut world, 3600, energy), 110.0, 0.02 * 110.0);
+}
+
+/// The ball whips the light chain about, and snaps it straight.
+#[test]
+fn a_wrecking_ball_keeps_its_energy() {
+    let mut world = World2::new();
+    let mut last = world.add_body(Body::new().fixed()).unwrap();
+    for link in 1..=10_u8 {
+        let body = Body::at([f32::from(link), 0.0]).mass(if link == 10 { 100.0 } else { 1.0 });
+        let next = world.add_body(body).unwrap();
+        world.add_spring(rod(std::mem::replace(&mut last, next), next)).unwrap();
+    }
+    world.add_force(Gravity::new([0.0, -10.0])).unwrap();
+    // It starts at 0, and would have -10,450 hanging at rest.
+    assert_within(range(&mut world, 1800, energy), 0.0, 0.02 * 10_450.0);
+}

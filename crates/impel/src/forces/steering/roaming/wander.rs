@@ -44,8 +44,8 @@ impl<const D: usize> Force<D> for Wander {
                 (true, true) => random.direction(),
                 (true, false) => velocity.direction(),
                 (false, false) if self.give_way && body.max_speed() > 0.0 => {
-                    let denied = max(memory[3] - velocity.dot(remembered), 0.0) / body.max_speed();
-                    turn_heading(remembered, velocity, YIELDING * denied)
+                    let denied = max(memory[3] - velocity.dot(remembered), 0.0);
+                    turn_heading(remembered, velocity, YIELDING / body.max_speed() * denied)
                 }
                 _ => remembered,
             };
@@ -79,7 +79,8 @@ impl Wander {
         let gain = min(context.weight * dt / max(self.response, dt), 1.0);
         let change =
             ((desired - body.velocity()) * gain).limit(body.max_force() / body.mass() * dt);
-        (body.velocity() + change).limit(body.max_speed())
+        // It lies between two velocities that are within `max_speed`, so it needs no limit.
+        body.velocity() + change
     }
 }
 
