@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use super::contacts::{ContactCache, Contacts, Knot, settle_alone};
 use super::sweep::{
-    CHUNK, Handling, Phase, StateColumns, SweepContext, drift_clear_bodies, land, launch, meet,
-    next_stop,
+    CHUNK, Handling, Phase, StateColumns, SweepContext, drift_clear_bodies, land, load, meet,
+    next_stop_inlined, put_in_place,
 };
 use crate::bodies::Rows;
 use crate::exec::{PerPiece, for_pieces};
@@ -296,9 +296,9 @@ impl<const D: usize> Pass<'_, D> {
             while held != 0 {
                 let local = start + held.trailing_zeros() as usize;
                 held &= held - 1;
-                let mut sweep =
-                    launch(context, &columns, local, self.rows.get(piece.start + local));
-                while let Some(stop) = next_stop(context, &sweep) {
+                let mut sweep = load(context, &columns, local, self.rows.get(piece.start + local));
+                put_in_place(context, &mut sweep);
+                while let Some(stop) = next_stop_inlined(context, &sweep) {
                     meet(context, &mut sweep, &stop, &mut log.events);
                 }
                 land(context, &mut sweep, &mut columns, local, &mut log.events);

@@ -195,7 +195,8 @@ impl<const D: usize> Clearance<D> {
             let [step, off, _] = self.locate(axis, middle[axis]);
             (cell, within) = (cell * self.counts[axis] + step, within + off * off);
         }
-        let DistanceCell { owner, other, .. } = self.cells[cell as usize];
+        let DistanceCell { owner, other, .. } =
+            self.cells[(cell + WHOLE).to_bits() as usize & 0x7F_FFFF];
         let reach = path.radius + half.length() + SKIN * path.from.largest();
         (other - ROOMY * within.sqrt() > ROOMY * reach as f32).then_some(owner as usize)
     }

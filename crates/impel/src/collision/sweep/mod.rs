@@ -21,7 +21,7 @@ pub(crate) use context::SweepContext;
 pub(super) use nearby::surfaces_near;
 pub(super) use overlap::clear_shift;
 pub(super) use rail::onto_rail;
-pub(super) use search::{Stop, next_stop};
+pub(super) use search::{Stop, next_stop, next_stop_inlined};
 pub(super) use sieve::{CHUNK, Handling, drift_clear_bodies};
 pub(super) use state::{Phase, StateColumns, Sweep};
 pub(super) use surface::{Surface, report_hit, surface_at};

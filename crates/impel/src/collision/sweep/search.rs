@@ -94,8 +94,16 @@ impl<const D: usize> Earliest<D> {
     }
 }
 
-#[inline]
 pub(crate) fn next_stop<const D: usize>(
+    context: &SweepContext<'_, D>,
+    sweep: &Sweep<D>,
+) -> Option<Stop<D>> {
+    next_stop_inlined(context, sweep)
+}
+
+/// For the loop over lone bodies, where a call would be a good part of the cost.
+#[inline(always)]
+pub(crate) fn next_stop_inlined<const D: usize>(
     context: &SweepContext<'_, D>,
     sweep: &Sweep<D>,
 ) -> Option<Stop<D>> {

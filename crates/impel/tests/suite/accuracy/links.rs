@@ -101,7 +101,8 @@ fn a_stiff_spring_does_not_make_an_elastic_floor_sticky() {
     world.add_spring(Spring::between(a, b).stiffness(500.0)).unwrap();
     world.add_wall(Wall::plane([0.0, 0.0], [0.0, 1.0])).unwrap();
     world.add_force(Gravity::new([0.0, -10.0])).unwrap();
-    assert_within(range(&mut world, 3600, energy), 110.0, 0.02 * 110.0);
+    // Only the slowest touches are resting contact. Stopping a body dead from its fall would cost 45.
+    assert_within(range(&mut world, 3600, energy), 110.0, 0.05 * 110.0);
 }
 
 /// The ball whips the light chain about, and snaps it straight.

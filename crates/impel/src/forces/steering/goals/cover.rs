@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::math::{max, min};
 use crate::spatial::{Aabb, BoxTree, images};
-use crate::{BodyView, Context, Vector, WallId, WallShape};
+use crate::{BodyView, Context, Vector, WallShape, WallView};
 
 /// Every disc, box and line that might be hidden behind.
 #[derive(Default)]
@@ -21,7 +21,8 @@ pub(super) struct Cover<const D: usize> {
 }
 
 struct Shelter<const D: usize> {
-    wall: WallId,
+    /// Its wall's place in the list.
+    wall: usize,
     /// A line of sight through this point is blocked.
     middle: Vector<D>,
     /// Of a disc or ball.
@@ -43,17 +44,15 @@ impl<const D: usize> Cover<D> {
         self.surveyed_for = revision;
         self.shelters.clear();
         self.corners.clear();
-        for wall in context.walls() {
+        for (place, wall) in context.walls().enumerate() {
             match wall.shape() {
-                WallShape::Round { center, radius } => {
-                    self.add(wall.id(), center, radius, [], false)
-                }
+                WallShape::Round { center, radius } => self.add(place, center, radius, [], false),
                 WallShape::Box { center, .. } => {
-                    self.add(wall.id(), center, 0.0, wall.paths().flatten(), false);
+                    self.add(place, center, 0.0, wall.paths().flatten(), false);
                 }
                 WallShape::Lines => wall.paths().for_each(|path| {
                     let (middle, is_loop) = middle_of(path.clone());
-                    self.add(wall.id(), middle, 0.0, path, is_loop);
+                    self.add(place, middle, 0.0, path, is_loop);
                 }),
                 WallShape::Plane { .. } => {}
             }
@@ -122,13 +121,13 @@ impl<const D: usize> Cover<D> {
         let offset = context.space.shortest(to_middle + away * (depth + clearance));
         let is_cover = offset.length() <= most
             && !(shelter.is_loop && encloses(corners, -sight))
-            && context.scenery.walls.get(shelter.wall).is_some_and(|wall| wall.stops(body));
+            && WallView(&context.scenery.walls.list[shelter.wall]).stops(body);
         is_cover.then_some(offset)
     }
 
     fn add(
         &mut self,
-        wall: WallId,
+        wall: usize,
         middle: Vector<D>,
         radius: f32,
         corners: impl IntoIterator<Item = Vector<D>>,
