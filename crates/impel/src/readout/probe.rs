@@ -38,7 +38,7 @@ impl<const D: usize> World<D> {
     /// let well = world.add_force(Radial::new([5.0, 0.0], 10.0))?;
     /// let profile = world.probe(well)?.profile(Some(4.0), 4)?;
     /// assert_eq!(profile.distances(), [1.0, 2.0, 3.0, 4.0]);
-    /// assert_eq!(profile.pull()[1], 10.0 / (2.0 * 2.0 + 1.0));
+    /// assert_eq!(profile.pull()[1], 10.0 / (2.0 * 2.0));
     /// # Ok::<(), impel::Error>(())
     /// ```
     pub fn probe(&self, id: ForceId) -> Result<Probe<'_, D>> {
