@@ -32,9 +32,10 @@ test("explains each force, and steps by their sum", () => {
   assert.equal(world.totals().elastic, (16 * 2 ** 2) / 2);
   world.step();
   near(world.velocities(), [0, 0, 0, 6 / 60]);
-  near(world.positions({ group: "loads" }), [0, -12 + 6 / 3600]);
-  near(world.positions({ group: "loads", fraction: 0.5 }), [0, -12 + 3 / 3600]);
-  near(world.springEnds(), [0, 0, 0, -12 + 6 / 3600]);
+  // A linked body takes Verlet's step, and so moves by half its acceleration times dt².
+  near(world.positions({ group: "loads" }), [0, -12 + 3 / 3600]);
+  near(world.positions({ group: "loads", fraction: 0.5 }), [0, -12 + 1.5 / 3600]);
+  near(world.springEnds(), [0, 0, 0, -12 + 3 / 3600]);
   assert.deepEqual([[...world.ids()], [...world.radii()]], [[0, 1], [0, 0.5]]);
 });
 
