@@ -5,6 +5,10 @@
 //! rest begins with its answer. Overlap is removed in the same way, by pushes that move the bodies and
 //! leave their velocities alone, so that it launches nothing.
 //!
+//! An exact impulse is too little in a pile, where each body has others behind it, and the pile would
+//! sag and churn. So the early passes overshoot, which is known as successive over-relaxation: `ω` times
+//! the impulse carries a change `ω / (2 - ω)` times as far, and any `ω` under 2 still converges.
+//!
 //! Contacts are coloured so that no two of a colour share a body, and taken colour by colour. Eight can
 //! then go in the lanes of a vector, and a pile's order owes nothing to any other pile.
 
@@ -16,12 +20,18 @@ use super::{Crowd, NONE};
 use crate::Vector;
 use crate::collision::sweep::SweepContext;
 use crate::exec::dispatch;
-use crate::math::{LANES, Wide, greatest, max};
+use crate::math::{LANES, Wide, greatest, max, min};
 use crate::solver::Motion;
 
 /// A pass carries a change about one body further. These settle a pile 40 deep in a few seconds.
 const VELOCITY_PASSES: usize = 16;
 const PUSH_PASSES: usize = 2;
+
+/// The largest `ω`. Nearer to 2, a pile a hundred deep goes on bouncing.
+const MOST_OVERSHOOT: f32 = 1.8;
+
+/// `ω` falls by this in each of the last passes, down to 1, so that short stacks come out exact too.
+const OVERSHOOT_FALL: f32 = 0.1;
 
 /// A contact whose bodies have used up all of these has a pack to itself, after the rest.
 const COLOURS: usize = 32;
@@ -29,6 +39,16 @@ const COLOURS: usize = 32;
 /// The two things that are solved for.
 const VELOCITY: usize = 0;
 const PUSH: usize = 1;
+
+/// One visit to every contact between bodies.
+#[derive(Clone, Copy)]
+struct Pass {
+    /// `VELOCITY` or `PUSH`.
+    which: usize,
+    /// The first only gives the totals that the contacts start from.
+    is_first: bool,
+    overshoot: f32,
+}
 
 /// Up to eight contacts of one colour. A lane that has none is on a spare body, and has no mass.
 #[derive(Clone, Copy)]
@@ -72,9 +92,10 @@ impl<const D: usize> ContactPack<D> {
         self.contacts[lane] = index;
     }
 
-    /// One visit, to velocities or to pushes. The first only gives the totals that it starts from.
+    /// One visit, to velocities or to pushes.
     #[inline(always)]
-    fn visit<S: Simd>(&mut self, simd: S, vectors: &mut [Vector<D>], which: usize, is_first: bool) {
+    fn visit<S: Simd>(&mut self, simd: S, vectors: &mut [Vector<D>], pass: Pass) {
+        let Pass { which, is_first, overshoot } = pass;
         let (bodies, mut ends) = (self.bodies, [[[0.0; LANES]; D]; 2]);
         for (bodies, columns) in bodies.iter().zip(&mut ends) {
             for (lane, &body) in bodies.iter().enumerate() {
@@ -86,7 +107,10 @@ impl<const D: usize> ContactPack<D> {
         if !is_first {
             let parting = (second - first).dot(Wide::load(simd, &self.normal));
             let shortfall = f32x8::load_array_ref(simd, &self.least[which]) - parting;
-            let total = greatest(added + f32x8::load_array_ref(simd, &self.mass) * shortfall, 0.0);
+            let total = greatest(
+                added + f32x8::load_array_ref(simd, &self.mass) * overshoot * shortfall,
+                0.0,
+            );
             self.total[which] = total.to_array();
             added = total - added;
         }
@@ -209,7 +233,10 @@ impl<const D: usize> Sequential<D> {
     /// Walls come last in each pass, so that what is left unsolved is between bodies.
     fn find_velocities(&mut self, walls: &mut [WallContact<D>], level: Level) {
         for pass in 0..=VELOCITY_PASSES {
-            visit_all(&mut self.packs, &mut self.velocities, VELOCITY, pass == 0, level);
+            let left = (VELOCITY_PASSES - pass) as f32;
+            let overshoot = min(1.0 + OVERSHOOT_FALL * left, MOST_OVERSHOOT);
+            let this = Pass { which: VELOCITY, is_first: pass == 0, overshoot };
+            visit_all(&mut self.packs, &mut self.velocities, this, level);
             for &index in &self.walls {
                 let contact = &mut walls[index as usize];
                 let velocity = &mut self.velocities[contact.body];
@@ -227,7 +254,8 @@ impl<const D: usize> Sequential<D> {
 
     fn find_pushes(&mut self, walls: &mut [WallContact<D>], level: Level) {
         for pass in 0..=PUSH_PASSES {
-            visit_all(&mut self.packs, &mut self.pushes, PUSH, pass == 0, level);
+            let this = Pass { which: PUSH, is_first: pass == 0, overshoot: 1.0 };
+            visit_all(&mut self.packs, &mut self.pushes, this, level);
             for &index in &self.walls {
                 let WallContact { body, normal, yields, along, .. } = &mut walls[index as usize];
                 let push = &mut self.pushes[*body];
@@ -242,13 +270,12 @@ impl<const D: usize> Sequential<D> {
 fn visit_all<const D: usize>(
     packs: &mut [ContactPack<D>],
     vectors: &mut [Vector<D>],
-    which: usize,
-    is_first: bool,
+    pass: Pass,
     level: Level,
 ) {
     dispatch!(level, simd => {
         for pack in packs {
-            pack.visit(simd, vectors, which, is_first);
+            pack.visit(simd, vectors, pass);
         }
     });
 }

@@ -145,6 +145,25 @@ fn a_pile_settles_silently_without_sinking() {
     check(Integrator::Stiff, 0.0, [4.3, 30.0, 4.3]);
 }
 
+/// Nothing damps it but its own dead impacts. With no friction, one pile may have a late slide.
+#[test]
+fn a_deep_pile_comes_to_rest() {
+    const DISCS: usize = 900;
+    let mut speeds = [0, 1, 2].map(|seed| {
+        let (mut world, mut random) = (falling(Integrator::Auto), Random::new(seed));
+        world.set_bounds(boxed(BoundsKind::Bounce, [20.0, 160.0])).unwrap();
+        for _ in 0..DISCS {
+            let body = Body::at(Region::boxed([1.0, 1.0], [19.0, 150.0]).sample(&mut random));
+            world.add_body(body.radius(0.5).collide(true).restitution(0.0)).unwrap();
+        }
+        run(&mut world, 1500);
+        assert!(closest(&world) > 0.98, "seed {seed}: {}", closest(&world));
+        (2.0 * energy(&world) / DISCS as f64).sqrt()
+    });
+    speeds.sort_by(f64::total_cmp);
+    assert!(speeds[1] < 0.005, "{speeds:?}");
+}
+
 #[test]
 fn a_heavy_ball_rests_on_a_light_one() {
     let mut world = falling(Integrator::Auto);
