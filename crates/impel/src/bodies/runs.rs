@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::math::sort_by_key;
+
 /// The runs are in rising order, and no two touch.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Runs(Vec<Range<u32>>);
@@ -29,7 +31,7 @@ impl Runs {
     pub fn set_union(&mut self, runs: impl Iterator<Item = Range<usize>>) {
         self.0.clear();
         self.0.extend(runs.map(|run| run.start as u32..run.end as u32));
-        self.0.sort_unstable_by_key(|run| run.start);
+        sort_by_key(&mut self.0, |run| run.start);
         self.0.dedup_by(|next, last| {
             let touches = next.start <= last.end;
             if touches {

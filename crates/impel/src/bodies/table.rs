@@ -12,6 +12,7 @@ use super::groups::GroupTable;
 use super::lifetimes::Deadlines;
 use super::names::Names;
 use super::{Body, BodyId, BodyKey, BodyView, Closing, Columns, Kinematics, NEVER, Runs};
+use crate::math::{sort_by, sort_by_key};
 use crate::{Error, ErrorKind, Result, Vector};
 
 /// The table closes up when one row in this many is dead. So a death pays for moving this many rows,
@@ -294,7 +295,7 @@ impl<const D: usize> Bodies<D> {
             return;
         }
         let Self { regrouped, alive, details, spare_runs, .. } = self;
-        regrouped.sort_unstable();
+        sort_by(regrouped, Ord::cmp);
         regrouped.dedup();
         for changes in regrouped.chunk_by(|a, b| a.0 == b.0) {
             let list = changes[0].0;
@@ -302,7 +303,7 @@ impl<const D: usize> Bodies<D> {
             let belongs = |row: usize| alive[row] && details[row].groups == list;
             self.groups.rows[list as usize].update(rows, belongs, spare_runs);
         }
-        regrouped.sort_unstable_by_key(|change| change.1);
+        sort_by_key(regrouped, |change| change.1);
         let rows = regrouped.iter().map(|change| change.1 as usize);
         self.live.update(rows, |row| alive[row], spare_runs);
         regrouped.clear();

@@ -5,14 +5,15 @@
 
 use std::ops::Range;
 
-use super::contacts::{ContactCache, Contacts, Knot, settle_alone};
+use super::contacts::{Contacts, settle_alone};
 use super::sweep::{
     CHUNK, Handling, Phase, StateColumns, SweepContext, drift_clear_bodies, land, load, meet,
     next_stop_inlined, put_in_place,
 };
 use crate::bodies::Rows;
 use crate::exec::{PerPiece, for_pieces};
-use crate::solver::{Linkages, Motion, Presence, System};
+use crate::math::sort_by_key;
+use crate::solver::{Linkages, Motion, Presence};
 use crate::spatial::Aabb;
 use crate::{Event, Party, Vector};
 
@@ -38,7 +39,7 @@ pub(crate) struct Collider<const D: usize> {
     /// Whether the lists are good for the next step, and if so, whether there were surfaces.
     listed_for: Option<bool>,
     places: Vec<u32>,
-    contacts: Contacts<D>,
+    pub contacts: Contacts<D>,
     logs: Vec<Log<D>>,
     /// The rows of the bodies that have left bounds that remove, in this step.
     pub gone: Vec<usize>,
@@ -117,57 +118,10 @@ impl<const D: usize> Collider<D> {
             self.places.extend((0..linkages.count()).flat_map(|linkage| linkages.bodies(linkage)));
         }
         self.places.extend(guests);
-        self.places.sort_unstable_by_key(|&place| motion.rows.get(place as usize));
+        sort_by_key(&mut self.places, |&place| motion.rows.get(place as usize));
         self.places.dedup();
         self.places.iter().for_each(|&place| self.handling[place as usize] = Handling::Elsewhere);
         self.contacts.enrol(motion, &context.bodies.id, self.places.iter().copied(), linkages);
-    }
-
-    /// Finds the contacts that last, and solves those that are in no [knot](Self::knots).
-    pub fn solve_plain(
-        &mut self,
-        context: &SweepContext<'_, D>,
-        motion: &mut Motion<D>,
-        linkages: &dyn Linkages<D>,
-        last_step: &ContactCache,
-    ) {
-        self.contacts.solve_plain(context, motion, linkages, last_step);
-    }
-
-    /// The sets of bodies whose contacts and hard links must be solved as one system.
-    pub fn knots(&self) -> &[Knot] {
-        &self.contacts.knots.all
-    }
-
-    pub fn linkages_of(&self, knot: &Knot) -> &[u32] {
-        self.contacts.knots.linkages(knot)
-    }
-
-    /// Adds a knot's bodies and contacts to a system.
-    pub fn add_knot(
-        &mut self,
-        knot: &Knot,
-        motion: &Motion<D>,
-        linkages: &dyn Linkages<D>,
-        system: &mut System<D>,
-    ) {
-        self.contacts.add_knot(knot, motion, linkages, system);
-    }
-
-    /// Keeps the impulses that the system found for a knot's contacts.
-    pub fn take_knot(&mut self, knot: &Knot, system: &System<D>) {
-        self.contacts.take_knot(knot, system);
-    }
-
-    /// Moves a body at once, as far as the walls allow.
-    pub fn push(
-        &mut self,
-        context: &SweepContext<'_, D>,
-        motion: &mut Motion<D>,
-        place: usize,
-        shift: Vector<D>,
-    ) {
-        self.contacts.push(context, motion, place, shift);
     }
 
     /// After the closing kick, does for the bodies that move alone what their sweeps would have.
@@ -243,11 +197,6 @@ impl<const D: usize> Collider<D> {
         if has_lost_any {
             self.forget_bodies();
         }
-    }
-
-    /// What the lasting contacts bore in the last substep.
-    pub fn cache(&self) -> &ContactCache {
-        &self.contacts.cache
     }
 
     /// The row of each body that collides here, with a box that holds all that it touched in this step.

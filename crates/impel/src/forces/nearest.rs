@@ -3,7 +3,7 @@
 
 use super::Context;
 use crate::bodies::Members;
-use crate::math::{Space, max, min};
+use crate::math::{Space, max, min, sort_by_key};
 use crate::{Selection, Vector};
 
 /// The most points that are searched one by one.
@@ -69,7 +69,7 @@ impl<const D: usize> NearestIndex<D> {
         }
         if low == high && points.len() > 2 {
             // Of a heap on one spot, only the first can win, or the second if the first is asking.
-            points.select_nth_unstable_by_key(1, |point| point.1);
+            sort_by_key(points, |point| point.1);
             range.end = range.start + 2;
         }
         let size = high - low;

@@ -10,7 +10,7 @@
 
 use super::{Batch, Context};
 use crate::links::rung_above;
-use crate::math::{Precise, greater, lesser};
+use crate::math::{Precise, greater, lesser, sort_by, sort_by_key};
 use crate::spatial::{Aabb, Broadphase};
 use crate::{BodyId, Integrator, Vector, limits};
 
@@ -336,11 +336,11 @@ impl<const D: usize> PassFinder<D> {
     ) {
         let dt = batch.context.dt;
         if self.candidates.len() > MOST_PASSES {
-            self.candidates.select_nth_unstable_by(MOST_PASSES, |a, b| {
+            sort_by(&mut self.candidates, |a, b| {
                 b.urgency.total_cmp(&a.urgency).then(a.indices.cmp(&b.indices))
             });
             self.candidates.truncate(MOST_PASSES);
-            self.candidates.sort_unstable_by_key(|candidate| candidate.indices);
+            sort_by_key(&mut self.candidates, |candidate| candidate.indices);
         }
         for Candidate { mut pass, indices, offset, velocity, contact, .. } in
             self.candidates.drain(..)

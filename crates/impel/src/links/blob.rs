@@ -7,7 +7,7 @@
 use super::shape_element::enclosed;
 use super::{settle, settled_id};
 use crate::bodies::Bodies;
-use crate::math::Space;
+use crate::math::{Space, sort_by};
 use crate::{BodyId, BodyKey, Error, Params, Result, Vector};
 
 /// Gas pressure inside a ring of bodies, or in 3D a closed mesh. Springs must hold the skin
@@ -108,8 +108,8 @@ impl Blob {
         let mut forward: Vec<_> =
             self.triangles().flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
         let mut backward: Vec<_> = forward.iter().map(|&(a, b)| (b, a)).collect();
-        forward.sort_unstable();
-        backward.sort_unstable();
+        sort_by(&mut forward, Ord::cmp);
+        sort_by(&mut backward, Ord::cmp);
         match forward
             .iter()
             .zip(&backward)

@@ -10,6 +10,7 @@
 use std::ops::{Index, IndexMut, Range};
 
 use crate::bodies::Closing;
+use crate::math::sort_by_key;
 
 const NONE: u32 = u32::MAX;
 
@@ -311,7 +312,7 @@ impl Graph {
     /// Makes two bodies' structures one.
     fn join(&mut self, one: usize, other: usize) {
         let mut pair = [one, other].map(|row| (row, self.vertices[row].structure));
-        pair.sort_unstable_by_key(|&(_, label)| self.sizes[label as usize]);
+        sort_by_key(&mut pair, |&(_, label)| self.sizes[label as usize]);
         let [(start, old), (_, new)] = pair;
         let mut waiting = std::mem::take(&mut self.searches[0]);
         waiting.extend((old != new).then_some(start as u32));

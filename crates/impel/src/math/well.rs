@@ -1,5 +1,6 @@
 //! The potential of a pull that follows a curve.
 
+use super::sort_by;
 use super::{Curve, Sampler};
 
 /// Knots are this many to each doubling of distance, over this many doublings either side of 1.
@@ -36,7 +37,7 @@ impl<'a> Well<'a> {
         let distances = even.chain(corners.map(f64::from)).chain([0.0]);
         let mut knots: Vec<_> =
             distances.filter(|&it| it >= 0.0).map(|distance| (distance, 0.0)).collect();
-        knots.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by(&mut knots, |a, b| a.0.total_cmp(&b.0));
         knots.dedup();
 
         let mut well = Self { curve: curve.sampler(None), knots };

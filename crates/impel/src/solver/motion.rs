@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::Mobility;
 use crate::bodies::{Bodies, Columns, Kinematics, Rows};
-use crate::math::{Precise, Space};
+use crate::math::{Precise, Space, sort_by_key};
 use crate::{Vector, exec};
 
 /// Why a working copy has a body.
@@ -89,6 +89,15 @@ impl<const D: usize> Motion<D> {
         self.owned.iter().flat_map(|stretch| stretch.places.clone().zip(stretch.rows.clone()))
     }
 
+    /// Calls `change` with the place and the row of each body that it owns, in order of row.
+    #[inline(always)]
+    pub fn change_owned(&mut self, mut change: impl FnMut(&mut Self, usize, usize)) {
+        for index in 0..self.owned.len() {
+            let stretch = self.owned[index].clone();
+            stretch.places.zip(stretch.rows).for_each(|(place, row)| change(self, place, row));
+        }
+    }
+
     #[inline(always)]
     pub fn position(&self, place: usize) -> Vector<D> {
         self.origin.get(place) + self.offset.get(place)
@@ -154,7 +163,7 @@ impl<const D: usize> Motion<D> {
                 done += alike.len();
             }
         }
-        self.owned.sort_unstable_by_key(|stretch| stretch.rows.start);
+        sort_by_key(&mut self.owned, |stretch| stretch.rows.start);
     }
 
     /// Copies what changes only when bodies are edited.

@@ -11,6 +11,7 @@ use super::{Inputs, Loads};
 use crate::bodies::{Bodies, Closing, Rows};
 use crate::collision::{Collider, SweepContext};
 use crate::links::{Network, Reading};
+use crate::math::sort_by_key;
 use crate::solver::{Forces, Marks, Motion, Presence, Substep, System};
 use crate::{Break, Cap, Event, Integrator, SpringId, exec};
 
@@ -271,8 +272,7 @@ impl<const D: usize> Cohort<D> {
         substep: Substep,
         may_tear: bool,
     ) {
-        let (space, level) = (inputs.context.space, inputs.context.level);
-        let reading = Reading { motion: &self.motion, space, level, time, may_tear };
+        let reading = Reading { may_tear, ..inputs.reading(&self.motion, time) };
         let energy = self.energies.stored_at(substep);
         self.network.add_forces(&reading, &self.held, &mut self.total, energy);
         if substep.is_first && !energy.is_empty() {
@@ -338,7 +338,7 @@ impl<const D: usize> Cohort<D> {
         for tear in &self.network.tears[first..] {
             let stored = &shared.inputs.links.springs.all[tear.spring];
             let mut ends = tear.bodies;
-            ends.sort_unstable_by_key(|&place| self.motion.rows.get(place));
+            sort_by_key(&mut ends, |&place| self.motion.rows.get(place));
             let across = self.motion.separation(&shared.context.space, ends[0], ends[1]);
             shared.events.push(Event::Break(Break {
                 time,

@@ -20,14 +20,14 @@ pub(super) fn solve_constraints<const D: usize>(
     cohort: &mut Cohort<D>,
     shared: &mut Shared<'_, D>,
 ) {
-    cohort.collider.solve_plain(
+    cohort.collider.contacts.solve_plain(
         &shared.context,
         &mut cohort.motion,
         &cohort.network.hard,
         shared.inputs.contacts,
     );
-    for index in 0..cohort.collider.knots().len() {
-        let knot = cohort.collider.knots()[index].clone();
+    for index in 0..cohort.collider.contacts.knots.all.len() {
+        let knot = cohort.collider.contacts.knots.all[index].clone();
         solve_knot(cohort, &knot, shared);
     }
 }
@@ -43,7 +43,7 @@ fn solve_knot<const D: usize>(cohort: &mut Cohort<D>, knot: &Knot, shared: &mut 
 
     let Cohort { motion, network, collider, .. } = cohort;
     let Shared { context, system, .. } = shared;
-    collider.take_knot(knot, system);
+    collider.contacts.take_knot(knot, system);
     network.hard.take_solution(motion, context.substep, system, &mut network.tears);
     for body in system.bodies() {
         motion.velocity.add(body.place as usize, body.change.narrow());
@@ -51,7 +51,12 @@ fn solve_knot<const D: usize>(cohort: &mut Cohort<D>, knot: &Knot, shared: &mut 
     }
     if !context.substep.is_closing && system.solve_pushes(effort) {
         for body in system.bodies().iter().filter(|body| body.change.largest().is_finite()) {
-            collider.push(context, motion, body.place as usize, body.change.narrow());
+            collider.contacts.crowd.push(
+                context,
+                motion,
+                body.place as usize,
+                body.change.narrow(),
+            );
             motion.angle[body.place as usize] += body.spin_change as f32;
         }
     }
@@ -66,8 +71,8 @@ fn find_impulses<const D: usize>(
     let Cohort { motion, network, collider, .. } = cohort;
     let (hard, system, substep) = (&mut network.hard, &mut *shared.system, shared.context.substep);
     system.clear();
-    collider.add_knot(knot, motion, hard, system);
-    let linkages = collider.linkages_of(knot);
+    collider.contacts.add_knot(knot, motion, hard, system);
+    let linkages = collider.contacts.knots.linkages(knot);
     hard.add_to(linkages, motion, &shared.context.space, substep, system);
     let effort =
         if linkages.is_empty() { knot.effort() } else { HardLinks::<D>::effort(system.len()) };

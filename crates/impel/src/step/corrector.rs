@@ -4,7 +4,7 @@ use super::loads::{accumulate, active};
 use super::{Inputs, Runner};
 use crate::bodies::Columns;
 use crate::forces::{Intents, rank};
-use crate::math::{clamp, max, min};
+use crate::math::{clamp, max, min, sort_by};
 use crate::{Combine, Context, Role, Vector};
 
 /// Columns with a row for each body of the table.
@@ -39,7 +39,7 @@ impl<const D: usize> Corrector<D> {
             return;
         }
         match context.settings.combine {
-            Combine::Sum => self.order.sort_unstable(),
+            Combine::Sum => sort_by(&mut self.order, Ord::cmp),
             Combine::Priority => self.order.reverse(),
         }
         self.gather_wishes(context, runners);

@@ -16,7 +16,6 @@ use super::Inputs;
 use super::cohort::Cohort;
 use super::islands::Islands;
 use super::rigid::{Momenta, RigidMotion};
-use crate::links::Reading;
 use crate::math::{greater, lesser};
 use crate::solver::{Motion, Substep};
 use crate::{BodyId, Vector};
@@ -225,15 +224,12 @@ impl<const D: usize> Accounts<D> {
             };
             debtor.shares = [share(unpaid, debtor.rigid.kinetic), share(debtor.debt, vibration)];
         }
-        for index in 0..motion.owned.len() {
-            let stretch = motion.owned[index].clone();
-            for (place, row) in stretch.places.zip(stretch.rows) {
-                if let Some(debtor) = self.accounts[island(row)].debtor {
-                    let Debtor { momenta, rigid, shares, .. } = &self.debtors[debtor];
-                    rigid.rescale(motion, momenta.arm(motion, space, place), place, *shares);
-                }
+        motion.change_owned(|motion, place, row| {
+            if let Some(debtor) = self.accounts[island(row)].debtor {
+                let Debtor { momenta, rigid, shares, .. } = &self.debtors[debtor];
+                rigid.rescale(motion, momenta.arm(motion, space, place), place, *shares);
             }
-        }
+        });
     }
 }
 
@@ -242,13 +238,7 @@ fn find_gains<const D: usize>(inputs: &Inputs<'_, D>, cohort: &mut Cohort<D>) {
     let Cohort { motion, held, network, energies, pace, .. } = cohort;
     let context = inputs.context;
     let (bodies, dt) = (context.bodies, context.settings.dt());
-    let reading = Reading {
-        motion,
-        space: context.space,
-        level: context.level,
-        time: context.time + dt,
-        may_tear: false,
-    };
+    let reading = inputs.reading(motion, context.time + dt);
     network.hard.add_energy(&reading, (dt / f64::from(pace.substeps)) as f32, &mut energies.end);
     motion.add_kinetic_energies(&mut energies.end);
 

@@ -34,7 +34,8 @@ pub(crate) use workspace::{Outputs, Workspace};
 
 use crate::Context;
 use crate::collision::ContactCache;
-use crate::links::Links;
+use crate::links::{Links, Reading};
+use crate::solver::Motion;
 
 /// What a step reads. The table of bodies must be tidy.
 #[derive(Clone, Copy)]
@@ -45,4 +46,12 @@ pub(crate) struct Inputs<'a, const D: usize> {
     pub pushes: &'a [Push<D>],
     pub contacts: &'a ContactCache,
     pub credits: &'a Credits,
+}
+
+impl<const D: usize> Inputs<'_, D> {
+    /// Asks the links about a working copy at some time, with no tearing.
+    fn reading<'a>(&self, motion: &'a Motion<D>, time: f64) -> Reading<'a, D> {
+        let Context { space, level, .. } = self.context;
+        Reading { motion, space, level, time, may_tear: false }
+    }
 }

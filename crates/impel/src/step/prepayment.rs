@@ -13,12 +13,11 @@
 //! free body's does, so the momentum of bodies that pull on one another adds up.
 
 use super::Inputs;
+use super::kick::response;
 use crate::Vector;
 use crate::bodies::{Bodies, Prepaid};
 use crate::links::Links;
 use crate::solver::{Forces, Motion};
-
-use super::kick::response;
 
 /// Half of a step's kick from the physical forces.
 #[inline(always)]
@@ -31,10 +30,10 @@ fn half_kick<const D: usize>(
     let half = |column: &[f32], inverse: f32| {
         column.get(row).map_or(0.0, |&load| response(load, inverse) * (0.5 * dt))
     };
-    Prepaid {
-        velocity: Vector::from_fn(|axis| half(&physical.linear[axis], motion.inverse_mass[place])),
-        spin: half(&physical.torque, motion.inverse_inertia[place]),
-    }
+    let mut velocity = Vector::ZERO;
+    (0..D)
+        .for_each(|axis| velocity[axis] = half(&physical.linear[axis], motion.inverse_mass[place]));
+    Prepaid { velocity, spin: half(&physical.torque, motion.inverse_inertia[place]) }
 }
 
 /// Brings the velocities of a Verlet cohort to the moment at which the step starts.
@@ -44,21 +43,20 @@ pub(super) fn settle<const D: usize>(
     motion: &mut Motion<D>,
 ) {
     let (bodies, dt) = (inputs.context.bodies, inputs.context.dt);
-    for index in 0..motion.owned.len() {
-        let stretch = motion.owned[index].clone();
-        for (place, row) in stretch.places.zip(stretch.rows) {
-            let paid = match bodies.prepaid.get(row).copied().flatten() {
-                _ if is_capped(motion, place) => continue,
-                Some(paid) => paid,
-                // A linked body that is new has the velocity that it was given, which is of this moment.
-                None if inputs.links.graph.degree(row) > 0 => continue,
-                None => Prepaid { velocity: Vector::ZERO, spin: 0.0 },
-            };
-            let due = half_kick(motion, physical, (place, row), dt);
-            motion.velocity.add(place, due.velocity - paid.velocity);
-            motion.spin[place] += due.spin - paid.spin;
+    motion.change_owned(|motion, place, row| {
+        let paid = match bodies.prepaid.get(row).copied().flatten() {
+            _ if is_capped(motion, place) => return,
+            Some(paid) => paid,
+            // A linked body that is new has the velocity that it was given, which is of this moment.
+            None if inputs.links.graph.degree(row) > 0 => return,
+            None => Prepaid { velocity: Vector::ZERO, spin: 0.0 },
+        };
+        let due = half_kick(motion, physical, (place, row), dt);
+        for axis in 0..D {
+            motion.velocity[axis][place] += due.velocity[axis] - paid.velocity[axis];
         }
-    }
+        motion.spin[place] += due.spin - paid.spin;
+    });
 }
 
 /// A cap on all forces is not to be got round.
@@ -93,16 +91,13 @@ pub(super) fn refund_passers<const D: usize>(
     physical: &Forces<D>,
     motion: &mut Motion<D>,
 ) {
-    for index in 0..motion.owned.len() {
-        let stretch = motion.owned[index].clone();
-        for (place, row) in stretch.places.zip(stretch.rows) {
-            if !keeps(inputs.links, motion, (place, row)) && !is_capped(motion, place) {
-                let paid = half_kick(motion, physical, (place, row), inputs.context.dt);
-                motion.velocity.add(place, -paid.velocity);
-                motion.spin[place] -= paid.spin;
-            }
+    motion.change_owned(|motion, place, row| {
+        if !keeps(inputs.links, motion, (place, row)) && !is_capped(motion, place) {
+            let paid = half_kick(motion, physical, (place, row), inputs.context.dt);
+            motion.velocity.add(place, -paid.velocity);
+            motion.spin[place] -= paid.spin;
         }
-    }
+    });
 }
 
 /// Notes what the bodies of a Verlet cohort have been prepaid.
@@ -115,10 +110,11 @@ pub(super) fn record<const D: usize>(
 ) {
     let end = motion.owned.last().map_or(0, |stretch| stretch.rows.end);
     prepaid.resize(prepaid.len().max(end), None);
-    motion
-        .each_owned()
-        .filter(|&body| keeps(links, motion, body) && !is_capped(motion, body.0))
-        .for_each(|(place, row)| {
-            prepaid[row] = Some(half_kick(motion, physical, (place, row), dt))
-        });
+    for stretch in &motion.owned {
+        for body in stretch.places.clone().zip(stretch.rows.clone()) {
+            if keeps(links, motion, body) && !is_capped(motion, body.0) {
+                prepaid[body.1] = Some(half_kick(motion, physical, body, dt));
+            }
+        }
+    }
 }

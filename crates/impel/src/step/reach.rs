@@ -7,7 +7,7 @@
 use super::Inputs;
 use super::islands::Islands;
 use crate::bodies::Columns;
-use crate::math::Space;
+use crate::math::{Space, sort_by};
 use crate::spatial::{Aabb, Broadphase};
 use crate::{BodyId, Vector};
 
@@ -90,7 +90,7 @@ impl<const D: usize> Reach<D> {
     /// Once the islands are settled, lists each guest once for each island.
     pub fn settle(&mut self, islands: &Islands) {
         self.guests.iter_mut().for_each(|guest| guest.0 = islands.island(guest.0));
-        self.guests.sort_unstable();
+        sort_by(&mut self.guests, Ord::cmp);
         self.guests.dedup();
     }
 

@@ -12,7 +12,8 @@ use super::{Inputs, Loads, facing, passes, prepayment};
 use crate::bodies::{Bodies, Closing};
 use crate::collision::{Clearance, ContactCache, SweepContext};
 use crate::forces::Slot;
-use crate::links::{Census, Changes, Links, Reading};
+use crate::links::{Census, Changes, Links};
+use crate::math::{sort_by, sort_by_key};
 use crate::solver::{Forces, System};
 use crate::{BodyId, Cap, Event, Integrator, Result, Settings, Vector};
 
@@ -203,14 +204,14 @@ impl<const D: usize> Workspace<D> {
                 );
             }
             cohort.network.hard.remember(links);
-            with_contacts += usize::from(contacts.extend(cohort.collider.cache()));
+            with_contacts += usize::from(contacts.extend(&cohort.collider.contacts.cache));
             self.torn.extend(cohort.network.tears.iter().map(|tear| tear.spring));
             self.gone.extend(cohort.collider.gone.iter().map(|&row| bodies.id[row]));
         }
         if with_contacts > 1 {
             contacts.sort();
         }
-        self.accounts.credits.sort_unstable_by_key(|credit| credit.0);
+        sort_by_key(&mut self.accounts.credits, |credit| credit.0);
         std::mem::swap(credits, &mut self.accounts.credits);
         facing::turn(bodies, dt);
         self.loads.remember(forces, bodies);
@@ -244,8 +245,9 @@ impl<const D: usize> Workspace<D> {
                 .enumerate()
                 .map(|(index, event)| (event.time(), subject(event), index)),
         );
-        self.event_order
-            .sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then_with(|| (a.1, a.2).cmp(&(b.1, b.2))));
+        sort_by(&mut self.event_order, |a, b| {
+            a.0.total_cmp(&b.0).then_with(|| (a.1, a.2).cmp(&(b.1, b.2)))
+        });
         events.extend(self.event_order.iter().map(|&(.., index)| self.events[index].clone()));
     }
 
@@ -271,13 +273,7 @@ impl<const D: usize> Workspace<D> {
             energy.resize(motion.len(), 0.0);
             cohort.held = Forces::default();
             cohort.held.linear.resize(motion.len());
-            let reading = Reading {
-                motion,
-                space: context.space,
-                level: context.level,
-                time: context.time,
-                may_tear: false,
-            };
+            let reading = inputs.reading(motion, context.time);
             let network = &mut cohort.network;
             network.hard.begin_step(inputs.links);
             network.add_forces(&reading, &cohort.held, &mut cohort.total, &mut energy);

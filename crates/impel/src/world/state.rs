@@ -3,7 +3,7 @@
 use super::World;
 use crate::bodies::Prepaid;
 use crate::collision::ContactCache;
-use crate::math::Hasher;
+use crate::math::{Hasher, sort_by_key};
 use crate::params::{Kind, ParamType, Params, Value};
 use crate::{BodyId, Error, Result, Vector, limits};
 
@@ -193,7 +193,7 @@ impl<const D: usize> World<D> {
                 .iter()
                 .map(|entry| (BodyId(entry.body), entry.value.to_array()))
                 .collect();
-            memories.sort_by_key(|entry| entry.0);
+            sort_by_key(memories, |entry| entry.0);
         }
         Ok(())
     }

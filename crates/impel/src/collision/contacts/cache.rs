@@ -1,7 +1,7 @@
 //! The force that each lasting contact bore, from which the next step's solver starts.
 
 use crate::collision::walls::Walls;
-use crate::math::Hasher;
+use crate::math::{Hasher, sort_by};
 use crate::params::{Params, Value};
 use crate::{BodyId, Party, Result, Vector};
 
@@ -85,7 +85,7 @@ impl ContactCache {
     pub fn sort(&mut self) {
         self.pairs.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.force.total_cmp(&a.1.force)));
         self.pairs.dedup_by_key(|entry| entry.0);
-        self.supports.sort_unstable_by(|a, b| {
+        sort_by(&mut self.supports, |a, b| {
             a.0.cmp(&b.0).then(b.1.bearing.force.total_cmp(&a.1.bearing.force))
         });
         self.supports.dedup_by_key(|entry| entry.0);

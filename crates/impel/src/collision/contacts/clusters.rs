@@ -19,7 +19,7 @@ use crate::collision::sweep::{
     Surface, Sweep, SweepContext, report_hit, surface_at, surfaces_near, travel,
 };
 use crate::collision::tolerances::{SIMULTANEOUS, SKIN, SPEED_ROUNDING};
-use crate::math::{Precise, greater, lesser};
+use crate::math::{Precise, greater, lesser, sort_by};
 use crate::solver::{Constraint, Effort, Limits, Linkages, Motion, System, Term};
 
 /// A blow is passed on at once through a linkage of up to this many bodies. In a larger one it moves
@@ -109,7 +109,7 @@ impl<const D: usize> Cluster<D> {
                     wall_hit_now(context, crowd, schedule, member).map(|surface| (member, surface)),
                 );
             }
-            self.near_members.sort_unstable();
+            sort_by(&mut self.near_members, Ord::cmp);
             for index in 0..self.near_members.len() {
                 let other = self.near_members[index];
                 self.pairs.push([member.min(other), member.max(other)]);
@@ -122,7 +122,7 @@ impl<const D: usize> Cluster<D> {
                     .for_each(|&place| self.enlist(crowd, crowd.members[place as usize] as usize));
             }
         }
-        self.pairs.sort_unstable();
+        sort_by(&mut self.pairs, Ord::cmp);
         self.pairs.dedup();
         self.members
             .iter()
@@ -202,7 +202,7 @@ impl<const D: usize> Cluster<D> {
             sweep.strike(change);
             sweep.set_spin(sweep.spin + spin_change);
         }
-        self.strikes.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        sort_by(&mut self.strikes, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         self.strikes.dedup_by_key(|strike| strike.0);
     }
 

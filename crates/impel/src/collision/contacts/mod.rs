@@ -46,7 +46,7 @@ const NONE: u32 = u32::MAX;
 
 /// The members, as they stand in this substep.
 #[derive(Default)]
-pub(super) struct Crowd<const D: usize> {
+pub(crate) struct Crowd<const D: usize> {
     /// Each one's place in the working copy; and for each such place, its member.
     pub places: Vec<u32>,
     members: Vec<u32>,
@@ -135,7 +135,7 @@ impl<const D: usize> Crowd<D> {
     }
 
     /// Moves a body at once, as far as the walls allow.
-    fn push(
+    pub fn push(
         &mut self,
         context: &SweepContext<'_, D>,
         motion: &mut Motion<D>,
@@ -155,10 +155,11 @@ impl<const D: usize> Crowd<D> {
 }
 
 #[derive(Default)]
-pub(super) struct Contacts<const D: usize> {
+pub(crate) struct Contacts<const D: usize> {
     pub crowd: Crowd<D>,
     lasting: Lasting<D>,
     sequential: Sequential<D>,
+    /// The sets of bodies whose contacts and hard links must be solved as one system.
     pub knots: Knots,
     impacts: Impacts<D>,
     surfaces: Vec<Surface<D>>,
@@ -221,6 +222,7 @@ impl<const D: usize> Contacts<D> {
         self.sequential.solve(context, crowd, lasting, knots, motion);
     }
 
+    /// Adds a knot's bodies and contacts to a system.
     pub fn add_knot(
         &mut self,
         knot: &Knot,
@@ -231,18 +233,9 @@ impl<const D: usize> Contacts<D> {
         self.knots.add_to(knot, &self.crowd, &self.lasting, motion, linkages, system);
     }
 
+    /// Keeps the impulses that the system found for a knot's contacts.
     pub fn take_knot(&mut self, knot: &Knot, system: &System<D>) {
         self.knots.take_from(knot, &mut self.lasting, system);
-    }
-
-    pub fn push(
-        &mut self,
-        context: &SweepContext<'_, D>,
-        motion: &mut Motion<D>,
-        place: usize,
-        shift: Vector<D>,
-    ) {
-        self.crowd.push(context, motion, place, shift);
     }
 
     /// Carries the members through the drift, at the velocities that the working copy now has.

@@ -15,7 +15,7 @@ use crate::collision::tolerances::{
     PARALLEL, PINCHING, SKIN, SMOOTH, SPEED_ROUNDING, STILL_TOUCHING,
 };
 use crate::collision::walls::Placed;
-use crate::math::{Precise, greater, lesser};
+use crate::math::{Precise, greater, lesser, sort_by_key};
 use crate::{Event, Party};
 
 pub(super) fn meet_wall<const D: usize>(
@@ -89,7 +89,7 @@ fn join_normals<const D: usize>(
             faces.push(((near.place, near.piece), near.gap.normal, 0.0));
         }
     });
-    faces.sort_unstable_by_key(|face| face.0);
+    sort_by_key(&mut faces, |face| face.0);
     if surface.party == Party::Bounds {
         faces.push(((0, 0), surface.gap.normal, 0.0));
     }

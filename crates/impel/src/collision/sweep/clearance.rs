@@ -195,8 +195,7 @@ impl<const D: usize> Clearance<D> {
             let [step, off, _] = self.locate(axis, middle[axis]);
             (cell, within) = (cell * self.counts[axis] + step, within + off * off);
         }
-        let DistanceCell { owner, other, .. } =
-            self.cells[(cell + WHOLE).to_bits() as usize & 0x7F_FFFF];
+        let DistanceCell { owner, other, .. } = self.cells[whole_number(cell)];
         let reach = path.radius + half.length() + SKIN * path.from.largest();
         (other - ROOMY * within.sqrt() > ROOMY * reach as f32).then_some(owner as usize)
     }
@@ -225,7 +224,7 @@ impl<const D: usize> Clearance<D> {
         }
         let mut known = [0.0; CHUNK];
         for lane in 0..CHUNK {
-            known[lane] = self.cells[(cells[lane] + WHOLE).to_bits() as usize & 0x7F_FFFF].least;
+            known[lane] = self.cells[whole_number(cells[lane])].least;
         }
         for lane in 0..CHUNK {
             let clear = max(known[lane] - ROOMY * within[lane].sqrt(), beyond[lane] / ROOMY);
@@ -256,4 +255,12 @@ fn hold_within<const D: usize>(extent: Aabb<D>, reaches: &Reaches<D>, held: &mut
         };
         held[lane] |= u32::from((0..D).fold(true, |all, axis| all & overlaps(axis)));
     }
+}
+
+/// The index that a whole number below 2²³ stands for. Adding `WHOLE` leaves it in the low bits, which is
+/// quicker than a cast that must saturate.
+#[inline(always)]
+fn whole_number(number: f32) -> usize {
+    const MANTISSA: u32 = (1 << 23) - 1;
+    ((number + WHOLE).to_bits() & MANTISSA) as usize
 }

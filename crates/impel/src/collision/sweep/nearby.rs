@@ -9,7 +9,7 @@ use super::state::Sweep;
 use super::surface::Surface;
 use crate::collision::geometry::Gap;
 use crate::collision::tolerances::{SKIN, SMOOTH};
-use crate::math::{Precise, Space};
+use crate::math::{Precise, Space, sort_by, sort_by_key};
 
 /// Which image of a body is meant: on each axis, how many periods are added to its position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -136,7 +136,7 @@ pub(crate) fn surfaces_near<const D: usize>(
     }
 
     // The end of the next piece along a floor would trip the body, so a nearer piece hides it.
-    near.sort_unstable_by(|a, b| {
+    sort_by(near, |a, b| {
         a.room.total_cmp(&b.room).then((a.party, a.piece).cmp(&(b.party, b.piece)))
     });
     let mut kept = 1;
@@ -148,5 +148,5 @@ pub(crate) fn surfaces_near<const D: usize>(
         }
     }
     near.truncate(kept);
-    near.sort_unstable_by_key(|surface| (surface.party, surface.piece));
+    sort_by_key(near, |surface| (surface.party, surface.piece));
 }

@@ -7,7 +7,7 @@ use super::context::SweepContext;
 use super::state::Sweep;
 use crate::collision::geometry::Piece;
 use crate::collision::tolerances::{SKIN, SLACK};
-use crate::math::Precise;
+use crate::math::{Precise, sort_by_key};
 use crate::spatial::{Aabb, BallPath};
 use crate::{Cross, Event, Party};
 
@@ -57,7 +57,7 @@ fn sense_stretch<const D: usize>(
         });
     });
     // The order of the search depends on when the index was made.
-    events[earlier..].sort_unstable_by_key(|event| match event {
+    sort_by_key(&mut events[earlier..], |event| match event {
         Event::Cross(crossing) => {
             Some((crossing.other, crossing.time.to_bits(), !crossing.entering))
         }

@@ -16,12 +16,12 @@
 //! not part of the above. On light links under a great load it would be unstable, so there each link
 //! is given inertia against turning, which slows that vibration and takes no energy.
 
-use super::{Element, HardLink, HardLinks, is_saturated, saturates};
+use super::{Element, HardLink, HardLinks, saturates};
 use crate::Vector;
 use crate::links::Acts;
-use crate::links::network::pull_together;
+
 use crate::links::shape_element::ShapeElement;
-use crate::links::spring_element::{Span, SpringElement, Tear};
+use crate::links::spring_element::{Span, SpringElement};
 use crate::math::{Precise, Space, greater, lesser};
 use crate::solver::{Constraint, Limits, Motion, Substep, System, Term};
 
@@ -39,13 +39,6 @@ const ROUNDING_STRAIN: f64 = 1e-5;
 /// not quite fit would be under an enormous stress.
 const MOST_RIGID_STRAIN: f64 = 4e-4;
 
-/// The curves have settled when none changes by this share of its link's length, near `f32`'s rounding.
-const SETTLED_STRAIN: f64 = 2e-7;
-
-/// The most curve that a link allows for, over its length. One that turns further in a substep is left
-/// long, and is shortened along its new line, which loses energy but is stable.
-const MOST_CURVE: f64 = 0.25;
-
 /// The inertia against turning is this share of `h² tension / length`. A quarter is the least that is
 /// stable at any tension.
 const STEADYING: f64 = 0.5;
@@ -57,23 +50,23 @@ const UNSTEADIED: f64 = 0.25;
 /// One constraint of a link.
 #[derive(Clone, Copy)]
 pub(super) struct Strand<const D: usize> {
-    link: usize,
-    constraint: usize,
-    duty: Duty,
-    span: Span<D>,
+    pub link: usize,
+    pub constraint: usize,
+    pub duty: Duty,
+    pub span: Span<D>,
     /// The way that it watches its ends part.
-    direction: Precise<D>,
+    pub direction: Precise<D>,
     /// What it wants with no curve, and what each unit of curve takes from that.
-    wanted: f64,
-    pull_rate: f64,
-    curve: f64,
-    last_curve: f64,
+    pub wanted: f64,
+    pub pull_rate: f64,
+    pub curve: f64,
+    pub last_curve: f64,
     /// The inertia against turning that its link was given.
-    steadying: f64,
+    pub steadying: f64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Duty {
+pub(super) enum Duty {
     /// It holds a spring's length.
     Length,
     /// It holds one axis of a spring that has no length, and so no line.
@@ -146,7 +139,7 @@ pub(super) fn limits(acts: Acts, most: f64) -> Limits {
 
 /// The inertia that a spring needs against turning, at this tension.
 #[inline]
-fn steadying<const D: usize>(
+pub(super) fn steadying<const D: usize>(
     spring: &SpringElement,
     span: &Span<D>,
     tension: f64,
@@ -326,44 +319,6 @@ impl<const D: usize> Strand<D> {
             steadying: 0.0,
         }
     }
-
-    /// How much more its error will grow in the drift than its speed says, with the system's changes.
-    #[inline]
-    fn find_curve(
-        &self,
-        spring: &SpringElement,
-        motion: &Motion<D>,
-        system: &System<D>,
-        h: f64,
-    ) -> f64 {
-        let (mut travel, mut arm_curve) = (Precise::ZERO, Precise::ZERO);
-        for (end, place, sign) in [(0, spring.a, -1.0), (1, spring.b, 1.0)] {
-            let (change, spin_change) = system.change(place);
-            travel += (Precise::from(motion.velocity.get(place)) + change) * (sign * h);
-            if spring.offsets.is_some() {
-                let arm = Precise::from(self.span.arms[end]) * sign;
-                let turn = (f64::from(motion.spin[place]) + spin_change) * h;
-                let (sin, cos) = libm::sincos(turn);
-                travel += arm.perpendicular() * turn;
-                arm_curve += arm.perpendicular() * (sin - turn) + arm * (cos - 1.0);
-            }
-        }
-        if self.duty == Duty::Pin {
-            return arm_curve.dot(self.direction);
-        }
-        let (length, shift) = (f64::from(self.span.length), travel + arm_curve);
-        let along = shift.dot(self.direction);
-        let across_squared = greater(shift.dot(shift) - along * along, 0.0);
-        let ahead = greater(length + along, 0.5 * length);
-        let turning = across_squared / ((ahead * ahead + across_squared).sqrt() + ahead);
-        lesser(turning, MOST_CURVE * length) + arm_curve.dot(self.direction)
-    }
-
-    #[inline]
-    fn set_curve(&mut self, curve: f64, system: &mut System<D>) {
-        self.last_curve = std::mem::replace(&mut self.curve, curve);
-        system.want(self.constraint, self.wanted - self.pull_rate * curve);
-    }
 }
 
 impl<const D: usize> HardLinks<D> {
@@ -391,126 +346,6 @@ impl<const D: usize> HardLinks<D> {
         }
         if !substep.is_closing {
             self.find_curves(motion, substep, system);
-        }
-    }
-
-    /// Takes the curves from the system's present solution. Returns the largest change in one, over
-    /// what counts as settled.
-    pub fn find_curves(
-        &mut self,
-        motion: &Motion<D>,
-        substep: Substep,
-        system: &mut System<D>,
-    ) -> f64 {
-        let mut unsettled = 0.0;
-        for strand in self.strands.iter_mut().filter(|strand| strand.pull_rate > 0.0) {
-            if let Element::Spring(spring) = &self.links[strand.link].element {
-                strand
-                    .set_curve(strand.find_curve(spring, motion, system, substep.h.into()), system);
-                let Span { arms, length, .. } = strand.span;
-                let size = f64::from(length + arms[0].length() + arms[1].length());
-                unsettled = greater(
-                    (strand.curve - strand.last_curve).abs() / (SETTLED_STRAIN * size),
-                    unsettled,
-                );
-            }
-        }
-        unsettled
-    }
-
-    /// The part of the system's [`energy_given`](System::energy_given) that it leaves out, as it takes the
-    /// curves for something that drives the links.
-    pub fn work_of_curves(&self, system: &System<D>) -> f64 {
-        self.strands
-            .iter()
-            .map(|strand| -strand.pull_rate * strand.curve * system.impulse(strand.constraint))
-            .sum()
-    }
-
-    /// Makes every link want what it would with no curve, which can only lose energy.
-    pub fn drop_curves(&mut self, system: &mut System<D>) {
-        self.strands.iter_mut().for_each(|strand| strand.set_curve(0.0, system));
-    }
-
-    /// Whether the solution has put a link under far more tension than it was steadied for, as when a
-    /// rope snaps taut. If so, the tensions are taken from it, and the system should be built again.
-    pub fn is_unsteady(
-        &mut self,
-        motion: &Motion<D>,
-        substep: Substep,
-        system: &System<D>,
-    ) -> bool {
-        let is_unsteady =
-            self.strands.iter().filter(|strand| strand.duty == Duty::Length).any(|strand| {
-                let Element::Spring(spring) = &self.links[strand.link].element else {
-                    return false;
-                };
-                let tension = system.impulse(strand.constraint) / f64::from(substep.kick);
-                // Half of the usual inertia is the least that is stable.
-                steadying(spring, &strand.span, 0.5 * tension, motion, substep.h) > strand.steadying
-            });
-        if is_unsteady {
-            self.take_tensions(substep, system);
-        }
-        is_unsteady
-    }
-
-    fn take_tensions(&mut self, substep: Substep, system: &System<D>) {
-        for strands in self.strands.chunk_by(|a, b| a.link == b.link) {
-            let impulse = |strand: &Strand<D>| system.impulse(strand.constraint);
-            let pull = match strands[0].duty {
-                Duty::Length => -impulse(&strands[0]),
-                _ => strands
-                    .iter()
-                    .map(|strand| impulse(strand) * impulse(strand))
-                    .sum::<f64>()
-                    .sqrt(),
-            };
-            self.links[strands[0].link].tension = (pull / f64::from(substep.kick)) as f32;
-        }
-    }
-
-    /// Takes the system's solution: the tensions, the tears, and the springs' part in each acceleration.
-    pub fn take_solution(
-        &mut self,
-        motion: &mut Motion<D>,
-        substep: Substep,
-        system: &System<D>,
-        tears: &mut Vec<Tear>,
-    ) {
-        self.take_tensions(substep, system);
-        for strand in &self.strands {
-            let HardLink { key, element: Element::Spring(spring), .. } =
-                &mut self.links[strand.link]
-            else {
-                continue;
-            };
-            let impulse = system.impulse(strand.constraint);
-            let on_a = (strand.direction * -impulse).narrow();
-            motion
-                .acceleration
-                .add(spring.a, on_a * (motion.inverse_mass[spring.a] / substep.kick));
-            motion
-                .acceleration
-                .add(spring.b, on_a * (-motion.inverse_mass[spring.b] / substep.kick));
-            if self.impulses.linear.rows() > 0 && is_saturated(spring, motion, substep.h) {
-                pull_together(&mut self.impulses, spring, strand.span.arms, on_a);
-            }
-
-            // It has given no more than its limit, so a thread cannot stop a bullet.
-            let most = f64::from(spring.break_force) * f64::from(substep.kick);
-            if impulse.abs() >= most && strand.duty != Duty::Across && !spring.is_torn {
-                let load = limits(spring.acts, f64::INFINITY)
-                    .clamp(system.unlimited_impulse(strand.constraint))
-                    .abs();
-                spring.is_torn = load > most;
-                let force = (load / f64::from(substep.kick)) as f32;
-                tears.extend(spring.is_torn.then_some(Tear {
-                    spring: key.place(),
-                    bodies: [spring.a, spring.b],
-                    force,
-                }));
-            }
         }
     }
 }

@@ -5,8 +5,10 @@
 //! that, such as a stiff cloth, is relaxed link by link instead, which is softer than asked, and damps.
 
 mod bracing;
+mod curves;
 mod linkage;
 mod mesh;
+mod tensions;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -17,7 +19,7 @@ use super::network::{Reading, pull_together, push_shape, store};
 use super::shape_element::ShapeElement;
 use super::spring_element::SpringElement;
 use crate::Vector;
-use crate::math::{DisjointSets, Precise};
+use crate::math::{DisjointSets, Precise, sort_by_key};
 use crate::solver::{Constraint, Effort, Forces, Limits, Mobility, Motion, System, Term};
 use linkage::Strand;
 use mesh::Mesh;
@@ -139,7 +141,7 @@ impl<const D: usize> HardLinks<D> {
             }
         }
         // Where two meet in one system, their order must not depend on what else is here.
-        linkages.sort_unstable_by_key(|links| links[0].key);
+        sort_by_key(&mut linkages, |links| links[0].key);
         self.list_linkages(linkages, motion);
         self.mesh_start = self.links.len();
         self.mesh.arrange(&meshed, motion);

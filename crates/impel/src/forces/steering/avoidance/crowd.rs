@@ -1,7 +1,7 @@
 //! The bodies that one might run into.
 
 use crate::bodies::{Members, Rows};
-use crate::math::{Space, clamp, max, min};
+use crate::math::{Space, clamp, max, min, sort_by};
 use crate::spatial::{Entry, Grid};
 use crate::{Batch, Context, Selection, Vector, Warning};
 
@@ -130,7 +130,7 @@ fn neighbourhood<const D: usize>(context: Context<'_, D>, observers: &Rows, crow
         }
         furthest
     });
-    radii.sort_unstable_by(f32::total_cmp);
+    sort_by(&mut radii, f32::total_cmp);
     radii[SAMPLES / 2]
 }
 
