@@ -9,7 +9,8 @@ import { buildWasm, node, tsc, WEB } from "./wasm.js";
 const [root, packed] = [join(WEB, "package"), join(WEB, "dist")];
 const [glue, dist] = [join(root, "src/wasm"), join(root, "dist")];
 
-buildWasm("npm", { "impel-js": "impel" }, glue);
+// The engine's hot loops ask to be inlined. Inlining less of the rest saves about 70 kB of download.
+buildWasm("npm", { "impel-js": "impel" }, glue, ["-Cllvm-args=-inline-threshold=20"]);
 rmSync(dist, { recursive: true, force: true });
 tsc("--project", root);
 cpSync(glue, join(dist, "wasm"), { recursive: true, filter: (path) => !path.endsWith(".d.ts") });

@@ -30,9 +30,9 @@ export function metadata(...args) {
 }
 
 /** Fills `folder` with NAME.js, NAME.d.ts and NAME_bg.wasm for each `{ crate: NAME }` of `modules`. */
-export function buildWasm(profile, modules, folder) {
+export function buildWasm(profile, modules, folder, moreFlags = []) {
   // Panic messages hold paths, which should not publish the builder's home folder.
-  const flags = ["-Ctarget-feature=+simd128", `--remap-path-prefix=${homedir()}=~`];
+  const flags = ["-Ctarget-feature=+simd128", `--remap-path-prefix=${homedir()}=~`, ...moreFlags];
   const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
   const crates = Object.keys(modules).map((crate) => `--package=${crate}`);
   const build = ["build", "--locked", `--profile=${profile}`, `--target=${TARGET}`, ...crates];
