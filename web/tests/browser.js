@@ -79,6 +79,8 @@ export async function openSite(t, fragment = "", device = DESKTOP) {
   const page = await newTab(t, device);
   await page.goto(SITE + fragment);
   await says(page, "#alt-text", /./);
+  // A panel takes a frame or two to find its size, and until then cannot be clicked.
+  await frames(page);
   return page;
 }
 
