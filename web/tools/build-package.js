@@ -9,7 +9,7 @@ import { buildWasm, node, tsc, WEB } from "./wasm.js";
 const [root, packed] = [join(WEB, "package"), join(WEB, "dist")];
 const [glue, dist] = [join(root, "src/wasm"), join(root, "dist")];
 
-// The engine's hot loops ask to be inlined. Inlining less of the rest saves about 70 kB of download.
+// The engine's hot loops ask to be inlined. Inlining less of the rest saves over 40 kB of download.
 buildWasm("npm", { "impel-js": "impel" }, glue, ["-Cllvm-args=-inline-threshold=20"]);
 rmSync(dist, { recursive: true, force: true });
 tsc("--project", root);

@@ -3,7 +3,7 @@
 
 use super::Context;
 use crate::bodies::Members;
-use crate::math::{Space, max, min, sort_by_key};
+use crate::math::{Space, max, min};
 use crate::{Selection, Vector};
 
 /// The most points that are searched one by one.
@@ -69,7 +69,10 @@ impl<const D: usize> NearestIndex<D> {
         }
         if low == high && points.len() > 2 {
             // Of a heap on one spot, only the first can win, or the second if the first is asking.
-            sort_by_key(points, |point| point.1);
+            for place in 0..2 {
+                let lowest = (place..points.len()).min_by_key(|&at| points[at].1);
+                points.swap(place, lowest.unwrap_or(place));
+            }
             range.end = range.start + 2;
         }
         let size = high - low;

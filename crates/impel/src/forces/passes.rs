@@ -10,7 +10,7 @@
 
 use super::{Batch, Context};
 use crate::links::rung_above;
-use crate::math::{Precise, greater, lesser, sort_by, sort_by_key};
+use crate::math::{Precise, greater, lesser, sort_by_key};
 use crate::spatial::{Aabb, Broadphase};
 use crate::{BodyId, Integrator, Vector, limits};
 
@@ -336,7 +336,7 @@ impl<const D: usize> PassFinder<D> {
     ) {
         let dt = batch.context.dt;
         if self.candidates.len() > MOST_PASSES {
-            sort_by(&mut self.candidates, |a, b| {
+            self.candidates.select_nth_unstable_by(MOST_PASSES, |a, b| {
                 b.urgency.total_cmp(&a.urgency).then(a.indices.cmp(&b.indices))
             });
             self.candidates.truncate(MOST_PASSES);

@@ -1,7 +1,7 @@
 //! Sorting, for lists that are short, usually in order already, or seldom sorted.
 //!
-//! Each use of the standard sort adds about 2 kB to what a web page downloads, and each of these a tenth
-//! of that. They take a few times as long on a large list in no order. Ties end in no particular order.
+//! Each use of the standard sort adds about 2 kB to what a web page downloads, and each of these far
+//! less. They take a few times as long on a large list in no order. Ties end in no particular order.
 
 use std::cmp::Ordering;
 

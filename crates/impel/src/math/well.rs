@@ -1,7 +1,6 @@
 //! The potential of a pull that follows a curve.
 
-use super::sort_by;
-use super::{Curve, Sampler};
+use super::{Curve, Sampler, sort_by};
 
 /// Knots are this many to each doubling of distance, over this many doublings either side of 1.
 const KNOTS_FOR_A_DOUBLING: i32 = 8;

@@ -30,9 +30,7 @@ fn half_kick<const D: usize>(
     let half = |column: &[f32], inverse: f32| {
         column.get(row).map_or(0.0, |&load| response(load, inverse) * (0.5 * dt))
     };
-    let mut velocity = Vector::ZERO;
-    (0..D)
-        .for_each(|axis| velocity[axis] = half(&physical.linear[axis], motion.inverse_mass[place]));
+    let velocity = Vector::from_fn(|axis| half(&physical.linear[axis], motion.inverse_mass[place]));
     Prepaid { velocity, spin: half(&physical.torque, motion.inverse_inertia[place]) }
 }
 
@@ -52,9 +50,7 @@ pub(super) fn settle<const D: usize>(
             None => Prepaid { velocity: Vector::ZERO, spin: 0.0 },
         };
         let due = half_kick(motion, physical, (place, row), dt);
-        for axis in 0..D {
-            motion.velocity[axis][place] += due.velocity[axis] - paid.velocity[axis];
-        }
+        motion.velocity.add(place, due.velocity - paid.velocity);
         motion.spin[place] += due.spin - paid.spin;
     });
 }
@@ -110,10 +106,11 @@ pub(super) fn record<const D: usize>(
 ) {
     let end = motion.owned.last().map_or(0, |stretch| stretch.rows.end);
     prepaid.resize(prepaid.len().max(end), None);
+    // Plain loops, since this is slower through `each_owned`.
     for stretch in &motion.owned {
-        for body in stretch.places.clone().zip(stretch.rows.clone()) {
-            if keeps(links, motion, body) && !is_capped(motion, body.0) {
-                prepaid[body.1] = Some(half_kick(motion, physical, body, dt));
+        for (place, row) in stretch.places.clone().zip(stretch.rows.clone()) {
+            if keeps(links, motion, (place, row)) && !is_capped(motion, place) {
+                prepaid[row] = Some(half_kick(motion, physical, (place, row), dt));
             }
         }
     }

@@ -50,7 +50,7 @@ impl<const D: usize> Strand<D> {
 
     #[inline]
     fn set_curve(&mut self, curve: f64, system: &mut System<D>) {
-        self.last_curve = std::mem::replace(&mut self.curve, curve);
+        self.curve = curve;
         system.want(self.constraint, self.wanted - self.pull_rate * curve);
     }
 }
@@ -67,14 +67,12 @@ impl<const D: usize> HardLinks<D> {
         let mut unsettled = 0.0;
         for strand in self.strands.iter_mut().filter(|strand| strand.pull_rate > 0.0) {
             if let Element::Spring(spring) = &self.links[strand.link].element {
-                strand
-                    .set_curve(strand.find_curve(spring, motion, system, substep.h.into()), system);
+                let curve = strand.find_curve(spring, motion, system, substep.h.into());
+                let change = (curve - strand.curve).abs();
+                strand.set_curve(curve, system);
                 let Span { arms, length, .. } = strand.span;
                 let size = f64::from(length + arms[0].length() + arms[1].length());
-                unsettled = greater(
-                    (strand.curve - strand.last_curve).abs() / (SETTLED_STRAIN * size),
-                    unsettled,
-                );
+                unsettled = greater(change / (SETTLED_STRAIN * size), unsettled);
             }
         }
         unsettled

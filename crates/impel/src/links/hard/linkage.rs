@@ -19,7 +19,6 @@
 use super::{Element, HardLink, HardLinks, saturates};
 use crate::Vector;
 use crate::links::Acts;
-
 use crate::links::shape_element::ShapeElement;
 use crate::links::spring_element::{Span, SpringElement};
 use crate::math::{Precise, Space, greater, lesser};
@@ -60,7 +59,6 @@ pub(super) struct Strand<const D: usize> {
     pub wanted: f64,
     pub pull_rate: f64,
     pub curve: f64,
-    pub last_curve: f64,
     /// The inertia against turning that its link was given.
     pub steadying: f64,
 }
@@ -315,7 +313,6 @@ impl<const D: usize> Strand<D> {
             wanted,
             pull_rate: 0.0,
             curve: 0.0,
-            last_curve: 0.0,
             steadying: 0.0,
         }
     }
