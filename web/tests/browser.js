@@ -5,6 +5,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { deflateSync } from "node:zlib";
 
 import { chromium } from "playwright-core";
 
@@ -59,14 +60,14 @@ function tapSpeakers() {
 }
 
 /** A new user's tab. Any error in the console, or request to another server, fails the test. */
-export async function newTab(t, device = DESKTOP) {
+export async function newTab(t, device = DESKTOP, root = ROOT) {
   const permissions = ["clipboard-read", "clipboard-write"];
   const context = await browser.newContext({ ...device, permissions });
   const faults = [];
   context.setDefaultTimeout(PATIENCE);
   context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   context.on("weberror", (error) => faults.push(error.error().stack));
-  context.on("request", (request) => request.url().includes(ROOT) || faults.push(request.url()));
+  context.on("request", (request) => request.url().includes(root) || faults.push(request.url()));
   await context.addInitScript(tapSpeakers);
   t.after(async () => {
     await context.close();
@@ -76,7 +77,18 @@ export async function newTab(t, device = DESKTOP) {
 }
 
 export async function openSite(t, fragment = "", device = DESKTOP) {
-  const page = await newTab(t, device);
+  return visit(await newTab(t, device), fragment);
+}
+
+/** Closes a tab, and opens the site in another of the same user. */
+export async function comeBack(page, fragment = "") {
+  await page.goto("about:blank");
+  const later = await page.context().newPage();
+  await page.close();
+  return visit(later, fragment);
+}
+
+export async function visit(page, fragment = "") {
   await page.goto(SITE + fragment);
   await says(page, "#alt-text", /./);
   // A panel takes a frame or two to find its size, and until then cannot be clicked.
@@ -115,11 +127,30 @@ export async function press(page, ...keys) {
 }
 
 /** Saves as a user would, and returns the name and text of what was downloaded. */
-export async function save(page) {
+export async function save(page, key = "Control+Shift+S") {
   const [download] = await Promise.all([
     page.waitForEvent("download"),
-    press(page, "Control+Shift+S", "Enter"),
+    press(page, key, "Enter"),
   ]);
   const chunks = await (await download.createReadStream()).toArray();
   return { name: download.suggestedFilename(), text: Buffer.concat(chunks).toString() };
+}
+
+/** A link, made from the description of its format. */
+export function link(...fields) {
+  const parts = fields.flatMap((field) => {
+    const [bytes, length] = [Buffer.from(field), Buffer.alloc(4)];
+    length.writeUInt32LE(bytes.length);
+    return [length, bytes];
+  });
+  return `#v1.${deflateSync(Buffer.concat(parts)).toString("base64url")}`;
+}
+
+export async function drop(page, name, contents) {
+  const dataTransfer = await page.evaluateHandle(([name, contents]) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([contents], name));
+    return transfer;
+  }, [name, contents]);
+  await page.dispatchEvent("#canvas", "drop", { dataTransfer });
 }

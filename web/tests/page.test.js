@@ -4,20 +4,10 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { deflateSync, gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
 
 import { WEB } from "../tools/wasm.js";
-import { frames, hears, newTab, openSite, PHONE, press, save, says, SITE, until } from "./browser.js";
-
-/** A link, made from the description of its format. */
-function link(...fields) {
-  const parts = fields.flatMap((field) => {
-    const [bytes, length] = [Buffer.from(field), Buffer.alloc(4)];
-    length.writeUInt32LE(bytes.length);
-    return [length, bytes];
-  });
-  return `#v1.${deflateSync(Buffer.concat(parts)).toString("base64url")}`;
-}
+import { drop, frames, hears, link, newTab, openSite, PHONE, press, save, says, SITE, until, visit } from "./browser.js";
 
 const follow = (page, fragment) => page.evaluate((hash) => (location.hash = hash), fragment);
 
@@ -66,17 +56,9 @@ test("scenes open by picker and by drop, with their data, and save by download",
   await save(page);
   await until(() => downloads.toSorted().join(), (names) => names === "mine.toml,three.csv");
 
-  const drop = async (name, contents) => {
-    const dataTransfer = await page.evaluateHandle(([name, contents]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([contents], name));
-      return transfer;
-    }, [name, contents]);
-    await page.dispatchEvent("#canvas", "drop", { dataTransfer });
-  };
-  await drop("wrong.toml", "titel = 'Dropped'");
+  await drop(page, "wrong.toml", "titel = 'Dropped'");
   await says(page, "#news", /wrong\.toml:1:1[^]*did you mean `title`/);
-  await drop("right.toml", "# Kept\ntitle = 'Dropped'\n");
+  await drop(page, "right.toml", "# Kept\ntitle = 'Dropped'\n");
   await says(page, "title", /^Dropped/);
   assert.deepEqual(await save(page), { name: "right.toml", text: "# Kept\ntitle = 'Dropped'\n" });
 });
@@ -125,6 +107,23 @@ test("loading shows its progress, and a browser without WebGL2 is told so", asyn
   release();
   await says(page, "#failure", /needs WebGL2/);
   assert.equal(await page.$eval("#progress", (bar) => bar.position), 1);
+});
+
+test("a phone with small textures draws, and one with a ring switch is heard", async (t) => {
+  const page = await newTab(t, PHONE);
+  await page.addInitScript(() => {
+    navigator.audioSession = { type: "auto" };
+    const { getParameter } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.getParameter = function (name) {
+      return name === this.MAX_TEXTURE_SIZE ? 2048 : getParameter.call(this, name);
+    };
+  });
+  const session = () => page.evaluate(() => navigator.audioSession.type);
+  await visit(page, "#flock");
+  await page.touchscreen.tap(40, 300);
+  assert.equal(await session(), "auto", "a silent scene leaves the user's music alone");
+  await follow(page, "#pong");
+  await until(session, (type) => type === "playback");
 });
 
 test("the whole site is under 5 MB gzipped", (t) => {

@@ -1,22 +1,13 @@
-// The packed package, installed in an empty folder as a user would.
+// The installed package in Node, and its size.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 
-import { metadata, WEB } from "../tools/wasm.js";
-
-const { version } = metadata("--no-deps").packages.find(({ name }) => name === "impel");
-const tarball = join(WEB, `dist/impel-${version}.tgz`);
-const folder = mkdtempSync(join(tmpdir(), "impel-"));
-after(() => rmSync(folder, { recursive: true }));
-
-const node = (...args) => execFileSync(process.execPath, args, { cwd: folder, encoding: "utf8" });
-writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
-node(process.env.npm_execpath, "install", "--offline", "--no-audit", tarball);
+import { WEB } from "../tools/wasm.js";
+import { folder, node } from "./installed.js";
 
 /** Checks TypeScript against the package's types, and runs it. */
 function runTypeScript(source) {
@@ -63,9 +54,25 @@ test("the examples in the manual print what they say", () => {
   }
 });
 
-const { size } = statSync(tarball);
+test("the engine is found by a path, or by the text of an address", () => {
+  const path = "node_modules/impel/dist/wasm/impel_bg.wasm";
+  for (const place of [`"${path}"`, JSON.stringify(join(folder, path)), 'import.meta.resolve("impel/impel.wasm")']) {
+    const script = `import { init, World } from "impel"; await init(${place}); console.log(new World({}).rate);`;
+    assert.equal(node("--input-type=module", "--eval", script), "60\n");
+  }
+});
 
-test("it has not grown", () => assert.ok(size < 1_100_000, `${size} bytes`));
+// A page takes the engine as a file or as its copy in code, never both.
+const dist = join(folder, "node_modules/impel/dist");
+const files = readdirSync(dist, { recursive: true }).filter((name) => /\.(js|wasm)$/.test(name));
+const sizeWithout = (unused) =>
+  files.filter((name) => !name.endsWith(unused)).reduce((sum, name) => sum + gzipSync(readFileSync(join(dist, name))).length, 0);
+const [size, bundledSize] = [sizeWithout("copy.js"), sizeWithout(".wasm")];
+
+test("what a page downloads has not grown", (t) => {
+  t.diagnostic(`${size} bytes, or ${bundledSize} with the copy`);
+  assert.ok(Math.max(size, bundledSize) < 1_100_000);
+});
 
 test("it is under 500 kB", { todo: "the engine alone is larger" }, () => {
   assert.ok(size < 500_000, `${size} bytes`);

@@ -176,3 +176,11 @@ test("bad arguments are refused, and change nothing", () => {
   }
   assert.equal(world.save(), before);
 });
+
+test("a data file may be in UTF-16 or Windows-1252", () => {
+  const table = "name,x,y\nZoë,1,2\n";
+  for (const bytes of [Buffer.from(`\ufeff${table}`, "utf16le"), Buffer.from(`\ufeff${table}`, "utf16le").swap16(), Buffer.from(table, "latin1")]) {
+    const world = new World({ spawn: [{ kind: "points", file: "p.csv" }] }, { files: { "p.csv": bytes } });
+    assert.deepEqual(world.body("Zoë").position, [1, 2]);
+  }
+});

@@ -1,7 +1,8 @@
 // Builds the npm package, and packs it as dist/impel-VERSION.tgz.
 
-import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 
 import { notices } from "./notices.js";
 import { buildWasm, node, tsc, WEB } from "./wasm.js";
@@ -11,6 +12,9 @@ const [glue, dist] = [join(root, "src/wasm"), join(root, "dist")];
 
 // The engine's hot loops ask to be inlined. Inlining less of the rest saves over 40 kB of download.
 buildWasm("npm", { "impel-js": "impel" }, glue, ["-Cllvm-args=-inline-threshold=20"]);
+const gzipped = gzipSync(readFileSync(join(glue, "impel_bg.wasm")), { level: 9 }).toString("base64");
+writeFileSync(join(glue, "copy.js"), `export const gzipped = "${gzipped}";\n`);
+writeFileSync(join(glue, "copy.d.ts"), "export const gzipped: string;\n");
 rmSync(dist, { recursive: true, force: true });
 tsc("--project", root);
 cpSync(glue, join(dist, "wasm"), { recursive: true, filter: (path) => !path.endsWith(".d.ts") });

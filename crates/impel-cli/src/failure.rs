@@ -13,8 +13,6 @@ pub enum Failure {
     Input(String),
     /// The run itself failed: status 1.
     Run(String),
-    /// Whoever read the output has seen enough: status 0, in silence.
-    ClosedPipe,
 }
 
 impl Failure {
@@ -31,7 +29,6 @@ impl Failure {
         let (cause, status) = match self {
             Self::Input(cause) => (cause, 2),
             Self::Run(cause) => (cause, 1),
-            Self::ClosedPipe => return ExitCode::SUCCESS,
         };
         say("error", AnsiColor::Red, cause);
         ExitCode::from(status)
@@ -46,7 +43,7 @@ impl From<impel_scene::Error> for Failure {
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::BrokenPipe { Self::ClosedPipe } else { Self::run(error) }
+        Self::run(error)
     }
 }
 

@@ -9,6 +9,7 @@ use impel_scene::{Error, Files, Source};
 use impel_stage::Stage;
 
 use crate::failure::{Failure, warn};
+use crate::progress::Progress;
 
 /// Which scene, and how to run it.
 #[derive(clap::Args)]
@@ -39,7 +40,8 @@ impl SceneArgs {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         // With this thread in the pool, a step need not wake another just to begin.
         pool.use_current_thread().build_global().map_err(Failure::run)?;
-        let mut stage = Stage::open(&source(&self.scene)?, &self.set)?;
+        let source = source(&self.scene)?;
+        let mut stage = Progress::during("loading", || Stage::open(&source, &self.set))?;
         stage.set_simd(match self.simd {
             Simd::Auto => impel::Simd::Auto,
             Simd::Baseline => impel::Simd::Baseline,

@@ -1,49 +1,79 @@
 //! A progress bar on standard error, when that is a terminal.
 
 use std::io::{self, IsTerminal};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-/// A run that ends sooner than this shows no bar.
+/// Work that ends sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(400);
-const TEMPLATE: &str = "{wide_bar} {human_pos}/{human_len} steps, {eta} left";
+/// Often enough for the spinner to be seen turning.
+const REDRAW_EVERY: Duration = Duration::from_millis(100);
 
-/// Counts steps towards a total. The bar goes when this is dropped.
+/// Shows that work goes on, even during one long piece of it. It goes when this is dropped.
 pub struct Progress {
-    total: u64,
-    done: u64,
-    started: Option<Instant>,
-    bar: Option<ProgressBar>,
+    bar: ProgressBar,
+    /// The thread that draws it, which ends when the sender is dropped.
+    drawing: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
 impl Progress {
+    /// Counts steps towards a total.
     pub fn new(steps: u64) -> Self {
-        let started = io::stderr().is_terminal().then(Instant::now);
-        Self { total: steps, done: 0, started, bar: None }
+        Self::shown(
+            Some(steps),
+            "{spinner} {elapsed} {wide_bar} {human_pos}/{human_len} steps, {eta} left",
+        )
+    }
+
+    /// For work that has nothing to count, such as `"drawing"`.
+    pub fn during<T>(doing: &str, work: impl FnOnce() -> T) -> T {
+        let _progress = Self::shown(None, &format!("{{spinner}} {{elapsed}} {doing}"));
+        work()
     }
 
     /// For a run whose output scrolls by on the same terminal.
     pub fn hidden() -> Self {
-        Self { total: 0, done: 0, started: None, bar: None }
+        Self { bar: ProgressBar::hidden(), drawing: None }
+    }
+
+    fn shown(length: Option<u64>, template: &str) -> Self {
+        if !io::stderr().is_terminal() {
+            return Self::hidden();
+        }
+        let style = ProgressStyle::with_template(template).expect("the template is valid");
+        let bar =
+            ProgressBar::with_draw_target(length, ProgressDrawTarget::hidden()).with_style(style);
+        let (sender, ended) = channel();
+        let drawn = bar.clone();
+        let drawing = thread::spawn(move || {
+            let goes_on = |wait| ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
+            if goes_on(PATIENCE) {
+                drawn.set_draw_target(ProgressDrawTarget::stderr());
+                while goes_on(REDRAW_EVERY) {
+                    drawn.tick();
+                }
+                drawn.finish_and_clear();
+            }
+        });
+        Self { bar, drawing: Some((sender, drawing)) }
     }
 
     /// Counts one step.
     pub fn step(&mut self) {
-        self.done += 1;
-        if let Some(bar) = &self.bar {
-            bar.set_position(self.done);
-        } else if self.started.is_some_and(|started| started.elapsed() > PATIENCE) {
-            let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
-            let bar = ProgressBar::new(self.total).with_style(style).with_position(self.done);
-            bar.reset_eta();
-            self.bar = Some(bar);
+        if self.drawing.is_some() {
+            self.bar.inc(1);
         }
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        if let Some((sender, drawing)) = self.drawing.take() {
+            drop(sender);
+            let _ = drawing.join();
+        }
     }
 }

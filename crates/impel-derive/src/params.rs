@@ -18,13 +18,15 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let (declare, write, validate) =
         (visible().map(declare), visible().map(write), visible().map(validate));
     let read = fields.iter().map(read);
+    let undescribed = fields.iter().map(undescribed);
+    let inherit = fields.iter().map(inherit);
     let check = check.iter();
     let builders = builders::expand(input, &declaration);
     Ok(quote! {
         #builders
 
         #[automatically_derived]
-        #[allow(unused_mut, unused_variables)]
+        #[allow(unused_imports, unused_mut, unused_variables)]
         impl #generics ::impel::Params for #name #type_generics #bounds {
             const KIND: &'static str = #kind;
             const DOC: &'static str = #doc;
@@ -56,6 +58,17 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
                 #(#check(self)?;)*
                 ::impel::Result::Ok(())
             }
+
+            #[inline]
+            fn undescribed(&self) -> ::core::option::Option<&'static str> {
+                use ::impel::internal::derived::{Compared as _, Uncompared as _};
+                ::core::option::Option::None #(.or(#undescribed))*
+            }
+
+            #[inline]
+            fn inherit(&mut self, old: &mut Self) {
+                #(#inherit)*
+            }
         }
 
         #[automatically_derived]
@@ -74,6 +87,14 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
 
             fn check(&self, _: ::impel::params::Interval) -> ::impel::Result<()> {
                 ::impel::Params::validate(self)
+            }
+
+            fn undescribed(&self) -> ::core::option::Option<&'static str> {
+                ::impel::Params::undescribed(self)
+            }
+
+            fn inherit(&mut self, old: &mut Self) {
+                ::impel::Params::inherit(self, old);
             }
         }
     })
@@ -133,4 +154,28 @@ fn validate(field: &Field) -> TokenStream {
     }
     let range = interval(field);
     quote!(::impel::params::ParamType::check(&self.#ident, #range).map_err(|error| error.at(#key))?;)
+}
+
+/// The trait that a field which is not skipped is read by.
+fn trait_of(field: &Field) -> TokenStream {
+    if field.flatten { quote!(::impel::Params) } else { quote!(::impel::params::ParamType) }
+}
+
+fn undescribed(field: &Field) -> TokenStream {
+    let Field { ident, key, .. } = field;
+    if !field.skip {
+        let by = trait_of(field);
+        return quote!(#by::undescribed(&self.#ident));
+    }
+    let default = field.fallback();
+    quote!((&::impel::internal::derived::Skipped(&self.#ident, #default)).may_differ().then_some(#key))
+}
+
+fn inherit(field: &Field) -> TokenStream {
+    let Field { ident, .. } = field;
+    if field.skip {
+        return quote!(::core::mem::swap(&mut self.#ident, &mut old.#ident););
+    }
+    let by = trait_of(field);
+    quote!(#by::inherit(&mut self.#ident, &mut old.#ident);)
 }

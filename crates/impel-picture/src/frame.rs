@@ -15,6 +15,8 @@ pub struct Frame {
     pub size: [u32; 2],
     /// What lies behind the shapes. It is opaque.
     pub background: Color,
+    /// What lies there in place of it in a file that can be seen through, if the picture is to be.
+    pub tint: Option<Color>,
     /// The picture's name, stored in the file and not drawn.
     pub title: String,
     /// The picture's alt text, stored in the file and not drawn.
@@ -111,6 +113,7 @@ impl Frame {
     pub fn reset(&mut self, size: [u32; 2], background: Color) {
         self.size = size;
         self.background = background;
+        self.tint = None;
         self.title.clear();
         self.description.clear();
         self.marks.clear();

@@ -7,11 +7,12 @@ use std::io::{self, Write};
 
 use crate::{Color, Frame, Layer, MAX_SIDE, Mark, Shape, lettering, polygon};
 
-/// Opaque pixels, row by row from the top left.
+/// Pixels, row by row from the top left. Their colours are multiplied by their opacity.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Raster {
     size: [u32; 2],
     pixels: Vec<[u8; 4]>,
+    is_see_through: bool,
 }
 
 impl Raster {
@@ -24,10 +25,22 @@ impl Raster {
 
     /// Replaces the pixels with those of `frame`. Each side is kept from 1 to [`MAX_SIDE`].
     pub fn paint(&mut self, frame: &Frame) {
+        self.paint_on(frame.tint.unwrap_or(Color { a: 255, ..frame.background }), frame);
+    }
+
+    /// The same, on the frame's opaque background, for a film that cannot be seen through.
+    pub fn paint_opaque(&mut self, frame: &Frame) {
+        self.paint_on(Color { a: 255, ..frame.background }, frame);
+    }
+
+    fn paint_on(&mut self, background: Color, frame: &Frame) {
+        let mut blank = [0; 4];
+        blend(&mut blank, background, 1.0);
+        self.is_see_through = background.a < 255;
         self.size = frame.size.map(|side| side.clamp(1, MAX_SIDE));
         let [columns, rows] = self.size.map(|side| side as usize);
         self.pixels.clear();
-        self.pixels.resize(columns * rows, Color { a: 255, ..frame.background }.to_array());
+        self.pixels.resize(columns * rows, blank);
         for layer in frame.layers() {
             match layer {
                 Layer::Marks(marks) => marks.iter().for_each(|mark| self.paint_mark(mark)),
@@ -48,9 +61,13 @@ impl Raster {
         self.size
     }
 
-    /// Red, green, blue and alpha (always 255) of every pixel.
+    /// Red, green, blue and alpha of every pixel.
     pub fn rgba(&self) -> &[u8] {
         self.pixels.as_flattened()
+    }
+
+    pub(crate) fn is_see_through(&self) -> bool {
+        self.is_see_through
     }
 
     pub(crate) fn pixels(&self) -> &[[u8; 4]] {
@@ -63,13 +80,17 @@ impl Raster {
     /// If it lies outside the picture.
     pub fn pixel(&self, x: u32, y: u32) -> Color {
         assert!(x < self.size[0] && y < self.size[1], "({x}, {y}) is outside the picture");
-        self.pixels[y as usize * self.size[0] as usize + x as usize].into()
+        straight(self.pixels[y as usize * self.size[0] as usize + x as usize]).into()
     }
 
     /// Writes a PNG file that carries `title` and `description` as text.
     pub fn write_png(&self, title: &str, description: &str, out: impl Write) -> io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.size[0], self.size[1]);
-        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_color(if self.is_see_through {
+            png::ColorType::Rgba
+        } else {
+            png::ColorType::Rgb
+        });
         for (keyword, text) in [("Title", title), ("Description", description)] {
             if !text.is_empty() {
                 encoder.add_itxt_chunk(keyword.to_owned(), text.replace('\0', " "))?;
@@ -80,7 +101,10 @@ impl Raster {
         let mut line = Vec::new();
         for row in self.pixels.chunks(self.size[0] as usize) {
             line.clear();
-            line.extend(row.iter().flat_map(|&[r, g, b, _]| [r, g, b]));
+            match self.is_see_through {
+                true => line.extend(row.iter().copied().flat_map(straight)),
+                false => line.extend(row.iter().flat_map(|&[r, g, b, _]| [r, g, b])),
+            }
             stream.write_all(&line)?;
         }
         stream.finish()?;
@@ -129,11 +153,23 @@ impl Raster {
 #[inline(always)]
 fn blend(pixel: &mut [u8; 4], color: Color, coverage: f32) {
     let share = (coverage * f32::from(color.a) * (256.0 / 255.0) + 0.5) as u32;
-    let (under, over) = (u32::from_le_bytes(*pixel), u32::from_le_bytes(color.to_array()));
-    // Red and blue share one multiplication.
-    let mix = |mask: u32| {
-        let half = (mask & 0x0001_0101) << 7;
-        (((under & mask) * (256 - share) + (over & mask) * share + half) >> 8) & mask
+    let under = u32::from_le_bytes(*pixel);
+    let over = u32::from_le_bytes(Color { a: 255, ..color }.to_array());
+    // Red and blue share one multiplication, and green and alpha another.
+    const PAIR: u32 = 0x00ff_00ff;
+    const HALVES: u32 = 0x0080_0080;
+    let mix = |shift: u32| {
+        let sums =
+            (under >> shift & PAIR) * (256 - share) + (over >> shift & PAIR) * share + HALVES;
+        (sums >> 8 & PAIR) << shift
     };
-    *pixel = (mix(0x00ff_00ff) | mix(0x0000_ff00) | 0xff00_0000).to_le_bytes();
+    *pixel = (mix(0) | mix(8)).to_le_bytes();
+}
+
+/// A pixel whose colour is no longer multiplied by its opacity, as files hold it.
+pub(crate) fn straight([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    let opacity = u32::from(a.max(1));
+    let [r, g, b] =
+        [r, g, b].map(|part| ((u32::from(part) * 255 + opacity / 2) / opacity).min(255) as u8);
+    [r, g, b, a]
 }

@@ -17,7 +17,11 @@ pub fn write_svg(frame: &Frame, mut out: impl Write) -> io::Result<()> {
             writeln!(out, "<{tag}>{}</{tag}>", Escaped(text))?;
         }
     }
-    writeln!(out, r#"<rect width="{width}" height="{height}" {}/>"#, fill(frame.background))?;
+    writeln!(
+        out,
+        r#"<rect width="{width}" height="{height}" {}/>"#,
+        fill(frame.tint.unwrap_or(frame.background))
+    )?;
     let mut glows = std::collections::HashSet::new();
     for layer in frame.layers() {
         match layer {

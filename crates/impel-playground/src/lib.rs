@@ -24,6 +24,7 @@ mod theme;
 mod world;
 
 pub use app::{Opening, Playground};
+pub use host::{Browsing, Host, Job, Sound};
 #[cfg(not(target_arch = "wasm32"))]
 pub use host::{Desktop, WindowError, run};
-pub use host::{Host, Job, Sound};
+pub use paint::graphics;

@@ -1,10 +1,17 @@
 //! What impel's own programs need, and no one else. Any release may change it.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use impel::params::Param;
 
-pub use crate::files::{AtomicFile, decode, write_file};
+#[cfg(not(target_family = "wasm"))]
+pub use crate::files::atomic::{AtomicFile, BUFFER_BYTES, Destination, write_file};
+pub use crate::files::decode;
+pub use crate::format::schema::to_json;
 pub use crate::format::{Section, Variant};
-use crate::{Error, Loader, Scene, format};
+pub use crate::references::{add_body, remove_body};
+use crate::{Error, Loader, Scene, Source, format, text};
 
 /// The keys at the top of a scene, such as `title`.
 pub fn top_keys() -> Vec<Param> {
@@ -30,4 +37,18 @@ pub fn entry_id(scene: &Scene, list: &str, index: usize) -> Option<u64> {
 pub fn error_at_line(message: &str, file: &str, text: &str, line: usize) -> Error {
     let start = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
     Error::new(message).at(file, text, start..text.len())
+}
+
+/// The files in memory that a scene names. Any others may be private, and must not be passed on.
+pub fn named_files(source: &Source) -> Vec<(String, Arc<[u8]>)> {
+    if source.files().contents().is_empty() {
+        return Vec::new();
+    }
+    let tree = text::tree::parse(source.name(), source.text());
+    tree.map(|tree| source.files().named_in(&tree)).unwrap_or_default()
+}
+
+/// Where the data files that have been read lie on disk.
+pub fn paths_read(source: &Source) -> Vec<PathBuf> {
+    source.files().contents().iter().filter_map(|(name, _)| source.files().path(name)).collect()
 }

@@ -39,7 +39,8 @@
 //! # Features
 //!
 //! `svg`, which is on by default, reads walls from drawings. `js` makes a WebAssembly module that
-//! uses wasm-bindgen smaller, by asking JavaScript to normalise the Unicode names in graphs.
+//! uses wasm-bindgen smaller, by asking JavaScript to decode and normalise text. It reads what is
+//! not Unicode as Windows-1252.
 
 mod error;
 mod files;
@@ -50,7 +51,8 @@ mod limits;
 mod load;
 mod loader;
 mod readers;
-mod save;
+mod references;
+mod saved;
 mod scene;
 mod spawn;
 mod text;

@@ -10,7 +10,7 @@ use crate::files::check_size;
 use crate::format::{self, FORMAT, Heading, Section, Shape, Variant};
 use crate::load::{self, Context, Fault, keys};
 use crate::text::{Locator, tree};
-use crate::{AnyWorld, Limits, Result, Scene, Source};
+use crate::{AnyWorld, Limits, Result, Scene, Source, saved};
 
 /// The tables of impel's own programs, which a loader that was not told of them lets pass.
 const HOST_TABLES: [&str; 3] = ["view", "sound", "toy"];
@@ -166,16 +166,18 @@ impl Loader {
     /// a size past the [`Limits`].
     pub fn load(&self, source: &Source) -> Result<Scene> {
         let tree = self.parse(source)?;
+        let report = |fault: Fault| fault.report(&Locator::new(source, &tree));
+        let dimensions = self.check_outline(&tree).map_err(|error| report(error.into()))?;
+        let source =
+            &saved::carried::unpack(source, &tree).map_err(|error| report(error.into()))?;
         let mut context = Context::new(source.files(), self.limits);
-        let built = self.check_outline(&tree).map_err(Fault::from).and_then(|dimensions| {
-            Ok(match dimensions {
-                2 => load::world(&tree, self.registry(), &mut context)
-                    .map(|(world, made)| (AnyWorld::Two(world), made))?,
-                _ => load::world(&tree, self.registry(), &mut context)
-                    .map(|(world, made)| (AnyWorld::Three(world), made))?,
-            })
-        });
-        let (world, made) = built.map_err(|fault| fault.report(&Locator::new(source, &tree)))?;
+        let built = match dimensions {
+            2 => load::world(&tree, self.registry(), &mut context)
+                .map(|(world, made)| (AnyWorld::Two(world), made)),
+            _ => load::world(&tree, self.registry(), &mut context)
+                .map(|(world, made)| (AnyWorld::Three(world), made)),
+        };
+        let (world, made) = built.map_err(report)?;
         Ok(Scene {
             world,
             made: Arc::new(made),
@@ -224,6 +226,7 @@ impl Loader {
     pub(crate) fn parse(&self, source: &Source) -> Result<Value> {
         check_size(source.name(), source.text().len() as u64, self.limits.file_bytes)?;
         tree::parse(source.name(), source.text())
+            .map_err(|error| saved::explain_cut(error, source.text()))
     }
 
     /// Checks all but the tables that make the world, and returns the number of dimensions.
@@ -234,6 +237,7 @@ impl Loader {
             let message = format!("this scene is in format {newer}, and this impel reads {FORMAT}");
             return Err(impel::Error::invalid(message).with_help("update impel").at("format"));
         }
+        saved::check_whole(tree)?;
         let top_keys = format::top_keys();
         let hosts = self.tables.iter().map(|table| table.section).chain(HOST_TABLES);
         let mut names: Vec<_> = top_keys.iter().map(|key| key.name).chain(format::OWN).collect();

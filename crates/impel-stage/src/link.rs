@@ -10,6 +10,7 @@
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use impel_scene::internal::named_files;
 use impel_scene::{Error, Files, Source};
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
@@ -23,7 +24,7 @@ const LONGEST_NAME: usize = 1024;
 
 /// The fragment, without its `#`, of a link to `scene` and the data files that it names.
 pub fn write(scene: &Source) -> Result<String, Error> {
-    let fragment = pack(&scene.clone().with_files(named_files(scene)))?;
+    let fragment = pack_with(scene, &named_files(scene))?;
     check_length(&fragment).map_err(|error| error.with_help("save it, and send the files"))?;
     Ok(fragment)
 }
@@ -45,13 +46,15 @@ pub fn read(fragment: &str) -> Result<Source, Error> {
 
 /// Whether links to these would be the same.
 pub fn is_same(a: &Source, b: &Source) -> bool {
-    (a.name(), a.text()) == (b.name(), b.text())
-        && named_files(a).contents() == named_files(b).contents()
+    (a.name(), a.text()) == (b.name(), b.text()) && named_files(a) == named_files(b)
 }
 
 /// As [`write()`], but with every file, and too long for a URL if need be.
 pub fn pack(scene: &Source) -> Result<String, Error> {
-    let files = scene.files().contents();
+    pack_with(scene, &scene.files().contents())
+}
+
+fn pack_with(scene: &Source, files: &[(String, Arc<[u8]>)]) -> Result<String, Error> {
     let mut fields = vec![scene.name().as_bytes(), scene.text().as_bytes()];
     fields.extend(files.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]));
     if fields.iter().map(|field| 4 + field.len()).sum::<usize>() > MOST_BYTES {
@@ -97,17 +100,6 @@ pub fn unpack(packed: &str) -> Result<Source, Error> {
         utf8(name).map(|name| files.with(name, *bytes))
     })?;
     Ok(Source::new(utf8(name)?, utf8(text)?).with_files(files))
-}
-
-/// Leaves out a file that the scene no longer names, which its author may not mean to publish.
-fn named_files(scene: &Source) -> Files {
-    let is_named = |(path, _): &(String, Arc<[u8]>)| {
-        // Only a plain name is sure to be in the text as it is, with no escapes.
-        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        scene.text().contains(name) || !name.is_ascii() || name.contains('"')
-    };
-    let named = scene.files().contents().into_iter().filter(is_named);
-    named.fold(Files::new(), |files, (name, bytes)| files.with(name, bytes))
 }
 
 fn check_length(fragment: &str) -> Result<(), Error> {

@@ -2,10 +2,11 @@
 //! it, so those crates depend on one exact version of this one.
 
 pub use crate::params::derived;
+pub use crate::world::{COUNT_LIMIT, Series};
 
 use crate::forces::ForceOptions;
 use crate::params::{Param, Params, Value};
-use crate::{Body, BodyId, BodyKey, Error, Result, World};
+use crate::{AppliedForce, Body, BodyId, BodyKey, Error, Result, World};
 
 /// The error for a required key that a table lacks.
 pub fn missing(key: &str) -> Error {
@@ -27,6 +28,21 @@ pub fn add_body_with_id<const D: usize>(
     world.add_body_with_id(id, body)
 }
 
+/// The ids that are in use in a series, in order, and the id that the next will get.
+pub fn ids<const D: usize>(world: &World<D>, series: Series) -> (Vec<u64>, u64) {
+    world.ids(series)
+}
+
+/// Makes the next id of a series at least `least`, as when a saved world is rebuilt.
+pub fn skip_ids<const D: usize>(world: &mut World<D>, series: Series, least: u64) {
+    world.skip_ids(series, least);
+}
+
+/// A `#[param(skip)]` field of a force that may hold data, which its description lacks.
+pub fn undescribed<const D: usize>(force: &AppliedForce<D>) -> Option<&'static str> {
+    force.force.undescribed_field()
+}
+
 /// What has been declared or referred to, but names no body now. A copy of the world that is built
 /// from descriptions must [`declare`](World::declare) these first.
 pub fn declared<const D: usize>(world: &World<D>) -> impl Iterator<Item = &BodyKey> {
@@ -40,7 +56,7 @@ pub fn hidden_state<const D: usize>(world: &World<D>) -> Value {
 }
 
 /// Gives a world the [`hidden_state`] of another. It must have been given the same contents in the
-/// same order, and the bodies the same ids. Entries for bodies and forces that it lacks are passed
+/// same order, with the same ids. Entries for bodies and forces that it lacks are passed
 /// over, so a saved scene can be edited.
 pub fn restore<const D: usize>(world: World<D>, state: &Value) -> Result<World<D>> {
     world.restored(state)

@@ -4,8 +4,9 @@ import { element } from "./dom.js";
 import { markRunning, wasCutOff } from "./drafts.js";
 import { acceptFiles } from "./files.js";
 import { fetchModule, hideSplash, showFailure } from "./loading.js";
+import { offerDrafts } from "./offer.js";
 import { Page } from "./page.js";
-import instantiate, { type App, start } from "./wasm/playground.js";
+import instantiate, { type App, hasShortcut, start } from "./wasm/playground.js";
 
 const canvas = element("canvas", HTMLCanvasElement);
 
@@ -23,7 +24,9 @@ async function main(): Promise<void> {
   for (const gesture of ["pointerdown", "pointerup", "touchend", "keydown"]) {
     addEventListener(gesture, () => wakeSound(page), { capture: true });
   }
-  canvas.addEventListener("keydown", claimShortcut);
+  // Not on the canvas alone: what is typed in a field goes to a hidden input.
+  addEventListener("keydown", claimShortcut, { capture: true });
+  offerDrafts(page.drafts, false);
   hideSplash();
   canvas.focus();
 }
@@ -58,9 +61,10 @@ function guardWork(app: App, page: Page): void {
   });
 }
 
-/** Keeps the browser from also acting on the playground's shortcuts. eframe claims the others. */
+/** Keeps the browser from also acting on the playground's shortcuts. */
 function claimShortcut(event: KeyboardEvent): void {
-  if ((event.ctrlKey || event.metaKey) && /^[1-5egkmy]$/i.test(event.key)) event.preventDefault();
+  const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey;
+  if (isCommand && hasShortcut(event.key, event.shiftKey)) event.preventDefault();
 }
 
 function stop(cause: string): void {

@@ -3,6 +3,7 @@
 
 import { element, setText } from "./dom.js";
 import { Drafts } from "./drafts.js";
+import { offerDrafts } from "./offer.js";
 import { Speaker } from "./speaker.js";
 import type { App } from "./wasm/playground.js";
 
@@ -53,8 +54,12 @@ export class Page {
     setText(element("alt-text", HTMLElement), altText);
   }
 
-  keep(saved: string | undefined, unsaved: string | undefined): void {
-    this.drafts.keep(saved, unsaved);
+  keep(title: string, saved: string | undefined, unsaved: string | undefined): void {
+    this.drafts.keep(title, saved, unsaved);
+  }
+
+  offerDrafts(): void {
+    offerDrafts(this.drafts, true);
   }
 
   loadSample(instrument: number, samples: Float32Array, rate: number, pitch: number): void {

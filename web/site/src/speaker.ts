@@ -6,6 +6,7 @@ import { PROCESSOR, type Recording, type Sound } from "./messages.js";
 type Send = (message: Recording | Sound) => void;
 
 const hint = element("sound-hint", HTMLElement);
+const { audioSession } = navigator as { audioSession?: { type: string } };
 
 export class Speaker {
   #context: AudioContext | undefined;
@@ -28,6 +29,9 @@ export class Speaker {
 
   /** Returns why it cannot be heard, if so. */
   play(sound: Sound): string | undefined {
+    // iOS mutes any other kind with its ring switch. It stops the user's music, so only a scene with
+    // sound asks for it.
+    if (audioSession && audioSession.type !== "playback") audioSession.type = "playback";
     hint.hidden = this.#context !== undefined || this.#problem !== undefined;
     if (this.#context?.state === "running") this.#send?.(sound);
     return this.#problem;

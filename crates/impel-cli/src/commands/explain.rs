@@ -1,14 +1,16 @@
 //! `impel explain`
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use impel::{BodyView, Explanation, Vector, World};
+use serde::Serialize;
 
 use crate::failure::Failure;
 use crate::options::{Length, SceneArgs, with_world};
 use crate::output::Output;
 use crate::progress::Progress;
-use crate::records::Line;
+use crate::records::json;
 
 /// The most bodies in a table, unless they were picked.
 const SHOWN: usize = 20;
@@ -62,7 +64,7 @@ fn explain<const D: usize>(world: &World<D>, args: &Args, out: &mut Output) -> R
         args.body.is_empty() || args.body.iter().any(|name| is_called(*body, name))
     };
     let bodies = world.bodies().filter(picked);
-    let explanation = world.explain().map_err(Failure::run)?;
+    let explanation = Progress::during("explaining", || world.explain()).map_err(Failure::run)?;
     if args.json {
         return Ok(write_json(out, &explanation, bodies)?);
     }
@@ -81,27 +83,37 @@ fn explain<const D: usize>(world: &World<D>, args: &Args, out: &mut Output) -> R
     }
 }
 
+#[derive(Serialize)]
+struct Explained<'a> {
+    id: u64,
+    name: Option<Cow<'a, str>>,
+    #[serde(serialize_with = "json::as_members")]
+    forces: Vec<(&'a str, Vec<f32>)>,
+    total: Vec<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    torque: Option<f32>,
+}
+
+/// Writes a body to a line, as it goes.
 fn write_json<'a, const D: usize>(
     out: &mut Output,
     explanation: &Explanation<D>,
     bodies: impl Iterator<Item = BodyView<'a, D>>,
 ) -> io::Result<()> {
     write!(out, "{{\"step\":{},\"bodies\":[", explanation.step())?;
-    let mut line = Line::default();
     for (index, body) in bodies.enumerate() {
         let id = body.id();
-        line.clear().raw(if index > 0 { ",\n" } else { "\n" }).raw("{\"id\":").integer(id.number());
-        line.raw(",\"name\":").json_text(body.name().as_deref()).raw(",\"forces\":{");
-        for (index, (name, force)) in explanation.forces_on(id).enumerate() {
-            line.raw(if index > 0 { "," } else { "" }).json_text(Some(name));
-            line.raw(":").json_vector(without_negative_zeros(force));
-        }
-        line.raw("},\"total\":")
-            .json_vector(without_negative_zeros(explanation.total(id).unwrap_or_default()));
-        if let Some(torque) = explanation.torque(id).filter(|&torque| torque != 0.0) {
-            line.raw(",\"torque\":").json_number(torque);
-        }
-        out.write_all(line.raw("}").bytes())?;
+        let forces =
+            explanation.forces_on(id).map(|(name, force)| (name, without_negative_zeros(force)));
+        let explained = Explained {
+            id: id.number(),
+            name: body.name(),
+            forces: forces.collect(),
+            total: without_negative_zeros(explanation.total(id).unwrap_or_default()),
+            torque: explanation.torque(id).filter(|&torque| torque != 0.0),
+        };
+        out.write_all(if index > 0 { b",\n" } else { b"\n" })?;
+        json::write(&mut *out, &explained)?;
     }
     writeln!(out, "\n]}}")
 }
@@ -142,8 +154,8 @@ fn write_table<const D: usize>(
     }
 }
 
-fn without_negative_zeros<const D: usize>(force: Vector<D>) -> [f32; D] {
-    force.to_array().map(|part| part + 0.0)
+fn without_negative_zeros<const D: usize>(force: Vector<D>) -> Vec<f32> {
+    force.to_array().map(|part| part + 0.0).into()
 }
 
 /// Five significant digits.

@@ -32,7 +32,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
     };
     let osc = args.osc.as_deref().map(impel_audio::OscOut::connect).transpose();
     let osc = osc.map_err(|error| Failure::input(format!("--osc: {error}")))?;
-    impel_playground::run(opening, osc).map_err(|cause| no_window(cause, &args))
+    let problem = opening.problem().cloned();
+    // With no window to mend it in, the scene's error is what matters.
+    impel_playground::run(opening, osc)
+        .map_err(|cause| problem.map_or_else(|| no_window(cause, &args), Failure::from))
 }
 
 #[cfg(not(feature = "playground"))]

@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         )));
     }
     let mut stage = args.scene.stage()?;
-    refuse_clashes(&[&args.output], None, stage.source())?;
+    refuse_clashes(&[&args.output], None, &args.scene.scene, &stage)?;
     let skipped = (args.skip * stage.rate()).round() as u64;
     let steps = args.length.steps(&stage, SECONDS);
     let is_whole_replay = stage.replay_steps() == Some(steps);
@@ -118,13 +118,15 @@ fn write_still(
     let mut output = Output::create(path)?;
     advance(&mut stage, steps)?;
     stage.drift().iter().for_each(warn);
-    let mut frame = Frame::default();
-    stage.draw(shot, &mut frame);
-    frame.description = stage.describe();
-    match format {
-        Format::Svg => write_svg(&frame, &mut output)?,
-        _ => Raster::of(&frame).write_png(&frame.title, &frame.description, &mut output)?,
-    }
+    Progress::during("drawing", || {
+        let mut frame = Frame::default();
+        stage.draw(shot, &mut frame);
+        frame.description = stage.describe();
+        match format {
+            Format::Svg => write_svg(&frame, &mut output),
+            _ => Raster::of(&frame).write_png(&frame.title, &frame.description, &mut output),
+        }
+    })?;
     output.commit()
 }
 

@@ -8,7 +8,7 @@ use impel_stage::Stage;
 
 use crate::failure::{Failure, warn};
 use crate::options::{Length, SceneArgs, with_world};
-use crate::output::{Output, refuse_clashes};
+use crate::output::{Output, STDOUT, refuse_clashes};
 use crate::progress::Progress;
 use crate::records::{Events, Format, States, Totals};
 use crate::sound::{Broadcast, OscArgs};
@@ -46,15 +46,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let path = args.output.as_deref().unwrap_or(Path::new("-"));
+    let path = args.output.as_deref().unwrap_or(Path::new(STDOUT));
     let format = args.format.map_or_else(|| Format::of(path), Ok)?;
-    if format == Format::Npy && path == Path::new("-") {
+    if format == Format::Npy && path == STDOUT {
         return Err(Failure::input("the npy format needs a file: give -o"));
     }
+    if args.save.as_ref().is_some_and(|save| save.extension().is_some_and(|end| end == "replay")) {
+        return Err(Failure::input("`--save` writes a scene, not a replay; end the name in .toml"));
+    }
     let mut stage = args.scene.stage()?;
-    let data = [&args.output, &args.events, &args.summary, &args.totals];
-    let data: Vec<&Path> = data.into_iter().filter_map(Option::as_deref).collect();
-    refuse_clashes(&data, args.save.as_deref(), stage.source())?;
+    let data = [&args.events, &args.summary, &args.totals].into_iter().filter_map(Option::as_deref);
+    let data: Vec<&Path> = [path].into_iter().chain(data).collect();
+    refuse_clashes(&data, args.save.as_deref(), &args.scene.scene, &stage)?;
     let mut osc = args.osc.connect(&stage)?;
 
     let open = |path: &Option<PathBuf>| path.as_deref().map(Output::create).transpose();
@@ -62,21 +65,27 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let dimensions = stage.scene().world().dimensions();
     let mut events = open(&args.events)?.map(Events::new);
     let mut totals = open(&args.totals)?.map(|out| Totals::new(out, dimensions)).transpose()?;
-    let mut states = States::new(Output::create(path)?, format, dimensions)?;
+    let mut states = States::create(path, format, dimensions)?;
 
     let steps = args.length.steps(&stage, 10.0);
     let scrolls = args.output.is_none() && args.every.is_some() && io::stdout().is_terminal();
     let mut progress = if scrolls { Progress::hidden() } else { Progress::new(steps) };
-    let mut write_step = |stage: &Stage| {
-        with_world!(stage, world => {
-            totals.iter_mut().try_for_each(|totals| totals.write(world))?;
-            states.write(world)
-        })
-    };
     let mut stepping = Duration::ZERO;
     for step in 0..steps {
         if args.every.is_some_and(|every| step == 0 || stage.steps() % every == 0) {
-            write_step(&stage)?;
+            write_step(&stage, &mut states, totals.as_mut())?;
+        }
+        let others = [
+            events.as_ref().map(Events::output),
+            totals.as_ref().map(Totals::output),
+            summary.as_ref(),
+            save.as_ref(),
+        ];
+        if states.output().is_closed()
+            && others.into_iter().flatten().all(Output::is_closed)
+            && osc.is_none()
+        {
+            return Ok(());
         }
         let started = Instant::now();
         stage.step().map_err(Failure::run)?;
@@ -88,26 +97,30 @@ pub fn run(args: Args) -> Result<(), Failure> {
     drop(progress);
     osc.into_iter().try_for_each(Broadcast::finish)?;
     stage.drift().iter().for_each(warn);
-    let last_step = write_step(&stage);
+    write_step(&stage, &mut states, totals.as_mut())?;
 
     if let Some(out) = &mut summary {
         writeln!(out, "{}", summarise(&stage, steps, stepping))?;
     }
     if let Some(out) = &mut save {
-        out.write_all(stage.save().map_err(Failure::run)?.as_bytes())?;
+        out.write_all(
+            Progress::during("saving", || stage.save()).map_err(Failure::run)?.as_bytes(),
+        )?;
     }
     let events = events.map(Events::finish).transpose()?;
+    let totals = totals.map(Totals::finish).transpose()?;
     let mut outputs: Vec<_> =
-        [events, totals.map(Totals::finish), summary, save].into_iter().flatten().collect();
-    // The run is complete, so a reader that wanted only the first rows costs it no other file.
-    match last_step.and_then(|()| states.finish()).and_then(|mut out| out.flush().map(|()| out)) {
-        Ok(out) => outputs.push(out),
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
-        Err(error) => return Err(error.into()),
-    }
+        [Some(states.finish()?), events, totals, summary, save].into_iter().flatten().collect();
     // Everything is on the disk before anything is replaced.
     outputs.iter_mut().try_for_each(Output::flush)?;
     outputs.into_iter().try_for_each(Output::commit)
+}
+
+fn write_step(stage: &Stage, states: &mut States, totals: Option<&mut Totals>) -> io::Result<()> {
+    with_world!(stage, world => {
+        totals.into_iter().try_for_each(|totals| totals.write(world))?;
+        states.write(world)
+    })
 }
 
 fn summarise(stage: &Stage, steps: u64, stepping: Duration) -> serde_json::Value {

@@ -1,11 +1,12 @@
 //! Events as JSON lines, in order of time.
 
-use std::io::{self, Write};
+use std::io;
 
 use impel::params::Value;
+use impel_scene::internal::to_json;
 use impel_stage::Stage;
 
-use super::Line;
+use super::json;
 use crate::options::with_world;
 use crate::output::Output;
 
@@ -13,12 +14,11 @@ pub struct Events {
     out: Output,
     /// Not written yet. A note that waits for its beat lies beyond the step that made it.
     waiting: Vec<(f64, Value)>,
-    line: Line,
 }
 
 impl Events {
     pub fn new(out: Output) -> Self {
-        Self { out, waiting: Vec::new(), line: Line::default() }
+        Self { out, waiting: Vec::new() }
     }
 
     /// Takes the events of the step just made.
@@ -43,6 +43,10 @@ impl Events {
         self.write_until(stage.time())
     }
 
+    pub fn output(&self) -> &Output {
+        &self.out
+    }
+
     pub fn finish(mut self) -> io::Result<Output> {
         self.write_until(f64::INFINITY)?;
         Ok(self.out)
@@ -52,7 +56,7 @@ impl Events {
         self.waiting.sort_by(|a, b| a.0.total_cmp(&b.0));
         let due = self.waiting.partition_point(|(time, _)| *time <= now);
         for (_, event) in self.waiting.drain(..due) {
-            self.out.write_all(self.line.clear().json(&event).raw("\n").bytes())?;
+            json::write_line(&mut self.out, &to_json(&event))?;
         }
         Ok(())
     }

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 use impel::{BodyView, World};
+use serde::Serialize;
 
-use super::{Line, npy};
+use super::{Csv, json, npy};
 use crate::failure::Failure;
 use crate::output::Output;
 
@@ -40,94 +41,117 @@ impl Format {
 }
 
 pub struct States {
-    out: Output,
-    format: Format,
+    writer: Writer,
     /// The names of the columns that [`motion`] gives.
     columns: [&'static str; 6],
-    rows: u64,
-    line: Line,
     flushed: Instant,
 }
 
+enum Writer {
+    Csv(Box<Csv>),
+    Jsonl(Output),
+    Npy { out: Output, rows: u64 },
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    step: u64,
+    time: f32,
+    id: u64,
+    name: Option<&'a str>,
+    group: Option<&'a str>,
+    #[serde(flatten, serialize_with = "json::as_members")]
+    motion: [(&'static str, f32); 6],
+}
+
 impl States {
-    pub fn new(out: Output, format: Format, dimensions: usize) -> io::Result<Self> {
+    pub fn create(path: &Path, format: Format, dimensions: usize) -> Result<Self, Failure> {
         let columns = match dimensions {
             2 => ["x", "y", "vx", "vy", "angle", "spin"],
             _ => ["x", "y", "z", "vx", "vy", "vz"],
         };
-        let mut states =
-            Self { out, format, columns, rows: 0, line: Line::default(), flushed: Instant::now() };
-        match format {
-            Format::Csv => writeln!(states.out, "step,time,id,name,group,{}", columns.join(","))?,
-            Format::Jsonl => {}
-            Format::Npy => states.write_npy_header()?,
-        }
-        Ok(states)
+        let headings = ["step", "time", "id", "name", "group"].into_iter().chain(columns);
+        let writer = match format {
+            Format::Csv => Writer::Csv(Csv::new(Output::create(path)?, headings)?.into()),
+            Format::Jsonl => Writer::Jsonl(Output::create(path)?),
+            Format::Npy => {
+                let mut out = Output::drafted(path)?;
+                write_npy_header(&mut out, columns, 0)?;
+                Writer::Npy { out, rows: 0 }
+            }
+        };
+        Ok(Self { writer, columns, flushed: Instant::now() })
     }
 
     pub fn write<const D: usize>(&mut self, world: &World<D>) -> io::Result<()> {
+        if self.output().is_closed() {
+            return Ok(());
+        }
         let (step, time) = (world.steps(), world.time());
         let mut groups = String::new();
         for body in world.bodies() {
             let (id, motion) = (body.id().number(), motion(body));
-            let line = self.line.clear();
             groups.clear();
             for (index, group) in body.groups().iter().enumerate() {
                 groups.extend([if index > 0 { " " } else { "" }, group]);
             }
-            match self.format {
-                Format::Csv => {
-                    line.integer(step).raw(",").number(time as f32).raw(",").integer(id).raw(",");
-                    line.csv_text(&body.name().unwrap_or_default()).raw(",").csv_text(&groups);
-                    for number in motion {
-                        line.raw(",").number(number);
-                    }
-                    line.raw("\n");
+            match &mut self.writer {
+                Writer::Csv(csv) => {
+                    csv.integer(step)?;
+                    csv.number(time as f32)?;
+                    csv.integer(id)?;
+                    csv.text(&body.name().unwrap_or_default())?;
+                    csv.text(&groups)?;
+                    motion.into_iter().try_for_each(|number| csv.number(number))?;
+                    csv.end_row()?;
                 }
-                Format::Jsonl => {
-                    line.raw("{\"step\":").integer(step).raw(",\"time\":").number(time as f32);
-                    line.raw(",\"id\":")
-                        .integer(id)
-                        .raw(",\"name\":")
-                        .json_text(body.name().as_deref());
-                    line.raw(",\"group\":")
-                        .json_text(Some(&*groups).filter(|text| !text.is_empty()));
-                    for (column, number) in self.columns.iter().zip(motion) {
-                        line.raw(",\"").raw(column).raw("\":").json_number(number);
-                    }
-                    line.raw("}\n");
+                Writer::Jsonl(out) => {
+                    let name = body.name();
+                    let group = Some(&*groups).filter(|text| !text.is_empty());
+                    let motion = std::array::from_fn(|at| (self.columns[at], motion[at]));
+                    let row =
+                        Row { step, time: time as f32, id, name: name.as_deref(), group, motion };
+                    json::write_line(out, &row)?;
                 }
-                Format::Npy => {
-                    line.binary(&step.to_le_bytes())
-                        .binary(&time.to_le_bytes())
-                        .binary(&id.to_le_bytes());
-                    for number in motion {
-                        line.binary(&number.to_le_bytes());
-                    }
+                Writer::Npy { out, rows } => {
+                    out.write_all([step, time.to_bits(), id].map(u64::to_le_bytes).as_flattened())?;
+                    out.write_all(motion.map(f32::to_le_bytes).as_flattened())?;
+                    *rows += 1;
                 }
             }
-            self.out.write_all(line.bytes())?;
-            self.rows += 1;
         }
         if self.flushed.elapsed() > LATENCY {
-            self.out.flush()?;
+            match &mut self.writer {
+                Writer::Csv(csv) => csv.flush()?,
+                Writer::Jsonl(out) | Writer::Npy { out, .. } => out.flush()?,
+            }
             self.flushed = Instant::now();
         }
         Ok(())
     }
 
-    pub fn finish(mut self) -> io::Result<Output> {
-        if self.format == Format::Npy {
-            self.write_npy_header()?;
+    pub fn output(&self) -> &Output {
+        match &self.writer {
+            Writer::Csv(csv) => csv.output(),
+            Writer::Jsonl(out) | Writer::Npy { out, .. } => out,
         }
-        Ok(self.out)
     }
 
-    fn write_npy_header(&mut self) -> io::Result<()> {
-        let mut fields = vec![("step", "<i8"), ("time", "<f8"), ("id", "<i8")];
-        fields.extend(self.columns.map(|column| (column, "<f4")));
-        npy::write_header(&mut self.out, &fields, self.rows)
+    pub fn finish(self) -> io::Result<Output> {
+        match self.writer {
+            Writer::Csv(csv) => csv.finish(),
+            Writer::Jsonl(out) => Ok(out),
+            Writer::Npy { mut out, rows } => {
+                write_npy_header(&mut out, self.columns, rows).map(|()| out)
+            }
+        }
     }
+}
+
+fn write_npy_header(out: &mut Output, columns: [&str; 6], rows: u64) -> io::Result<()> {
+    let mut fields = vec![("step", "<i8"), ("time", "<f8"), ("id", "<i8")];
+    fields.extend(columns.map(|column| (column, "<f4")));
+    npy::write_header(out, &fields, rows)
 }
 
 fn motion<const D: usize>(body: BodyView<'_, D>) -> [f32; 6] {

@@ -1,43 +1,42 @@
 //! Energy and momentum for each written step, as CSV.
 
-use std::io::{self, Write};
+use std::io;
 
 use impel::World;
 
-use super::Line;
+use super::Csv;
 use crate::output::Output;
 
-pub struct Totals {
-    out: Output,
-    line: Line,
-}
+pub struct Totals(Csv);
 
 impl Totals {
-    pub fn new(mut out: Output, dimensions: usize) -> io::Result<Self> {
+    pub fn new(out: Output, dimensions: usize) -> io::Result<Self> {
+        let shared = "step,time,bodies,kinetic,elastic,potential,energy,momentum_x,momentum_y";
         let momenta = match dimensions {
             2 => "angular_momentum",
             _ => "momentum_z,angular_momentum_x,angular_momentum_y,angular_momentum_z",
         };
-        writeln!(
-            out,
-            "step,time,bodies,kinetic,elastic,potential,energy,momentum_x,momentum_y,{momenta}"
-        )?;
-        Ok(Self { out, line: Line::default() })
+        Csv::new(out, shared.split(',').chain(momenta.split(','))).map(Self)
     }
 
     pub fn write<const D: usize>(&mut self, world: &World<D>) -> io::Result<()> {
         let totals = world.totals().map_err(io::Error::other)?;
         let energies = [totals.kinetic, totals.elastic, totals.potential, totals.energy()];
         let angular = &totals.angular_momentum[if D == 2 { 2 } else { 0 }..];
-        let line = self.line.clear().integer(world.steps()).raw(",").number(world.time() as f32);
-        line.raw(",").integer(world.body_count() as u64);
+        self.0.integer(world.steps())?;
+        self.0.number(world.time() as f32)?;
+        self.0.integer(world.body_count() as u64)?;
         for &number in energies.iter().chain(&totals.momentum).chain(angular) {
-            line.raw(",").number(number);
+            self.0.number(number)?;
         }
-        self.out.write_all(line.raw("\n").bytes())
+        self.0.end_row()
     }
 
-    pub fn finish(self) -> Output {
-        self.out
+    pub fn output(&self) -> &Output {
+        self.0.output()
+    }
+
+    pub fn finish(self) -> io::Result<Output> {
+        self.0.finish()
     }
 }

@@ -8,13 +8,17 @@ use std::thread::{self, JoinHandle};
 
 use impel_scene::Error;
 
-use crate::failure::Failure;
+use crate::failure::{Failure, warn};
 
 /// Video encoders and their settings, best first. Some systems leave out the first two.
 const ENCODERS: [(&str, [&str; 2]); 3] =
-    [("libx264", ["-crf", "18"]), ("libopenh264", ["-b:v", "8M"]), ("mpeg4", ["-q:v", "2"])];
+    [("libx264", ["-crf", "18"]), ("libopenh264", ["-b:v", "8M"]), (LAST_RESORT, ["-q:v", "2"])];
 /// Players want even sides and 4:2:0 colour, and guess the colour space unless they are told.
-const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p";
+/// Since version 7, ffmpeg takes that from the frames, and not from the encoder's flags.
+const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
+                       setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709";
+/// The one of [`ENCODERS`] that does not make H.264.
+const LAST_RESORT: &str = "mpeg4";
 
 pub struct Ffmpeg {
     encoder: (&'static str, [&'static str; 2]),
@@ -44,7 +48,23 @@ impl Ffmpeg {
         let encoder = ENCODERS.into_iter().find(|(name, _)| has(*name));
         let none =
             "`ffmpeg -encoders` lists no video encoder for MP4: libx264, libopenh264 or mpeg4";
-        Ok(Self { encoder: encoder.ok_or_else(|| Failure::run(none))? })
+        let encoder = encoder.ok_or_else(|| Failure::run(none))?;
+        if encoder.0 == LAST_RESORT {
+            let outcome = "this ffmpeg cannot make H.264, so the film is MPEG-4 part 2, which browsers do not play";
+            warn(
+                Error::new(outcome).with_help("install an ffmpeg that has libx264 or libopenh264"),
+            );
+        }
+        Ok(Self { encoder })
+    }
+
+    /// Reads a film back, since some versions meet a full disk and still exit with 0.
+    pub fn check_whole(&self, film: &Path) -> Result<(), Failure> {
+        let mut command = Command::new("ffmpeg");
+        command.args(["-nostdin", "-xerror", "-f", "mp4", "-i"]).arg(file(film));
+        let read = command.args(["-c", "copy", "-f", "null", "-"]).output().map_err(cannot_run)?;
+        let fault = "ffmpeg cannot read back the film that it wrote; the disk may be full";
+        read.status.success().then_some(()).ok_or_else(|| Failure::run(fault))
     }
 
     pub fn start(&self, job: &Job<'_>) -> Result<Encoder, Failure> {
@@ -63,7 +83,7 @@ impl Ffmpeg {
         command.args(["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"]);
         let title: String = job.title.chars().filter(|c| !c.is_control()).take(250).collect();
         command.args(["-metadata", &format!("title={title}")]);
-        command.args(["-movflags", "+faststart", "-f", "mp4"]).arg(file(job.output));
+        command.args(["-movflags", "+faststart+write_colr", "-f", "mp4"]).arg(file(job.output));
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
 
         let mut child = command.spawn().map_err(cannot_run)?;
@@ -94,8 +114,7 @@ impl Encoder {
     fn wait(&mut self) -> Result<(), Failure> {
         let status = self.child.wait().map_err(cannot_run)?;
         let said = self.complaints.take().and_then(|thread| thread.join().ok()).unwrap_or_default();
-        // Some versions report a full disk and still exit with 0.
-        if status.success() && !said.contains("Error writing trailer") {
+        if status.success() {
             return Ok(());
         }
         let first_lines: Vec<&str> = said.lines().take(5).collect();

@@ -12,12 +12,12 @@ use crate::progress::Progress;
 /// Writes `film`, which is `steps` steps long at `fps` frames a second, with its sound if any.
 pub fn write_mp4(mut film: Film, steps: u64, fps: f64, path: &Path) -> Result<(), Failure> {
     let ffmpeg = Ffmpeg::find()?;
-    let out = Output::create(path)?;
-    let draft = out.draft().ok_or_else(|| Failure::input("an MP4 needs a regular file"))?;
+    let out = Output::drafted(path)?;
+    let draft = out.draft().expect("it is drafted");
 
     // There is one pipe, for the pictures, so the sound is made first from a copy of the run. It
     // goes in a second draft that is never committed, and so is deleted however this ends.
-    let mut sound = film.stage().has_sound().then(|| Output::create(path)).transpose()?;
+    let mut sound = film.stage().has_sound().then(|| Output::drafted(path)).transpose()?;
     if let Some(sound) = &mut sound {
         wav::record(&mut film.stage().clone(), steps, sound)?;
     }
@@ -32,11 +32,12 @@ pub fn write_mp4(mut film: Film, steps: u64, fps: f64, path: &Path) -> Result<()
     let mut frame = Frame::default();
     let (mut raster, mut progress) = (Raster::default(), Progress::new(steps));
     while film.next_with(&mut frame, |_| progress.step()).map_err(Failure::run)? {
-        raster.paint(&frame);
+        raster.paint_opaque(&frame);
         encoder.write(raster.rgba())?;
     }
     drop(progress);
     encoder.finish()?;
+    ffmpeg.check_whole(draft)?;
     film.stage().drift().iter().for_each(warn);
     out.commit()
 }

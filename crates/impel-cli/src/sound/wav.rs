@@ -9,7 +9,7 @@ use crate::output::Output;
 
 pub fn write_wav(mut stage: Stage, steps: u64, path: &Path) -> Result<(), Failure> {
     require_sound(&stage)?;
-    let mut out = Output::create(path)?;
+    let mut out = Output::drafted(path)?;
     record(&mut stage, steps, &mut out)?;
     stage.drift().iter().for_each(warn);
     out.commit()

@@ -70,6 +70,28 @@ fn the_schema_and_completions_know_the_whole_program() {
     assert!(folder.impel("completions bash").contains("--summary"));
 }
 
+#[test]
+#[ignore = "needs Python with jsonschema"]
+fn every_built_in_scene_and_its_saved_world_pass_the_schema() {
+    let folder = Folder::with_scene("[[force]]\nkind = 'drag'\nradius = 1");
+    folder.write("schema.json", folder.impel("schema"));
+    for name in impel_stage::gallery() {
+        folder.impel(&format!("new {name}.toml --from {name}"));
+    }
+    for name in ["pong", "soundrop", "instrument", "walker", "patrol"] {
+        folder.impel(&format!("run {name} --steps 9 --save saved-{name}.toml"));
+    }
+    let script = "import glob, json, jsonschema, tomllib
+schema = jsonschema.Draft7Validator(json.load(open('schema.json')))
+print(*[name for name in glob.glob('*.toml') if not schema.is_valid(tomllib.load(open(name, 'rb')))])";
+    let done = std::process::Command::new("python3")
+        .args(["-c", script])
+        .current_dir(folder.path(""))
+        .output()
+        .unwrap();
+    assert_eq!(String::from_utf8_lossy(&done.stdout).trim(), "scene.toml", "{done:?}");
+}
+
 /// The states' borders make a planar graph, so a good layout has no crossing.
 #[test]
 fn the_graph_scene_untangles() {

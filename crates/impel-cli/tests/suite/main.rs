@@ -71,6 +71,14 @@ impl Folder {
         command
     }
 
+    /// A script, in which `$0` is impel.
+    #[cfg(target_os = "linux")]
+    fn shell(&self, script: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_impel")]).current_dir(&self.0);
+        shell
+    }
+
     #[track_caller]
     fn exits(&self, status: i32, arguments: &str) -> Printed {
         let done = self.command(arguments).output().unwrap();

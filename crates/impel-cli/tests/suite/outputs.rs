@@ -135,3 +135,10 @@ fn a_scene_may_come_on_standard_input() {
     let piped = folder.command("run -").stdin(scene).output().unwrap();
     assert_eq!(piped.stdout, folder.impel("run scene.toml").as_bytes());
 }
+
+#[test]
+fn a_name_stays_text_where_a_spreadsheet_divides_at_semicolons_or_tabs() {
+    let folder = Folder::with_scene(r#"body = [{ name = "a;=1" }, { name = "b\t=1" }]"#);
+    let rows = folder.impel("run scene.toml --steps 0");
+    assert!(rows.contains(",0,\"a;=1\",") && rows.contains(",1,b\t'=1,"), "{rows}");
+}

@@ -117,6 +117,38 @@ fn a_failing_ffmpeg_is_quoted_and_harms_no_file() {
 }
 
 #[test]
+#[cfg(unix)]
+fn an_ffmpeg_without_h264_is_warned_of() {
+    let folder = Folder::with_scene("view.size = [16, 16]");
+    folder.write("script", "#!/bin/sh\necho mpeg4\nwhile read -r _; do :; done\n");
+    tool(&folder, "install script ffmpeg");
+    let done = folder
+        .command("render scene.toml --steps 1 -o out.mp4")
+        .env("PATH", folder.path(""))
+        .output()
+        .unwrap();
+    assert!(
+        done.status.success()
+            && String::from_utf8_lossy(&done.stderr).contains("cannot make H.264")
+    );
+}
+
+#[test]
+fn a_saved_world_sounds_alike_in_another_folder_and_names_none() {
+    let (home, away) = (Folder::with_scene(SCENE), Folder::with_scene(""));
+    home.impel("render scene.toml --seconds 0.7 -o clap.wav");
+    home.impel("run scene.toml --set sound.instrument= --set sound.sample=clap.wav --steps 0 --save saved.toml");
+    home.impel("render scene.toml --set sound.instrument= --set sound.sample=clap.wav --seconds 1 -o out.wav");
+    assert!(!home.read("saved.toml").contains(home.path("").to_str().unwrap()));
+    away.write("saved.toml", home.read("saved.toml"));
+    away.impel("render saved.toml --seconds 1 -o out.wav");
+    assert!(
+        std::fs::read(home.path("out.wav")).unwrap()
+            == std::fs::read(away.path("out.wav")).unwrap()
+    );
+}
+
+#[test]
 #[ignore = "needs ffmpeg"]
 fn an_mp4_has_its_sound_in_step_with_its_pictures() {
     let folder = Folder::with_scene(SCENE);
@@ -130,6 +162,8 @@ fn an_mp4_has_its_sound_in_step_with_its_pictures() {
         "{video}"
     );
     assert!(audio["codec_name"] == "aac" && audio["sample_rate"] == "48000", "{audio}");
+    let tags = ["color_space", "color_primaries", "color_transfer"].map(|tag| &video[tag]);
+    assert_eq!(tags, ["bt709"; 3]);
     assert_eq!(probe["format"]["tags"]["title"], "-y 100% ; $(true)");
 
     let sound = left(&tool(&folder, "ffmpeg -i file:a:b.mp4 -f s16le pipe:1"));

@@ -8,6 +8,7 @@ mod quantize;
 use std::io::{self, Write};
 
 use crate::Raster;
+use crate::raster::straight;
 use quantize::Quantizer;
 
 /// The most frames a second that a GIF can show: browsers slow a faster one to 10.
@@ -52,7 +53,10 @@ impl<W: Write> GifWriter<W> {
         }
         if let Some(area) = self.changed_area(raster.pixels()) {
             self.write_waiting()?;
-            self.waiting = Some(self.encode(raster.pixels(), area));
+            self.waiting = Some(match raster.is_see_through() {
+                true => self.encode_see_through(raster.pixels()),
+                false => self.encode(raster.pixels(), area),
+            });
             self.previous.clear();
             self.previous.extend_from_slice(raster.pixels());
         }
@@ -90,6 +94,26 @@ impl<W: Write> GifWriter<W> {
             area = Some([left.min(first), top, right.max(last + 1), y + 1]);
         }
         area
+    }
+
+    /// A GIF's pixel is solid or clear. Here clear cannot mean unchanged, so every frame is whole.
+    fn encode_see_through(&mut self, pixels: &[[u8; 4]]) -> gif::Frame<'static> {
+        let is_solid = |pixel: &[u8; 4]| pixel[3] > u8::MAX / 2;
+        let solid: Vec<[u8; 4]> = pixels.iter().copied().filter(is_solid).map(straight).collect();
+        let mut palette = self.quantizer.choose([&solid[..]].into_iter());
+        let clear = (palette.len() / 3) as u8;
+        palette.extend([0; 3]);
+        let index =
+            |pixel| if is_solid(pixel) { self.quantizer.index(straight(*pixel)) } else { clear };
+        gif::Frame {
+            dispose: gif::DisposalMethod::Background,
+            transparent: Some(clear),
+            width: self.size[0] as u16,
+            height: self.size[1] as u16,
+            palette: Some(palette),
+            buffer: pixels.iter().map(index).collect(),
+            ..gif::Frame::default()
+        }
     }
 
     fn encode(&mut self, pixels: &[[u8; 4]], area: [usize; 4]) -> gif::Frame<'static> {

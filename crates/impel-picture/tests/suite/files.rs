@@ -100,3 +100,30 @@ fn svg_text_stays_text() {
     assert!(svg.contains(">1 &lt; 2</text>"));
     assert!(svg.contains(r##"r="9" fill="none" stroke="#ffffff" stroke-opacity="0.5""##), "{svg}");
 }
+
+#[test]
+fn a_picture_can_be_seen_through_in_every_format() {
+    let (red, clear) = (Color::hex(0xff0000), Color { a: 0, ..Color::BLACK });
+    let mut frame = Frame::new(SIZE, Color::WHITE);
+    frame.tint = Some(clear);
+    frame.mark(Mark::rectangle([0.0, 0.0], [10.0, 10.0], red));
+    frame.mark(Mark::rectangle([10.0, 0.0], [20.0, 10.0], red.faded(0.25)));
+    let at = |pixels: &[u8], x: usize| pixels.as_chunks::<4>().0[5 * SIZE[0] as usize + x];
+
+    let mut file = Vec::new();
+    Raster::of(&frame).write_png("", "", &mut file).unwrap();
+    let mut pixels = vec![0; (SIZE[0] * SIZE[1] * 4) as usize];
+    png::Decoder::new(Cursor::new(file)).read_info().unwrap().next_frame(&mut pixels).unwrap();
+    assert_eq!([5, 15, 25].map(|x| at(&pixels, x)), [[255, 0, 0, 255], [255, 0, 0, 64], [0; 4]]);
+
+    let (shown, _) = &play(&gif_of(&[Raster::of(&frame)], 0.1))[0];
+    assert_eq!((at(shown, 5), at(shown, 25)[3]), ([255, 0, 0, 255], 0));
+
+    let mut drawing = Vec::new();
+    write_svg(&frame, &mut drawing).unwrap();
+    assert!(String::from_utf8(drawing).unwrap().contains(r#"fill-opacity="0"/>"#));
+
+    let mut film = Raster::default();
+    film.paint_opaque(&frame);
+    assert_eq!(film.pixel(25, 5), Color::WHITE);
+}

@@ -3,6 +3,7 @@
 use eframe::egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Response, Ui};
 
 use super::layout::Tool;
+use crate::host::IS_BROWSER;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
@@ -37,6 +38,8 @@ pub(crate) enum Command {
     SaveReplay,
     ExportPicture,
     ExportGif,
+    #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code))]
+    Drafts,
     Share,
     Quit,
 }
@@ -80,7 +83,12 @@ pub(crate) const WINDOW: &[Binding] = &[
     bind(Command::Show(Tool::Plots), "Plots", &[(CTRL, Key::Num4)]),
     bind(Command::Show(Tool::Text), "Text", &[(CTRL, Key::Num5)]),
     bind(Command::Vectors, "Show forces", &[(PLAIN, Key::V)]),
-    bind(Command::NextBody, "Next body", &[(CTRL, Key::N)]),
+    // No page can keep Ctrl+N from opening a window.
+    bind(
+        Command::NextBody,
+        "Next body",
+        if IS_BROWSER { &[(CTRL, Key::B)] } else { &[(CTRL, Key::N), (CTRL, Key::B)] },
+    ),
     bind(Command::Keys, "Keys", &[(PLAIN, Key::H), (PLAIN, Key::F1), (PLAIN, Key::Questionmark)]),
 ];
 
@@ -95,10 +103,12 @@ pub(crate) const FILE: &[Binding] = &[
     bind(Command::ExportGif, "Export GIF…", &[(CTRL_SHIFT, Key::G)]),
     bind(Command::Undo, "Undo", &[(CTRL, Key::Z)]),
     bind(Command::Redo, "Redo", &[(CTRL_SHIFT, Key::Z), (CTRL, Key::Y)]),
-    match crate::host::IS_BROWSER {
-        true => bind(Command::Share, "Share", &[(CTRL, Key::K)]),
-        false => bind(Command::Quit, "Quit", &[(CTRL, Key::Q)]),
-    },
+    #[cfg(target_arch = "wasm32")]
+    bind(Command::Share, "Share", &[(CTRL, Key::K)]),
+    #[cfg(target_arch = "wasm32")]
+    bind(Command::Drafts, "Drafts…", &[(CTRL, Key::D)]),
+    #[cfg(not(target_arch = "wasm32"))]
+    bind(Command::Quit, "Quit", &[(CTRL, Key::Q)]),
 ];
 
 /// These work while the canvas has the keyboard. In a toy, the keys are the toy's.

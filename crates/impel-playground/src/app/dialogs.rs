@@ -4,14 +4,18 @@
 //! system's own is a button away.
 
 use std::path::{Path, PathBuf};
+use std::task::{self, Poll, Waker};
 
 use eframe::egui::{Context, Id, Key, Modal, ScrollArea, TextEdit, Ui};
 
 use super::Playground;
 use super::files::Destination;
-use crate::host::IS_BROWSER;
+use crate::host::{Browsing, IS_BROWSER};
 use crate::panels::keys;
 use crate::theme;
+
+/// How often the system's dialog is asked for its answer.
+const POLL_SECONDS: f32 = 0.1;
 
 pub(super) enum Dialog {
     Keys,
@@ -57,9 +61,26 @@ pub(super) struct PathPrompt {
     /// The file that the user has been told would be replaced.
     doomed: Option<PathBuf>,
     problem: Option<String>,
+    /// The system's dialog, while it is open. Its answer is for this prompt and no other.
+    browsing: Option<Browsing>,
 }
 
 impl PathPrompt {
+    /// The file that has been chosen in the system's dialog, once.
+    fn browsed(&mut self, ctx: &Context) -> Option<PathBuf> {
+        let mut idle = task::Context::from_waker(Waker::noop());
+        let Poll::Ready(chosen) = self.browsing.as_mut()?.as_mut().poll(&mut idle) else {
+            ctx.request_repaint_after_secs(POLL_SECONDS);
+            return None;
+        };
+        self.browsing = None;
+        // A dialog that could not be shown answers as one that was cancelled does.
+        let advice = "No file was chosen. If no dialog came, this desktop has none: type the name here, \
+                      or install xdg-desktop-portal or zenity.";
+        self.problem = chosen.is_none().then(|| advice.into());
+        chosen
+    }
+
     /// The file that was named, with an ending added if it has none that fits.
     fn path(&self, home: Option<PathBuf>) -> PathBuf {
         let name = self.name.trim();
@@ -77,7 +98,7 @@ impl PathPrompt {
 impl Playground {
     pub(super) fn ask_path(&mut self, purpose: Purpose) {
         if IS_BROWSER && matches!(purpose, Purpose::Open) {
-            return self.host.browse(None);
+            return drop(self.host.browse(None));
         }
         let scene =
             self.file.as_ref().map_or(Path::new(self.player.source().name()), |file| &file.path);
@@ -86,7 +107,13 @@ impl Playground {
             Some(ending) => format!("{}{suffix}.{ending}", scene.with_extension("").display()),
             None => String::new(),
         };
-        self.dialog = Some(Dialog::Path(PathPrompt { purpose, name, doomed: None, problem: None }));
+        self.dialog = Some(Dialog::Path(PathPrompt {
+            purpose,
+            name,
+            doomed: None,
+            problem: None,
+            browsing: None,
+        }));
     }
 
     pub(super) fn show_dialog(&mut self, ctx: &Context) {
@@ -104,7 +131,10 @@ impl Playground {
             });
             contents.inner
         });
-        if shown.inner || shown.should_close() {
+        // A click beside it may only be on the way to the system's dialog.
+        let is_browsing = matches!(&dialog, Dialog::Path(prompt) if prompt.browsing.is_some());
+        let is_stray_click = is_browsing && shown.backdrop_response.clicked();
+        if shown.inner || !is_stray_click && shown.should_close() {
             ctx.request_repaint();
         } else {
             self.dialog = Some(dialog);
@@ -145,7 +175,7 @@ impl Playground {
         if focus.is_none_or(|focus| focus.layer_id != ui.layer_id()) {
             field.request_focus();
         }
-        if let Some(chosen) = self.host.browsed() {
+        if let Some(chosen) = prompt.browsed(ui.ctx()) {
             // The system's dialog has asked about replacing it.
             prompt.name = chosen.display().to_string();
             (prompt.doomed, is_confirmed) = (Some(chosen), true);
@@ -167,12 +197,18 @@ impl Playground {
             "Save"
         };
         let buttons = ui.horizontal(|ui| {
-            let offers = [(verb, true), ("Browse…", !IS_BROWSER), ("Cancel", true)];
+            let offers = [
+                (verb, true),
+                ("Browse…", !IS_BROWSER && prompt.browsing.is_none()),
+                ("Cancel", true),
+            ];
             offers.map(|(name, is_offered)| is_offered && ui.button(name).clicked())
         });
         let [is_clicked, wants_browser, is_cancelled] = buttons.inner;
         if wants_browser {
-            self.host.browse((!is_opening).then_some(&path));
+            prompt.browsing = Some(self.host.browse((!is_opening).then_some(&path)));
+            prompt.problem = None;
+            ui.ctx().request_repaint();
         }
         if !(is_confirmed || is_clicked) || prompt.name.trim().is_empty() {
             return is_cancelled;
@@ -202,7 +238,7 @@ impl Playground {
             }
             Purpose::Moment => {
                 let text = self.player.stage().save().map_err(|error| error.to_string())?;
-                self.write_scene(path, &text)
+                self.write(path, text.as_bytes())
             }
             Purpose::Replay => self.write(path, self.player.stage().replay().as_bytes()),
             Purpose::Picture => self.export_picture(path),

@@ -3,10 +3,11 @@
 
 use std::fmt::Display;
 
-use eframe::egui::Context;
+use eframe::egui::{Context, Key, Modifiers};
 use impel_scene::Source;
 
 use super::Playground;
+use super::command::{Command, FILE, TIME, WINDOW};
 use super::files::Destination;
 
 impl Playground {
@@ -15,7 +16,24 @@ impl Playground {
         self.player.source().with_text(self.player.text())
     }
 
-    /// Whether that differs from what was opened or last saved.
+    /// What is open: the file of a replay, until the user edits its scene, or else the scene.
+    pub fn document(&self) -> Source {
+        self.player.replay_file().cloned().unwrap_or_else(|| self.scene())
+    }
+
+    /// The same, with the text that it had when it was opened or last saved.
+    pub fn document_as_saved(&self) -> Source {
+        let scene = || self.player.source().with_text(self.player.saved_text());
+        self.player.replay_file().cloned().unwrap_or_else(scene)
+    }
+
+    /// Whether a key that is pressed with Ctrl, or Command, is one of the playground's.
+    pub fn has_shortcut(key: &str, is_shifted: bool) -> bool {
+        let held = Modifiers { shift: is_shifted, ..Modifiers::COMMAND };
+        Key::from_name(key).and_then(|key| Command::of(&[TIME, WINDOW, FILE], held, key)).is_some()
+    }
+
+    /// Whether the scene differs from what was opened or last saved.
     pub fn is_unsaved(&self) -> bool {
         self.player.is_unsaved()
     }

@@ -3,8 +3,10 @@
 use std::path::{Component, Path, PathBuf};
 
 use eframe::egui::{Context, ViewportCommand};
-use impel_scene::{Error, Source};
+use impel_scene::internal::named_files;
+use impel_scene::{Error, Files, Source};
 
+use super::command::Command;
 use super::dialogs::{Dialog, Purpose};
 use super::{Opening, Playground};
 use crate::panels::gallery;
@@ -83,7 +85,10 @@ impl Playground {
             return;
         }
         self.text_editor.commit(&mut self.player);
-        if !self.is_closing && self.player.is_unsaved() {
+        if !self.is_closing && self.dialog.is_none() && ctx.text_edit_focused() {
+            self.waiting.push(Command::Quit);
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+        } else if !self.is_closing && self.player.is_unsaved() {
             self.dialog = Some(Dialog::Unsaved(Destination::Quit));
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
         } else if self.gif.is_some() {
@@ -168,14 +173,18 @@ impl Playground {
     }
 
     pub(super) fn share(&mut self) {
+        if self.player.replay_file().is_none() {
+            self.player.write_down_choices();
+        }
         if self.player.problem().is_some() {
             self.complain("The scene has an error, so nobody could open a link to it.");
-        } else if let Err(error) = self.host.share(&self.scene()) {
+        } else if let Err(error) = self.host.share(&self.document()) {
             self.complain(error);
         }
     }
 
     pub(super) fn save_as(&mut self, path: &Path) -> Result<(), String> {
+        self.player.write_down_choices();
         let text = self.player.text().clone();
         self.write_scene(path, &text)?;
         self.player.mark_saved();
@@ -187,19 +196,29 @@ impl Playground {
         Ok(())
     }
 
-    /// Writes a scene, with copies of the data files that its folder lacks.
-    pub(super) fn write_scene(&mut self, path: &Path, text: &str) -> Result<(), String> {
-        let mut lacking = Vec::new();
-        for (name, bytes) in self.player.stage().source().files().contents() {
-            let beside = path.with_file_name(&name);
-            // A name in someone else's replay must not choose a place outside the folder.
-            let is_plain =
-                Path::new(&name).components().all(|part| matches!(part, Component::Normal(_)));
-            let is_there =
-                self.host.exists(&beside) || (is_plain && self.host.write(&beside, &bytes).is_ok());
-            lacking.extend((!is_there).then_some(name));
+    /// Writes a scene, with copies of the data files that it names and its folder lacks.
+    fn write_scene(&mut self, path: &Path, text: &str) -> Result<(), String> {
+        let named = named_files(&self.player.source().with_text(text));
+        let is_home = self.file.as_ref().is_some_and(|file| file.path.parent() == path.parent());
+        let there = Files::in_folder(path.parent().unwrap_or(path));
+        let (present, absent): (Vec<_>, Vec<_>) =
+            named.iter().partition(|(name, _)| self.host.exists(&path.with_file_name(name)));
+        if let Some((name, _)) =
+            present.iter().find(|(name, bytes)| !is_home && there.read(name).as_ref() != Ok(bytes))
+        {
+            return Err(format!(
+                "That folder has another {name}, which the scene would read in place of its own."
+            ));
         }
         self.write(path, text.as_bytes())?;
+        let mut lacking = Vec::new();
+        for (name, bytes) in absent {
+            // A name in someone else's replay must not choose a place outside the folder.
+            let is_plain =
+                Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+            let is_copied = is_plain && self.host.write(&path.with_file_name(name), bytes).is_ok();
+            lacking.extend((!is_copied).then_some(name.as_str()));
+        }
         if !lacking.is_empty() {
             self.complain(format!("Saved, but it also needs {} beside it.", lacking.join(", ")));
         }

@@ -8,6 +8,20 @@ use super::command::{CANVAS, Command, FILE, TIME, WINDOW};
 use crate::canvas::Canvas;
 
 impl Playground {
+    /// Passes on the commands that were given while the user typed, once the field has taken up
+    /// what was typed. A number's field does so in the frame after it loses the keyboard.
+    pub(super) fn finish_typing(&mut self, ctx: &Context) {
+        if self.waiting.is_empty() {
+            return;
+        }
+        if ctx.text_edit_focused() && !self.text_editor.has_keyboard(ctx) {
+            ctx.memory_mut(egui::Memory::stop_text_input);
+            ctx.request_repaint();
+        } else {
+            self.commands.0.append(&mut self.waiting);
+        }
+    }
+
     pub(super) fn read_keys(&mut self, ctx: &Context) {
         let is_asking = self.dialog.is_some();
         let is_typing = ctx.text_edit_focused();
@@ -28,8 +42,10 @@ impl Playground {
                 let is_typed =
                     !modifiers.command || matches!(command, Command::Undo | Command::Redo);
                 let is_taken = (is_typing && is_typed) || (is_asking && command != Command::Keys);
-                if !is_taken && (!repeat || command.repeats()) {
-                    self.perform(command, ctx);
+                match (!is_taken && (!repeat || command.repeats()), is_typing) {
+                    (true, true) => self.waiting.push(command),
+                    (true, false) => self.perform(command, ctx),
+                    (false, _) => {}
                 }
             } else if let Some(key) = toy_key.filter(|_| !modifiers.command && !modifiers.alt)
                 // A held key that swapped modes again and again would make the scene flicker.

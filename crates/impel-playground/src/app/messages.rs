@@ -32,10 +32,13 @@ impl Playground {
 
     pub(super) fn show_messages(&mut self, ctx: &Context, canvas: Rect) {
         let (player, stage) = (&self.player, self.player.stage());
-        let trouble = (player
-            .problem()
-            .map(|error| ("The last good scene is still running.", error)))
-        .or(player.failure().map(|error| ("The scene has stopped. Undo, edit or reset.", error)));
+        let meanwhile = match player.is_blank() {
+            true => "Mend it on the Text page, and the scene will start.",
+            false => "The last good scene is still running.",
+        };
+        let trouble = (player.problem().map(|error| (meanwhile, error))).or(player
+            .failure()
+            .map(|error| ("The scene has stopped. Undo, edit or reset.", error)));
         if let Some((outcome, error)) = trouble {
             card(ctx, "error", canvas, Align2::CENTER_TOP, theme::ERROR, |ui| {
                 announce(

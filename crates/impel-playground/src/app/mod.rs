@@ -8,8 +8,8 @@ mod files;
 mod keyboard;
 pub(crate) mod layout;
 mod messages;
+mod opening;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use command::{Command, Commands};
@@ -19,10 +19,11 @@ use export::GifExport;
 use files::{Destination, SceneFile};
 use impel::BodyId;
 use impel_picture::Frame;
-use impel_scene::{Error, Source};
+
 use impel_stage::{Lens, Stage};
 use layout::{Layout, Tool};
 use messages::Notice;
+pub use opening::Opening;
 
 use crate::canvas::Canvas;
 use crate::forces::ForceView;
@@ -30,43 +31,6 @@ use crate::panels::bars::Listener;
 use crate::panels::{CurveLab, Gallery, Inspector, TextEditor};
 use crate::player::Player;
 use crate::{Host, Sound, paint, theme};
-
-/// The built-in scene that plays beside the gallery when none is asked for.
-const FIRST_SCENE: &str = "flock";
-
-/// What the playground starts with.
-pub struct Opening {
-    stage: Stage,
-    file: Option<SceneFile>,
-    has_gallery: bool,
-}
-
-impl Opening {
-    /// The gallery, with a scene playing beside it.
-    pub fn gallery() -> Result<Self, Error> {
-        let source = files::builtin(FIRST_SCENE)?;
-        Ok(Self::scene(&source, None, &[])?.with_gallery())
-    }
-
-    /// Opens the gallery too.
-    #[must_use]
-    pub fn with_gallery(self) -> Self {
-        Self { has_gallery: true, ..self }
-    }
-
-    /// A scene or a replay, with `PATH=VALUE` overrides. If it was read from `path`, it is saved
-    /// there, and reloaded when that file changes.
-    pub fn scene(
-        source: &Source,
-        path: Option<PathBuf>,
-        overrides: &[String],
-    ) -> Result<Self, Error> {
-        let stage = Stage::open(source, overrides)?;
-        let path = path.filter(|_| stage.replay_steps().is_none());
-        let file = path.map(|path| SceneFile::new(path, source.text(), overrides));
-        Ok(Self { stage, file, has_gallery: false })
-    }
-}
 
 /// The playground, as an eframe app.
 pub struct Playground {
@@ -82,6 +46,8 @@ pub struct Playground {
     text_editor: TextEditor,
     listener: Listener,
     commands: Commands,
+    /// Those that wait for a field to take up what has been typed in it.
+    waiting: Vec<Command>,
     dialog: Option<Dialog>,
     notice: Option<Notice>,
     gif: Option<GifExport>,
@@ -101,7 +67,7 @@ impl Playground {
         context.wgpu_render_state.iter().for_each(paint::install);
         let mut playground = Self {
             host,
-            player: Player::new(opening.stage),
+            player: opening.player,
             file: opening.file,
             canvas: Canvas::default(),
             forces: ForceView::default(),
@@ -112,6 +78,7 @@ impl Playground {
             text_editor: TextEditor::default(),
             listener: Listener::default(),
             commands: Commands::default(),
+            waiting: Vec::new(),
             dialog: None,
             notice: None,
             gif: None,
@@ -119,6 +86,7 @@ impl Playground {
             is_closing: false,
         };
         playground.watch();
+        playground.offer_mending();
         playground
     }
 
@@ -150,7 +118,7 @@ impl Playground {
     /// Swaps the scene, and keeps how the user likes to watch.
     fn open(&mut self, opening: Opening) {
         let is_still = self.player.pace.is_still;
-        self.player = Player::new(opening.stage);
+        self.player = opening.player;
         self.player.pace.is_still = is_still;
         self.file = opening.file;
         self.canvas = Canvas::default();
@@ -160,6 +128,16 @@ impl Playground {
         self.notice = None;
         self.layout.show_scene();
         self.watch();
+        self.offer_mending();
+    }
+
+    /// Shows the text of a scene that has opened with an error.
+    fn offer_mending(&mut self) {
+        let Some(problem) = self.player.problem() else { return };
+        self.host.announce(&problem.to_string());
+        if !self.layout.shows(Tool::Text) {
+            self.layout.toggle(Tool::Text, false);
+        }
     }
 
     fn perform(&mut self, command: Command, ctx: &Context) {
@@ -214,6 +192,7 @@ impl Playground {
             Command::ExportPicture => self.ask_path(Purpose::Picture),
             Command::ExportGif => self.ask_path(Purpose::Gif),
             Command::Share => self.share(),
+            Command::Drafts => self.host.offer_drafts(),
             Command::Quit => self.leave(Destination::Quit, ctx),
         }
         ctx.request_repaint();
@@ -271,6 +250,7 @@ impl eframe::App for Playground {
         let revision = self.player.revision();
         let canvas = self.panels(ui);
         self.text_editor.commit_if_idle(ctx, &mut self.player);
+        self.finish_typing(ctx);
         self.show_messages(ctx, canvas);
         self.show_dialog(ctx);
         for command in std::mem::take(&mut self.commands.0) {

@@ -2,8 +2,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::pin::Pin;
-use std::task::{Context, Poll, Waker};
+
 use std::time::{Duration, Instant};
 
 use eframe::egui;
@@ -11,16 +10,14 @@ use impel_audio::{OscOut, Speaker};
 use impel_scene::{Error, Source};
 
 use super::watch::Watch;
-use super::{Host, Job, Sound};
-
-type Dialog = Pin<Box<dyn Future<Output = Option<rfd::FileHandle>>>>;
+use super::{Browsing, Host, Job, Sound};
 
 /// A computer with files, threads and perhaps a sound device.
 pub struct Desktop {
     ctx: egui::Context,
     started: Instant,
     watch: Option<Watch>,
-    dialog: Option<Dialog>,
+
     /// Opened for the first scene that has sound.
     speaker: Option<Speaker>,
     osc: Option<OscOut>,
@@ -30,7 +27,7 @@ impl Desktop {
     /// A host that wakes `ctx` when something happens, and also sends notes to `osc`.
     pub fn new(ctx: &egui::Context, osc: Option<OscOut>) -> Self {
         let started = Instant::now();
-        Self { ctx: ctx.clone(), started, watch: None, dialog: None, speaker: None, osc }
+        Self { ctx: ctx.clone(), started, watch: None, speaker: None, osc }
     }
 }
 
@@ -67,28 +64,19 @@ impl Host for Desktop {
         self.watch.as_mut().is_some_and(Watch::has_changed)
     }
 
-    fn browse(&mut self, suggestion: Option<&Path>) {
+    fn browse(&mut self, suggestion: Option<&Path>) -> Browsing {
         let mut dialog = rfd::AsyncFileDialog::new();
         let Some(path) = suggestion else {
-            let dialog = dialog.add_filter("Scenes and replays", &["toml", "replay"]);
-            self.dialog = Some(Box::pin(dialog.pick_file()));
-            return;
+            let chosen = dialog.add_filter("Scenes and replays", &["toml", "replay"]).pick_file();
+            return Box::pin(async { Some(chosen.await?.into()) });
         };
         if let Some(folder) = std::path::absolute(path).ok().as_deref().and_then(Path::parent) {
             dialog = dialog.set_directory(folder);
         }
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        self.dialog = Some(Box::pin(dialog.set_file_name(name).save_file()));
-    }
-
-    fn browsed(&mut self) -> Option<PathBuf> {
-        let answer = self.dialog.as_mut()?.as_mut().poll(&mut Context::from_waker(Waker::noop()));
-        let Poll::Ready(file) = answer else {
-            self.ctx.request_repaint_after(Duration::from_millis(100));
-            return None;
-        };
-        self.dialog = None;
-        Some(file?.path().to_owned())
+        let chosen = dialog
+            .set_file_name(path.file_name().unwrap_or_default().to_string_lossy())
+            .save_file();
+        Box::pin(async { Some(chosen.await?.into()) })
     }
 
     fn spawn(&mut self, mut job: Job) {

@@ -9,6 +9,7 @@ mod window;
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::pin::Pin;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use desktop::Desktop;
@@ -22,6 +23,9 @@ pub(crate) const IS_BROWSER: bool = cfg!(target_arch = "wasm32");
 
 /// Work to do beside the window, in short slices. It returns true while there is more.
 pub type Job = Box<dyn FnMut() -> bool + Send>;
+
+/// The system's file dialog. It ends with the file that was chosen, if one was.
+pub type Browsing = Pin<Box<dyn Future<Output = Option<PathBuf>>>>;
 
 /// The machine that the playground runs on.
 pub trait Host {
@@ -49,10 +53,7 @@ pub trait Host {
     fn has_changed(&mut self) -> bool;
 
     /// Shows the system's dialog for opening a file, or for saving one like `suggestion`.
-    fn browse(&mut self, suggestion: Option<&Path>);
-
-    /// The file that was chosen in that dialog, once.
-    fn browsed(&mut self) -> Option<PathBuf>;
+    fn browse(&mut self, suggestion: Option<&Path>) -> Browsing;
 
     /// Runs a job to its end without holding up the window.
     fn spawn(&mut self, job: Job);
@@ -64,6 +65,9 @@ pub trait Host {
     fn share(&mut self, _scene: &Source) -> Result<(), Error> {
         Err(Error::new("only the playground on the web makes links"))
     }
+
+    /// Lists the unsaved work of earlier visits.
+    fn offer_drafts(&mut self) {}
 
     /// Has a screen reader say something, where egui's own widgets cannot.
     fn announce(&mut self, _news: &str) {}

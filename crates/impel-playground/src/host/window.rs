@@ -28,7 +28,8 @@ pub fn run(opening: Opening, osc: Option<OscOut>) -> Result<(), WindowError> {
     }
     let viewport = ViewportBuilder::default().with_title("impel").with_app_id("impel");
     let viewport = viewport.with_inner_size([1280.0, 720.0]).with_icon(icon());
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let options =
+        eframe::NativeOptions { viewport, wgpu_options: crate::graphics(), ..Default::default() };
     let start: eframe::AppCreator<'_> = Box::new(|context| {
         let host = Desktop::new(&context.egui_ctx, osc);
         Ok(Box::new(Playground::new(context, Box::new(host), opening)))

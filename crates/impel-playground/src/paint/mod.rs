@@ -6,11 +6,23 @@ mod polygon;
 use std::sync::Arc;
 
 use eframe::egui::{self, Align2, FontId, Painter, Rect, Vec2};
-use eframe::egui_wgpu::Callback;
+use eframe::egui_wgpu::{Callback, WgpuConfiguration, WgpuSetup, wgpu};
 pub(crate) use gpu::install;
 use impel_picture::{Align, Frame, Layer, Raster};
 
 use crate::theme::color32;
+
+/// How to open the GPU. egui's own way asks for textures of 8192 pixels, which many phones lack.
+pub fn graphics() -> WgpuConfiguration {
+    let mut configuration = WgpuConfiguration::default();
+    if let WgpuSetup::CreateNew(setup) = &mut configuration.wgpu_setup {
+        setup.device_descriptor = Arc::new(|adapter| wgpu::DeviceDescriptor {
+            required_limits: adapter.limits(),
+            ..Default::default()
+        });
+    }
+    configuration
+}
 
 /// Paints the one frame that a pass may show, over `rect`.
 pub(crate) fn frame(painter: &Painter, rect: Rect, frame: &Arc<Frame>) {

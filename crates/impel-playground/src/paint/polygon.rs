@@ -1,29 +1,26 @@
-//! Filling a polygon that may be concave, which egui's own paths cannot be.
+//! Filling a polygon that may be concave or cross itself, which egui's own paths cannot.
 
 use eframe::egui::{Color32, Mesh, pos2};
+use lyon_tessellation::geometry_builder::Positions;
+use lyon_tessellation::math::{Point, point};
+use lyon_tessellation::path::Polygon;
+use lyon_tessellation::{BuffersBuilder, FillOptions, FillTessellator, VertexBuffers};
 
-/// Cuts the polygon into level slabs at its corners. Within a slab, its edges pair up into
-/// trapezoids.
 pub(super) fn fill(points: &[[f32; 2]], color: Color32) -> Mesh {
-    let mut levels: Vec<f32> = points.iter().map(|point| point[1]).collect();
-    levels.sort_by(f32::total_cmp);
-    levels.dedup();
-    let (mut mesh, mut crossings) = (Mesh::default(), Vec::new());
-    for slab in levels.windows(2) {
-        let edges = points.iter().zip(points.iter().cycle().skip(1));
-        crossings.clear();
-        for (a, b) in edges.filter(|(a, b)| (a[1] <= slab[0]) != (b[1] <= slab[0])) {
-            let at = |y: f32| pos2(a[0] + (b[0] - a[0]) * (y - a[1]) / (b[1] - a[1]), y);
-            crossings.push([at(slab[0]), at(slab[1])]);
-        }
-        crossings.sort_by(|a, b| (a[0].x + a[1].x).total_cmp(&(b[0].x + b[1].x)));
-        for sides in crossings.chunks_exact(2) {
-            let first = mesh.vertices.len() as u32;
-            sides.as_flattened().iter().for_each(|corner| mesh.colored_vertex(*corner, color));
-            mesh.add_triangle(first, first + 1, first + 2);
-            mesh.add_triangle(first + 1, first + 2, first + 3);
-        }
-    }
+    let points: Vec<Point> = points.iter().map(|&[x, y]| point(x, y)).collect();
+    let mut triangles = VertexBuffers::<Point, u32>::new();
+    // After a failure there are no triangles, and only the outline is drawn.
+    let _ = FillTessellator::new().tessellate_polygon(
+        Polygon { points: &points, closed: true },
+        &FillOptions::non_zero(),
+        &mut BuffersBuilder::new(&mut triangles, Positions),
+    );
+    let mut mesh = Mesh::default();
+    triangles
+        .vertices
+        .iter()
+        .for_each(|corner| mesh.colored_vertex(pos2(corner.x, corner.y), color));
+    mesh.indices = triangles.indices;
     mesh
 }
 

@@ -1,7 +1,7 @@
 //! The scene's text, to read and to edit as it runs.
 
 use eframe::egui::text::LayoutJob;
-use eframe::egui::{Context, FontId, Stroke, TextBuffer, TextEdit, TextFormat, Ui};
+use eframe::egui::{Context, FontId, Id, Stroke, TextBuffer, TextEdit, TextFormat, Ui};
 
 use crate::player::Player;
 use crate::theme;
@@ -33,9 +33,21 @@ impl TextEditor {
             ui.painter().layout_job(job)
         };
         let editor = TextEdit::multiline(&mut text).desired_width(ui.available_width());
-        if ui.add(editor.layouter(&mut layouter)).accessible_name("Scene text").changed() {
+        if ui
+            .add(editor.id(Self::id()).layouter(&mut layouter))
+            .accessible_name("Scene text")
+            .changed()
+        {
             self.typed = Some((text, ui.input(|input| input.time)));
         }
+    }
+
+    fn id() -> Id {
+        Id::unique("scene text")
+    }
+
+    pub fn has_keyboard(&self, ctx: &Context) -> bool {
+        ctx.memory(|memory| memory.has_focus(Self::id()))
     }
 
     pub fn commit_if_idle(&mut self, ctx: &Context, player: &mut Player) {

@@ -53,7 +53,20 @@ impl Player {
         self.saved != *self.text()
     }
 
+    pub fn saved_text(&self) -> &str {
+        &self.saved
+    }
+
+    /// Puts what has been chosen in a toy into the text, so that the text is what is on screen.
+    pub fn write_down_choices(&mut self) {
+        if let Some(text) = self.stage().text_as_played().filter(|_| self.problem.is_none()) {
+            self.edit(&text);
+            self.settle();
+        }
+    }
+
     pub fn mark_saved(&mut self) {
+        self.replay = None;
         self.saved = self.text().clone();
     }
 
@@ -69,6 +82,9 @@ impl Player {
 
     /// Brings the stage up to date with the text: live if it can, or else from the start.
     pub(super) fn run_text(&mut self) {
+        if self.is_blank {
+            return self.reset();
+        }
         self.problem = None;
         let text = self.text().clone();
         if *text != *self.stage().source().text() {

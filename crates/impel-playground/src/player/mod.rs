@@ -47,8 +47,10 @@ pub(crate) struct Player {
     failure: Option<Error>,
     /// Gives the text its name and files.
     source: Source,
-    /// The start of the replay that this was opened from.
-    replay: Option<Stage>,
+    /// The start of the replay that this was opened from, and its file.
+    replay: Option<(Stage, Source)>,
+    /// Whether the stage is an empty one, because the text has never loaded.
+    is_blank: bool,
     size: Option<[u32; 2]>,
     /// Grows with every change to the stage, for caches.
     revision: u64,
@@ -56,8 +58,7 @@ pub(crate) struct Player {
 
 impl Player {
     pub fn new(stage: Stage) -> Self {
-        let (source, replay) =
-            (stage.source().clone(), stage.is_replaying().then(|| stage.clone()));
+        let source = stage.source().clone();
         let (take, history) = (Take::new(stage), History::new(source.text()));
         Self {
             pace: Pace::default(),
@@ -72,10 +73,38 @@ impl Player {
             problem: None,
             failure: None,
             source,
-            replay,
+            replay: None,
+            is_blank: false,
             size: None,
             revision: 0,
         }
+    }
+
+    /// Plays the replay that `stage` was opened from.
+    pub fn replaying(stage: Stage, file: &Source) -> Self {
+        Self { replay: Some((stage.clone(), file.clone())), ..Self::new(stage) }
+    }
+
+    /// Holds a scene that does not load, beside an empty stage.
+    pub fn broken(source: &Source, problem: Error) -> Result<Self, Error> {
+        let history = History::new(source.text());
+        let blank = Self::new(Stage::new(&source.with_text(""))?);
+        Ok(Self {
+            saved: history.text().clone(),
+            history,
+            problem: Some(problem),
+            is_blank: true,
+            ..blank
+        })
+    }
+
+    /// The file of the replay that this was opened from, unless its scene has been edited.
+    pub fn replay_file(&self) -> Option<&Source> {
+        self.replay.as_ref().filter(|_| !self.history.can_undo()).map(|(_, file)| file)
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.is_blank
     }
 
     pub fn stage(&self) -> &Stage {
@@ -146,10 +175,12 @@ impl Player {
 
     /// Goes back to the start, and keeps every edit.
     pub fn reset(&mut self) {
-        let replay = self.replay.clone().filter(|_| !self.history.can_undo());
+        let replay =
+            self.replay.clone().filter(|_| !self.history.can_undo()).map(|(start, _)| start);
         match replay.map_or_else(|| Stage::new(&self.source.with_text(self.text())), Ok) {
             Ok(stage) => {
                 self.problem = None;
+                self.is_blank = false;
                 self.restart(stage);
             }
             Err(error) => {

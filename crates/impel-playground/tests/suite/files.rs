@@ -5,6 +5,7 @@ use std::fs;
 use eframe::egui::{Key, ViewportCommand, ViewportEvent, ViewportId};
 use impel_playground::Opening;
 use impel_scene::{Files, Source};
+use impel_stage::Stage;
 
 use crate::rig::{BALLS, CTRL, CTRL_SHIFT, GRAVITY, Rig};
 
@@ -140,17 +141,116 @@ fn a_scene_with_no_file_is_saved_with_its_data() {
 }
 
 #[test]
-fn files_open_by_name_or_by_browsing_and_a_bad_one_changes_nothing() {
+fn a_file_that_is_no_scene_changes_nothing() {
+    let mut rig = Rig::paused(BALLS);
+    fs::write(rig.path("points.csv"), "x,y\n").unwrap();
+    rig.chord(CTRL, Key::O);
+    rig.name_file("points.csv");
+    assert!(rig.says("not a scene"));
+    assert_eq!(rig.world().body_count(), 2);
+}
+
+#[test]
+fn a_scene_with_an_error_opens_to_be_mended() {
     let mut rig = Rig::paused(BALLS);
     fs::write(rig.path("bad.toml"), "[[body]]\nmas = 1\n").unwrap();
-    fs::write(rig.path("one.toml"), "[[body]]\n").unwrap();
     rig.chord(CTRL, Key::O);
     rig.name_file("bad.toml");
-    assert!(rig.says("bad.toml:2:1"));
-    assert_eq!(rig.world().body_count(), 2);
+    assert!(rig.says("bad.toml:2:1") && !rig.says("(unsaved)"));
+    assert_eq!(rig.state().text(), "[[body]]\nmas = 1\n");
+    rig.type_over("Scene text", "[[body]]\nmass = 1\n");
+    rig.chord(CTRL, Key::S);
+    rig.run_steps(2);
+    assert_eq!(
+        (rig.read("bad.toml"), rig.world().body_count()),
+        ("[[body]]\nmass = 1\n".into(), 1)
+    );
+    assert!(!rig.says("bad.toml:2:1"));
+}
 
-    rig.chord(CTRL, Key::O);
-    rig.outside.borrow_mut().browsed = Some(rig.path("one.toml"));
+#[test]
+fn the_system_dialog_answers_only_the_prompt_that_opened_it() {
+    let mut rig = Rig::paused(BALLS);
+    fs::write(rig.path("b.toml"), "[[body]]\n").unwrap();
+    let browse = |rig: &mut Rig| {
+        rig.chord(CTRL, Key::O);
+        rig.run_steps(2);
+        rig.click("Browse…");
+    };
+    let choose = |rig: &mut Rig, name: Option<&str>| {
+        rig.outside.borrow_mut().browsed = Some(name.map(|name| rig.path(name)));
+        rig.run_steps(3);
+    };
+    browse(&mut rig);
+    choose(&mut rig, None);
+    assert!(rig.says("type the name here"));
     rig.click("Browse…");
+    rig.click("Cancel");
+    choose(&mut rig, Some("b.toml"));
+    rig.chord(CTRL_SHIFT, Key::S);
+    rig.run_steps(3);
+    assert_eq!(rig.read("b.toml"), "[[body]]\n");
+    rig.click("Cancel");
+
+    rig.outside.borrow_mut().browsed = None;
+    browse(&mut rig);
+    rig.tap([20.0, 800.0].into());
+    choose(&mut rig, Some("b.toml"));
     assert_eq!(rig.world().body_count(), 1);
+}
+
+#[test]
+fn a_number_that_has_just_been_typed_is_saved_and_guarded() {
+    let mut rig = Rig::paused(&format!("{BALLS}{GRAVITY}"));
+    rig.type_over(PULL, "-3");
+    rig.chord(CTRL, Key::S);
+    rig.run_steps(2);
+    assert!(rig.read("scene.toml").contains("[0, -3]"));
+
+    rig.type_over(PULL, "-4");
+    rig.step();
+    assert!(refuses_to_close(&mut rig));
+    rig.run_steps(4);
+    assert!(rig.says("Save your changes?"));
+}
+
+#[test]
+fn what_is_saved_is_what_is_on_screen() {
+    let mut rig = Rig::builtin("instrument");
+    rig.press(Key::Num2);
+    rig.chord(CTRL, Key::S);
+    rig.name_file("chain");
+    assert!(
+        Stage::new(&Source::open(rig.path("chain.toml")).unwrap())
+            .unwrap()
+            .describe()
+            .contains("Chain mode")
+    );
+
+    let bodies: String = (0..4).map(|x| format!("[[body]]\nposition = [{x}, 0]\n")).collect();
+    let mut rig = Rig::paused(&format!("{bodies}[[spring]]\na = 1\nb = 2\nstiffness = 1\n"));
+    rig.click("body (4)");
+    rig.click("Remove body[0]");
+    rig.chord(CTRL, Key::S);
+    let saved = Stage::new(&Source::open(rig.path("scene.toml")).unwrap()).unwrap();
+    for world in [rig.world(), saved.scene().world().get().unwrap()] {
+        assert_eq!(
+            (world.body_count(), world.springs().next().unwrap().ends().map(|end| end.x())),
+            (3, [1.0, 2.0])
+        );
+    }
+}
+
+#[test]
+fn a_scene_is_not_saved_beside_other_data_of_the_same_name() {
+    let files = Files::new().with("points.csv", *b"x,y\n1,2\n").with("diary.txt", *b"dear");
+    let source = Source::new("dots", POINTS).with_files(files);
+    let mut rig = Rig::new(|_| Opening::scene(&source, None, &[]).unwrap());
+    fs::write(rig.path("points.csv"), "x,y\n9,9\n").unwrap();
+    rig.chord(CTRL, Key::S);
+    rig.name_file("dots");
+    assert!(rig.says("another points.csv") && !rig.path("dots.toml").exists());
+    fs::remove_file(rig.path("points.csv")).unwrap();
+    rig.name_file("dots");
+    assert!(rig.path("points.csv").exists() && !rig.path("diary.txt").exists());
 }

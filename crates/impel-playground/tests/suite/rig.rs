@@ -1,17 +1,19 @@
 //! A playground with no window, on a host that has real files and a pretend clock and speaker.
 
 use std::cell::RefCell;
+use std::future::poll_fn;
 use std::io;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::task::Poll;
 
 use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role, Vec2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable, by};
 use egui_kittest::{Harness, Node};
 use impel::World2;
 use impel::params::Value;
-use impel_playground::{Desktop, Host, Job, Opening, Playground, Sound};
+use impel_playground::{Browsing, Desktop, Host, Job, Opening, Playground, Sound};
 use impel_scene::{Document, Error, Source};
 use impel_sound::Note;
 use tempfile::TempDir;
@@ -58,13 +60,13 @@ pub struct Outside {
     pub volume: f32,
     pub hushes: usize,
     pub sound_problem: Option<String>,
-    pub browsed: Option<PathBuf>,
+    /// The answer of the system's dialog, once there is one.
+    pub browsed: Option<Option<PathBuf>>,
 }
 
 struct TestHost {
     desktop: Desktop,
     outside: Rc<RefCell<Outside>>,
-    is_browsing: bool,
 }
 
 impl Host for TestHost {
@@ -94,12 +96,11 @@ impl Host for TestHost {
         self.desktop.has_changed()
     }
 
-    fn browse(&mut self, _: Option<&Path>) {
-        self.is_browsing = true;
-    }
-
-    fn browsed(&mut self) -> Option<PathBuf> {
-        self.outside.borrow_mut().browsed.take_if(|_| self.is_browsing)
+    fn browse(&mut self, _: Option<&Path>) -> Browsing {
+        let outside = self.outside.clone();
+        Box::pin(poll_fn(move |_| {
+            outside.borrow_mut().browsed.take().map_or(Poll::Pending, Poll::Ready)
+        }))
     }
 
     fn spawn(&mut self, job: Job) {
@@ -142,7 +143,7 @@ impl Rig {
             Harness::builder().with_size([1280.0, 900.0]).with_step_dt(FRAME).with_max_steps(1);
         let harness = builder.build_eframe(|context| {
             let desktop = Desktop::new(&context.egui_ctx, None);
-            let host = TestHost { desktop, outside: outside.clone(), is_browsing: false };
+            let host = TestHost { desktop, outside: outside.clone() };
             Playground::new(context, Box::new(host), opening(folder.path()))
         });
         Self { harness, outside, folder }
@@ -200,12 +201,17 @@ impl Rig {
 
     /// Replaces what a field holds, and presses Enter.
     pub fn enter(&mut self, name: &str, text: &str) {
+        self.type_over(name, text);
+        self.press(Key::Enter);
+        self.run_steps(2);
+    }
+
+    /// The same, without Enter.
+    pub fn type_over(&mut self, name: &str, text: &str) {
         self.control(name).focus();
         self.run_steps(2);
         self.chord(CTRL, Key::A);
         self.event(Event::Text(text.into()));
-        self.press(Key::Enter);
-        self.run_steps(2);
     }
 
     /// Answers a prompt with a file in the test's folder.

@@ -4,121 +4,144 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-/// A buffered file that takes its name on [`commit`](Self::commit).
+use tempfile::{Builder, NamedTempFile};
+
+/// What Linux allows, so that a loop of links ends.
+const MOST_LINKS: usize = 40;
+/// Large enough that the cost of each call to the system does not show.
+pub const BUFFER_BYTES: usize = 1 << 16;
+
+/// A buffered file that takes its place on [`commit`](Self::commit).
 ///
-/// Until then it is a hidden draft in the same folder, so a failure, a full disk or a killed
-/// process leaves an existing file as it was. Dropping it deletes the draft. A symbolic link
-/// stays a link, an existing file keeps its permissions, and a device or a pipe, which cannot
-/// be replaced, is written directly.
+/// Until then it is a hidden draft, so a failure, a full disk or a killed process leaves an
+/// existing file as it was. Dropping it deletes the draft. A symbolic link stays a link, and an
+/// existing file keeps its owner and permissions.
 #[derive(Debug)]
 pub struct AtomicFile {
-    // Declared first, because Windows cannot delete the draft while it is open.
-    writer: BufWriter<File>,
-    draft: Option<Draft>,
+    draft: BufWriter<NamedTempFile>,
+    landing: Landing,
 }
 
 #[derive(Debug)]
-struct Draft {
-    path: PathBuf,
-    target: PathBuf,
-    /// Once it is renamed, its old name may be another writer's draft.
-    renamed: bool,
+enum Landing {
+    /// The draft takes this name.
+    Rename(PathBuf),
+    /// The draft is copied over this file, whose owner a new file could not be given.
+    Overwrite(File),
+    /// The draft is sent to this device or pipe.
+    Send(File),
+}
+
+/// What writing to a path reaches.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Destination {
+    /// A regular file, which need not exist, by its one true name.
+    File(PathBuf),
+    /// A device, a pipe, or a descriptor such as `/dev/stdout`, whose file belongs to the shell.
+    Stream,
+}
+
+impl Destination {
+    /// Follows every link on the way. The folder must exist.
+    pub fn of(path: &Path) -> io::Result<Self> {
+        if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
+            return Ok(Self::Stream);
+        }
+        let mut path = std::path::absolute(path)?;
+        for _ in 0..MOST_LINKS {
+            let (folder, name) =
+                path.parent().zip(path.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
+            let folder = folder.canonicalize()?;
+            if folder.starts_with("/dev/fd") || folder.starts_with("/proc") {
+                return Ok(Self::Stream);
+            }
+            match fs::read_link(&path) {
+                Ok(link) => path = folder.join(link),
+                Err(_) => return Ok(Self::File(folder.join(name))),
+            }
+        }
+        Err(io::Error::other("too many levels of symbolic links"))
+    }
 }
 
 impl AtomicFile {
     /// Starts a file that will replace `path`.
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
-        let buffered = |file| BufWriter::with_capacity(1 << 16, file);
-        let path = path.as_ref();
-        let existing = fs::metadata(path).ok();
-        let target = follow_links(path)?;
-        let Some(target) = target.filter(|_| existing.as_ref().is_none_or(|old| old.is_file()))
-        else {
-            let file = OpenOptions::new().append(true).open(path)?;
-            return Ok(Self { writer: buffered(file), draft: None });
+        let (draft, landing) = match Destination::of(path.as_ref())? {
+            Destination::File(target) => draft_beside(target)?,
+            Destination::Stream => {
+                let stream = OpenOptions::new().append(true).open(path)?;
+                (NamedTempFile::new()?, Landing::Send(stream))
+            }
         };
-        if existing.is_some() {
-            // Renaming would get round a file's protection against writing.
-            OpenOptions::new().write(true).open(&target)?;
-        }
-        let (file, draft) = Draft::beside(target)?;
-        if let Some(old) = existing {
-            // Some file systems have no permissions to set.
-            let _ = file.set_permissions(old.permissions());
-        }
-        Ok(Self { writer: buffered(file), draft: Some(draft) })
+        Ok(Self { draft: BufWriter::with_capacity(BUFFER_BYTES, draft), landing })
     }
 
-    /// Where the bytes lie until the commit; `None` for a device or a pipe.
-    pub fn draft(&self) -> Option<&Path> {
-        self.draft.as_ref().map(|draft| draft.path.as_path())
+    /// Where the bytes lie until the commit.
+    pub fn draft(&self) -> &Path {
+        self.draft.get_ref().path()
     }
 
     /// Puts what was written in place of the old file.
     pub fn commit(self) -> io::Result<()> {
-        let file = self.writer.into_inner().map_err(io::IntoInnerError::into_error)?;
-        let Some(mut draft) = self.draft else { return Ok(()) };
-        file.sync_all()?;
-        drop(file);
-        fs::rename(&draft.path, &draft.target)?;
-        draft.renamed = true;
+        let draft = self.draft.into_inner().map_err(io::IntoInnerError::into_error)?;
+        match self.landing {
+            Landing::Rename(target) => {
+                draft.as_file().sync_all()?;
+                draft.persist(target)?;
+            }
+            Landing::Overwrite(mut old) => {
+                let length = io::copy(&mut draft.reopen()?, &mut old)?;
+                old.set_len(length)?;
+                old.sync_all()?;
+            }
+            Landing::Send(mut stream) => drop(io::copy(&mut draft.reopen()?, &mut stream)?),
+        }
         Ok(())
     }
 }
 
+fn draft_beside(target: PathBuf) -> io::Result<(NamedTempFile, Landing)> {
+    // Opening it first keeps a rename from getting round its protection against writing.
+    let old = target.exists().then(|| OpenOptions::new().write(true).open(&target)).transpose()?;
+    let folder = target.parent().unwrap_or(&target);
+    let draft = Builder::new()
+        .prefix(".impel-")
+        .suffix(".part")
+        .make_in(folder, |path| File::create_new(path))?;
+    let Some(old) = old else { return Ok((draft, Landing::Rename(target))) };
+    let metadata = old.metadata()?;
+    let has_owner = copy_owner(&metadata, draft.as_file()).is_ok();
+    // Some file systems have no permissions to set.
+    let _ = draft.as_file().set_permissions(metadata.permissions());
+    Ok((draft, if has_owner { Landing::Rename(target) } else { Landing::Overwrite(old) }))
+}
+
+#[cfg(unix)]
+fn copy_owner(from: &fs::Metadata, to: &File) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    fchown(to, Some(from.uid()), Some(from.gid()))
+}
+
+#[cfg(not(unix))]
+fn copy_owner(_: &fs::Metadata, _: &File) -> io::Result<()> {
+    Ok(())
+}
+
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes)
+        self.draft.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush()
+        self.draft.flush()
     }
 }
 
 impl Seek for AtomicFile {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.writer.seek(to)
+        self.draft.seek(to)
     }
-}
-
-impl Draft {
-    fn beside(target: PathBuf) -> io::Result<(File, Self)> {
-        let name = target.file_name().ok_or(io::ErrorKind::InvalidFilename)?.to_string_lossy();
-        let stem: String = name.chars().take(40).collect();
-        let mut attempt = 0;
-        loop {
-            let path = target.with_file_name(format!(".{stem}.{attempt}.part"));
-            match File::create_new(&path) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => attempt += 1,
-                file => return Ok((file?, Self { path, target, renamed: false })),
-            }
-        }
-    }
-}
-
-impl Drop for Draft {
-    fn drop(&mut self) {
-        if !self.renamed {
-            let _ = fs::remove_file(&self.path);
-        }
-    }
-}
-
-/// The file that `path` leads to, which need not exist; `None` for an open descriptor such as
-/// `/dev/stdout`, whose file belongs to the shell that opened it.
-fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
-    let mut path = path.to_owned();
-    for _ in 0..40 {
-        if path.starts_with("/dev/fd") || path.starts_with("/proc") {
-            return Ok(None);
-        }
-        match fs::read_link(&path) {
-            Ok(link) => path = path.parent().unwrap_or(Path::new("")).join(link),
-            Err(_) => return Ok(Some(path)),
-        }
-    }
-    Err(io::Error::other("too many levels of symbolic links"))
 }
 
 /// Writes `bytes` to `path` through an [`AtomicFile`].

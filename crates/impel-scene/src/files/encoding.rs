@@ -4,64 +4,53 @@ use std::borrow::Cow;
 
 use crate::Error;
 
-/// The first bytes of files that are often mistaken for text, and what to do about each.
-const NOT_TEXT: [(&[u8], &str, &str); 6] = [
-    (b"PK\x03\x04", "a workbook or a zip archive", "export the sheet as CSV, or unpack it"),
-    (b"\xD0\xCF\x11\xE0", "an Excel workbook", "export the sheet as CSV"),
-    (b"\x1F\x8B", "compressed", "unpack it first"),
-    (b"{\\rtf", "rich text", "save it as plain text"),
-    (b"\xFF\xFE\0\0", "in UTF-32", "save it as UTF-8"),
-    (b"\0\0\xFE\xFF", "in UTF-32", "save it as UTF-8"),
-];
-
-/// The bytes 0x80 to 0x9F, where Windows-1252 differs from the first block of Unicode.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";
-
-/// The text of the file `name`, which may be UTF-8, UTF-16 or Windows-1252.
+/// The text of the file `name`, in the encoding that its byte order mark gives, or else the likeliest.
 ///
-/// Byte order marks and a Markdown fence round the whole are dropped, and
-/// a lone carriage return ends a line.
+/// A Markdown fence round the whole is dropped, and a lone carriage return ends a line.
 pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Error> {
-    if let Some((_, what, help)) = NOT_TEXT.iter().find(|(magic, ..)| bytes.starts_with(magic)) {
-        return Err(Error::new(format!("cannot read `{name}`: it is {what}")).with_help(help));
-    }
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes).into(),
-        [0xFE, 0xFF, ..] | [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes).into(),
-        _ => str::from_utf8(bytes).map_or_else(|_| legacy(bytes).into(), Cow::Borrowed),
-    };
+    let text = str::from_utf8(bytes).map_or_else(|_| transcode(bytes), Cow::Borrowed);
     // DOS ends a file with Ctrl-Z, and some exporters pad one with zeros.
     let text = text.trim_start_matches('\u{FEFF}').trim_end_matches(['\x1A', '\0']);
     if let Some(at) = text.find('\0') {
         let message =
             format!("cannot read `{name}`: it holds a NUL byte, so it is not a text file");
-        return Err(Error::new(message).at(name, text, at..at + 1));
+        let help = "export a workbook as CSV, and unpack what is compressed. \
+                    Save UTF-32, or UTF-16 with no byte order mark, as UTF-8";
+        return Err(Error::new(message).at(name, text, at..at + 1).with_help(help));
     }
     Ok(without_fences(mend_line_ends(text)))
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.as_chunks().0.iter().copied().map(unit);
-    char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+#[cfg(not(all(feature = "js", target_arch = "wasm32")))]
+fn transcode(bytes: &[u8]) -> Cow<'_, str> {
+    use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // A Western domain as the hint leaves a few stray accents to Windows-1252.
+    detector.guess(Some(b"fr"), Utf8Detection::Deny).decode(bytes).0
 }
 
-/// Windows-1252; or if more of it is UTF-8 than not, UTF-8 with some of that pasted in.
-fn legacy(bytes: &[u8]) -> String {
-    let letter = |&byte: &u8| match byte {
-        0x80..0xA0 => WINDOWS_1252.chars().nth(usize::from(byte - 0x80)).unwrap_or_default(),
-        _ => char::from(byte),
-    };
-    let wide = |text: &str| text.chars().filter(|letter| !letter.is_ascii()).count();
-    let (valid, stray) = bytes.utf8_chunks().fold((0, 0), |(valid, stray), chunk| {
-        (valid + wide(chunk.valid()), stray + chunk.invalid().len())
-    });
-    if valid <= stray && !bytes.starts_with("\u{FEFF}".as_bytes()) {
-        return bytes.iter().map(letter).collect();
+/// A page has its own decoders, which cannot guess.
+#[cfg(all(feature = "js", target_arch = "wasm32"))]
+fn transcode(bytes: &[u8]) -> Cow<'_, str> {
+    use wasm_bindgen::prelude::wasm_bindgen;
+
+    #[wasm_bindgen]
+    extern "C" {
+        type TextDecoder;
+        #[wasm_bindgen(constructor)]
+        fn new(label: &str) -> TextDecoder;
+        #[wasm_bindgen(method)]
+        fn decode(decoder: &TextDecoder, bytes: &[u8]) -> String;
     }
-    let chunks = bytes.utf8_chunks();
-    chunks
-        .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(letter)))
-        .collect()
+
+    let label = match bytes {
+        [0xFF, 0xFE, ..] => "utf-16le",
+        [0xFE, 0xFF, ..] => "utf-16be",
+        _ => "windows-1252",
+    };
+    TextDecoder::new(label).decode(bytes).into()
 }
 
 /// Leaves `\r\n` alone, so that an edited scene is saved with the line ends that it came with.

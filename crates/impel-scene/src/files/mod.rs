@@ -1,6 +1,7 @@
 //! Reading and writing whole files. Nothing else in this crate touches a disk.
 
-mod atomic;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) mod atomic;
 mod encoding;
 
 use std::collections::BTreeMap;
@@ -9,12 +10,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fmt, fs};
 
-pub use atomic::{AtomicFile, write_file};
 pub use encoding::decode;
+
+use impel::params::Value;
 
 use crate::{Error, Limits};
 
-type Contents = BTreeMap<String, Arc<[u8]>>;
+pub(crate) type Contents = BTreeMap<String, Arc<[u8]>>;
 
 /// The data files that a scene may name: some held in memory, and perhaps a folder on disk.
 ///
@@ -34,6 +36,8 @@ type Contents = BTreeMap<String, Arc<[u8]>>;
 pub struct Files {
     folder: Option<PathBuf>,
     contents: Arc<Mutex<Contents>>,
+    /// Those that a saved world holds in its own text.
+    carried: Arc<Contents>,
 }
 
 impl Files {
@@ -52,7 +56,7 @@ impl Files {
     pub fn with(self, name: impl Into<String>, bytes: impl Into<Arc<[u8]>>) -> Self {
         let mut contents = self.held().clone();
         contents.insert(name.into(), bytes.into());
-        Self { folder: self.folder, contents: Arc::new(Mutex::new(contents)) }
+        Self { contents: Arc::new(Mutex::new(contents)), ..self }
     }
 
     /// The folder that relative names start from, if the disk may be read.
@@ -65,7 +69,7 @@ impl Files {
         self.read_within(name, Limits::FORMAT.file_bytes)
     }
 
-    /// The text of a file, in any encoding that [`decode`] knows.
+    /// The text of a file, whatever its encoding.
     pub fn read_text(&self, name: &str) -> Result<String, Error> {
         decode(name, &self.read(name)?)
     }
@@ -75,10 +79,37 @@ impl Files {
         self.held().clone().into_iter().collect()
     }
 
+    pub(crate) fn carrying(&self, carried: Contents) -> Self {
+        Self { carried: carried.into(), ..self.clone() }
+    }
+
+    /// The bytes of a file that is already in memory.
+    pub(crate) fn at_hand(&self, name: &str) -> Option<Arc<[u8]>> {
+        self.carried.get(name).cloned().or_else(|| self.held().get(name).cloned())
+    }
+
+    /// Those of the [`contents`](Self::contents) that the tree of a scene names.
+    pub(crate) fn named_in(&self, tree: &Value) -> Vec<(String, Arc<[u8]>)> {
+        fn names(value: &Value, file: &str) -> bool {
+            match value {
+                Value::List(items) => items.iter().any(|item| names(item, file)),
+                Value::Table(keys) => keys.iter().any(|(_, item)| names(item, file)),
+                other => other.as_text() == Some(file),
+            }
+        }
+        let sections = tree.as_table().unwrap_or_default().iter();
+        // Words for people, and users' own data, make nothing read a file.
+        let sections =
+            sections.filter(|(key, _)| !["title", "description", "meta"].contains(&&**key));
+        let mut files = self.contents();
+        files.retain(|(file, _)| sections.clone().any(|(_, section)| names(section, file)));
+        files
+    }
+
     pub(crate) fn read_within(&self, name: &str, limit: usize) -> Result<Arc<[u8]>, Error> {
-        if let Some(bytes) = self.held().get(name) {
+        if let Some(bytes) = self.at_hand(name) {
             check_size(name, bytes.len() as u64, limit)?;
-            return Ok(bytes.clone());
+            return Ok(bytes);
         }
         let Some(path) = self.path(name) else {
             return Err(Error::new(format!(

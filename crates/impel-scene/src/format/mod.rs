@@ -3,6 +3,7 @@
 pub(crate) mod lists;
 pub(crate) mod reference;
 pub(crate) mod schema;
+pub(crate) mod walk;
 
 use impel::internal::force_options;
 use impel::params::{Param, Params};
@@ -14,13 +15,13 @@ use crate::spawn;
 pub(crate) const FORMAT: u64 = 1;
 
 /// The sections that every loader knows.
-pub(crate) const OWN: [&str; 12] = [
+pub(crate) const OWN: [&str; 13] = [
     "world", "bounds", "body", "spawn", "spring", "bend", "blob", "force", "wall", "emitter",
-    "state", "meta",
+    "saved", "state", "meta",
 ];
 
 pub(crate) fn is_list(name: &str) -> bool {
-    OWN.contains(&name) && !["world", "bounds", "state", "meta"].contains(&name)
+    OWN.contains(&name) && !["world", "bounds", "saved", "state", "meta"].contains(&name)
 }
 
 /// The keys at the top of a scene.
@@ -127,8 +128,13 @@ pub(crate) fn world_keys() -> Vec<Param> {
 }
 
 /// The sections that may hold anything.
-pub(crate) fn open_sections() -> [Section; 2] {
+pub(crate) fn open_sections() -> [Section; 3] {
     [
+        Section::new(
+            "saved",
+            "What shows that a saved world is whole, and the files that it holds.",
+            Vec::new(),
+        ),
         Section::new("state", "What a saved world needs to resume. Do not edit it.", Vec::new()),
         Section::new("meta", "Your own data. impel ignores it.", Vec::new()),
     ]

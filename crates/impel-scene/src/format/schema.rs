@@ -30,25 +30,18 @@ pub(crate) fn write(top_keys: &[Param], sections: &[Section]) -> String {
     format!("{schema:#}\n")
 }
 
-/// Keys that all kinds share are described once, and each kind then only admits them.
+/// Editors complete the keys of each branch of a `oneOf`, so each kind lists all of its own.
 fn one_of_kinds(section: &Section, kinds: &[Variant]) -> Json {
-    let mut entry = table(&section.keys, section.takes_ranges);
-    members(&mut entry).remove("additionalProperties");
-    entry["properties"]["kind"] =
-        json!({ "enum": kinds.iter().map(|kind| kind.name).collect::<Vec<_>>() });
-    entry["required"] = json!(["kind"]);
-    let branches = kinds.iter().map(|kind| {
-        let mut own = table(&kind.keys, section.takes_ranges);
-        own["description"] = kind.doc.into();
-        for shared in section.keys.iter().map(|param| param.name).chain(["kind"]) {
-            members(&mut own["properties"]).entry(shared).or_insert(true.into());
-        }
-        let is_kind =
-            json!({ "properties": { "kind": { "const": kind.name } }, "required": ["kind"] });
-        json!({ "if": is_kind, "then": own })
-    });
-    entry["allOf"] = branches.collect();
-    entry
+    let branch = |kind: &Variant| {
+        let mut branch = table(&[&kind.keys[..], &section.keys].concat(), section.takes_ranges);
+        branch["title"] = kind.name.into();
+        branch["description"] = kind.doc.into();
+        branch["properties"]["kind"] = json!({ "const": kind.name, "description": kind.doc });
+        let required = members(&mut branch).entry("required").or_insert(json!([]));
+        required.as_array_mut().into_iter().for_each(|keys| keys.push("kind".into()));
+        branch
+    };
+    json!({ "type": "object", "oneOf": kinds.iter().map(branch).collect::<Vec<_>>() })
 }
 
 fn table(params: &[Param], takes_ranges: bool) -> Json {
@@ -102,7 +95,7 @@ fn shape(kind: &Kind, param: &Param, takes_ranges: bool) -> Json {
         Kind::Body => body(),
         Kind::Selection => json!({ "anyOf": [body(), { "type": "array", "items": body() }] }),
         Kind::Target(size) => {
-            json!({ "anyOf": [vector(*size), body(), single_key("nearest", &body())] })
+            json!({ "anyOf": [vector(*size), body(), single_key("nearest", &inner(&Kind::Selection))] })
         }
         _ => json!({}),
     }
@@ -127,7 +120,8 @@ fn members(object: &mut Json) -> &mut Map<String, Json> {
     object.as_object_mut().expect("it was made as an object")
 }
 
-fn to_json(value: &Value) -> Json {
+/// A value as JSON, which has `null` for a number that is not finite.
+pub fn to_json(value: &Value) -> Json {
     match value {
         Value::Bool(flag) => (*flag).into(),
         Value::Integer(whole) => (*whole).into(),

@@ -1,15 +1,13 @@
 //! Tables whose keys belong to more than one declaration.
 
 use impel::params::{Param, ParamType, Value};
-use impel::{Error, ErrorKind, Result};
+use impel::{Error, Result};
 
 /// Refuses a key that is none of `names`.
 pub(crate) fn refuse_unknown(table: &Value, names: &[&str]) -> Result<()> {
     let entries = table.as_table().ok_or_else(|| table.mismatch("a table"))?;
     match entries.iter().find(|(key, _)| !names.contains(&key.as_str())) {
-        Some((key, _)) => {
-            Err(Error::new(ErrorKind::UnknownKey, "unknown key").suggesting(key, names).at(&**key))
-        }
+        Some((key, _)) => Err(impel::internal::derived::unknown_key(key, names)),
         None => Ok(()),
     }
 }

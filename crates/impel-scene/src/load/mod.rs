@@ -18,14 +18,10 @@ pub(crate) use made::Made;
 
 use crate::Limits;
 use crate::format::{self, lists};
+use crate::saved::{DEPARTED, ENGINE, ids};
 use crate::spawn::{self, Streams, ranges};
 use crate::text::path;
 use crate::text::tree::entries;
-
-/// The key of `[state]` that holds the names whose bodies are gone.
-pub(crate) const DEPARTED: &str = "departed";
-/// The key of `[state]` that holds the engine's own state.
-pub(crate) const ENGINE: &str = "engine";
 
 /// Builds the world of a scene whose outline has been checked.
 pub(crate) fn world<const D: usize>(
@@ -42,12 +38,13 @@ pub(crate) fn world<const D: usize>(
     declare_departed(&mut world, tree).map_err(|error| error.at("state"))?;
 
     let mut add_all = |world: &mut World<D>, list: lists::List<D>, context: &mut Context<'_>| {
-        let ids = entries(tree, list.name).iter().enumerate().map(|(index, entry)| {
-            let added = engine_keys(world, (list.name, index), entry, context)
+        let entries = entries(tree, list.name);
+        let ids = ids::add_all(world, tree, list.name, &mut |world, index| {
+            let added = engine_keys(world, (list.name, index), &entries[index], context)
                 .and_then(|entry| Ok((list.add)(world, &entry)?));
             added.map_err(|fault| fault.at(index).at(list.name))
         });
-        made.lists.insert(list.name, ids.collect::<Result<_, _>>()?);
+        made.lists.insert(list.name, ids?);
         Ok::<(), Fault>(())
     };
     add_all(&mut world, lists::bodies(), context)?;
@@ -59,15 +56,16 @@ pub(crate) fn world<const D: usize>(
     for list in lists::after_bodies() {
         add_all(&mut world, list, context)?;
     }
-    let forces = named_forces(tree).enumerate().map(|(index, entry)| {
-        let added = registry.build(&entry).and_then(|force| world.add_force(force));
-        added.map(|id| id.number()).map_err(|error| error.at(index).at("force"))
+    let forces: Vec<Value> = named_forces(tree).collect();
+    let ids = ids::add_all(&mut world, tree, "force", &mut |world, index| {
+        let added = registry.build(&forces[index]).and_then(|force| world.add_force(force));
+        added.map(|id| id.number()).map_err(|error| Fault::from(error.at(index).at("force")))
     });
-    made.lists.insert("force", forces.collect::<Result<_>>()?);
+    made.lists.insert("force", ids?);
 
     if let Some(state) = tree.get("state").and_then(|state| state.get(ENGINE)) {
-        world =
-            impel::internal::restore(world, state).map_err(|error| error.at(ENGINE).at("state"))?;
+        world = impel::internal::restore(world, &ids::take_from(state))
+            .map_err(|error| error.at(ENGINE).at("state"))?;
     }
     world.validate()?;
     Ok((world, made))
@@ -93,6 +91,7 @@ fn check_counts(tree: &Value, most: usize, limits: Limits) -> Result<()> {
         admit(total as u64, most).map_err(|error| error.at(key).at(index).at("spawn"))?;
         links = links.saturating_add(spawn::cloth_links(entry));
         spawn::admit_links(links, limits.springs).map_err(|error| error.at(index).at("spawn"))?;
+        limits.admit_memory(total, links).map_err(|error| error.at(key).at(index).at("spawn"))?;
     }
     Ok(())
 }
@@ -140,7 +139,7 @@ pub(crate) fn declare_groups<const D: usize>(world: &mut World<D>, tree: &Value)
 /// Lets the forces of a saved world still name bodies that are gone.
 fn declare_departed<const D: usize>(world: &mut World<D>, tree: &Value) -> Result<()> {
     let Some(state) = tree.get("state") else { return Ok(()) };
-    keys::refuse_unknown(state, &[DEPARTED, ENGINE])?;
+
     let departed = state.get(DEPARTED).map(Vec::<BodyKey>::read).transpose();
     let departed = departed.map_err(|error| error.at(DEPARTED))?;
     departed.into_iter().flatten().for_each(|key| world.declare(key));

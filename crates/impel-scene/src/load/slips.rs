@@ -1,9 +1,10 @@
 //! Better help for the slips that the nearest valid name would not mend.
 
-use impel::params::Value;
-use impel::{Error, ErrorKind, PathStep};
+use impel::params::{Kind, Value};
+use impel::{Error, ErrorKind, PathStep, Registry};
 
 use crate::format;
+use crate::format::walk::walk;
 use crate::spawn::joints::Joint;
 use crate::text::tree::child;
 
@@ -18,14 +19,20 @@ pub(crate) fn help(error: &Error, tree: &Value) -> Option<String> {
     if error.kind() == ErrorKind::UnknownKey {
         return misplaced(&keys, value);
     }
-    if error.message() == "`kind` is missing" && value.get("type").is_some() {
+    if error.kind() == ErrorKind::MissingKey
+        && value.get("kind").is_none()
+        && value.get("type").is_some()
+    {
         return Some("write `kind` in place of `type`".into());
     }
-    let wanted = error.message().strip_prefix("expected ")?;
+    let mut is_number = false;
+    walk(tree, &format::of_world(&Registry::<2>::new()), &mut |path, kind, _| {
+        is_number |= path == error.path() && matches!(kind, Kind::Number | Kind::Integer);
+    });
+    let may_be_range = is_number && matches!(keys[..], ["spawn" | "emitter", ..]);
     match (&keys[..], value) {
-        (["spawn" | "emitter", ..], Value::List(ends)) if ends.len() == 2 => {
-            let is_number = wanted.starts_with("a number") || wanted.starts_with("a whole number");
-            is_number.then(|| format!("for a random number, write `{{ between = {value} }}`"))
+        (_, Value::List(ends)) if may_be_range && ends.len() == 2 => {
+            Some(format!("for a random number, write `{{ between = {value} }}`"))
         }
         (["spawn", key @ ("spring" | "bend" | "gas")], Value::Integer(_) | Value::Number(_)) => {
             Some(format!("write `{key} = {{ stiffness = {value} }}`"))
@@ -33,8 +40,10 @@ pub(crate) fn help(error: &Error, tree: &Value) -> Option<String> {
         (["sound", "root"], Value::Text(_)) => {
             Some("give a MIDI note number: C4 is 60, and A4 is 69".into())
         }
-        (["spawn", "pin"], Value::Integer(_)) => Some(format!("write `pin = [{value}]`")),
-        (_, Value::Table(_)) if value.get("between").is_some() => {
+        (["spawn", "pin"], Value::Integer(_)) if error.path().last() == Some(&"pin".into()) => {
+            Some(format!("write `pin = [{value}]`"))
+        }
+        (_, Value::Table(_)) if value.get("between").is_some() && !may_be_range => {
             Some("only a number in a spawn or an emitter may be a range".into())
         }
         _ => None,

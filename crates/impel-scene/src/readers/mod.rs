@@ -1,10 +1,9 @@
 //! Data files, as people really save them, to plain points, edges and polylines.
 
-pub(crate) mod edge_list;
 pub(crate) mod graph;
-pub(crate) mod node_link;
+
 pub(crate) mod points;
-mod spelling;
+
 #[cfg(feature = "svg")]
 pub(crate) mod svg;
 pub(crate) mod table;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use impel::params::{Kind, Param, Params, Value};
-use impel::{Bend, Blob, BodyId, Result, Spring, World};
+use impel::{Bend, Blob, BodyId, Error, Result, Spring, World};
 
 use super::layout::Layout;
 use super::{Streams, ranges};
@@ -98,8 +98,10 @@ impl Joint {
             Self::Spring => {
                 let same = Spring::from_value(&settled(0)?)?;
                 for (index, &[a, b]) in layout.links.iter().enumerate() {
-                    let spring =
-                        if varies { Spring::from_value(&settled(index)?)? } else { same.clone() };
+                    let spring = match layout.weights.get(index) {
+                        None if !varies => same.clone(),
+                        weight => Spring::from_value(&weighted(settled(index)?, weight)?)?,
+                    };
                     made(index, world.add_spring(spring.a(id(a)).b(id(b)))?.number());
                 }
             }
@@ -130,4 +132,21 @@ fn bend(table: Value) -> Result<Bend> {
     Bend::from_value(
         &["a", "b", "c"].into_iter().fold(table, |table, key| table.with(key, Some(0.into()))),
     )
+}
+
+/// A spring's table, with its stiffness multiplied by `weight`.
+pub(crate) fn weighted(mut spring: Value, weight: Option<&f32>) -> Result<Value> {
+    let Some(&weight) = weight else { return Ok(spring) };
+    if spring.get("rigid") == Some(&Value::Bool(true)) {
+        return Err(
+            Error::invalid("a rod has no stiffness for `fields.weight` to multiply").at("rigid")
+        );
+    }
+    // Stiffness goes as the square of frequency.
+    for (key, factor) in [("stiffness", weight), ("frequency", weight.sqrt())] {
+        let scaled =
+            spring.get(key).and_then(Value::as_number).map(|plain| plain * f64::from(factor));
+        spring = spring.with(key, scaled.map(Value::from));
+    }
+    Ok(spring)
 }

@@ -1,5 +1,7 @@
 //! What a spawn kind works out: where its bodies go, and which of them are joined.
 
+use std::sync::Arc;
+
 use impel::params::{Interval, Kind, ParamType, Params, Value};
 use impel::{Error, Random, Result, Vector};
 
@@ -33,6 +35,7 @@ impl Site<'_, '_> {
         let count = factors.iter().fold(1_u64, |count, &factor| count.saturating_mul(factor));
         let total = count.saturating_add(self.bodies_before as u64);
         admit(total, self.max_bodies).map_err(|error| error.at(key))?;
+        self.context.limits.admit_memory(count as usize, 0).map_err(|error| error.at(key))?;
         Ok(count as usize)
     }
 }
@@ -46,6 +49,8 @@ pub(crate) struct Layout<const D: usize> {
     /// Empty unless the bodies come from a file.
     pub details: Vec<Details>,
     pub links: Vec<[u32; 2]>,
+    /// What multiplies the stiffness of each link; empty if nothing does.
+    pub weights: Arc<[f32]>,
     /// Three bodies in a row, which resist bending at the middle one.
     pub bends: Vec<[u32; 3]>,
     /// The triangles of a 3D skin.

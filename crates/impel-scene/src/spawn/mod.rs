@@ -7,6 +7,7 @@ mod members;
 pub(crate) mod ranges;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use impel::params::{Param, ParamType, Params, Value};
 use impel::{Body, BodyTemplate, Error, ErrorKind, Random, World};
@@ -21,6 +22,8 @@ use crate::load::{self, Context, Fault, keys};
 pub(crate) struct Spawned {
     pub bodies: Range<u64>,
     pub joints: Vec<(Joint, Range<u64>)>,
+    /// Those of its [`Layout`](layout::Layout).
+    pub weights: Arc<[f32]>,
 }
 
 /// A spawn's independent streams of random numbers. The keys are part of the format.
@@ -158,6 +161,10 @@ pub(crate) fn add<const D: usize>(
         let before = world.spring_count() + world.bends().count();
         let added = layout.links.len() + if bends { layout.bends.len() } else { 0 };
         admit_links(before + added, context.limits.springs)?;
+        context
+            .limits
+            .admit_memory(layout.positions.len(), added)
+            .map_err(|error| error.at("spring"))?;
     }
 
     let bodies = members::add(world, entry, &template, &layout, streams, &mut context.warnings)?;
@@ -168,5 +175,5 @@ pub(crate) fn add<const D: usize>(
             joints.push((joint, ids.map_err(|error| error.at(joint.key()))?));
         }
     }
-    Ok(Spawned { bodies, joints })
+    Ok(Spawned { bodies, joints, weights: layout.weights })
 }

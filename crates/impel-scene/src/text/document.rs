@@ -67,11 +67,15 @@ impl Document {
     /// If the path is malformed, names an entry that its list lacks, or leads through something
     /// that is not a table; or if the value cannot stand there.
     pub fn set(&mut self, path: &str, value: impl Into<Value>) -> Result<()> {
-        self.set_value(path, &value.into())
+        self.set_at(&self.resolve(path)?, &value.into())
     }
 
-    fn set_value(&mut self, path: &str, value: &Value) -> Result<()> {
-        self.edit(&self.resolve(path)?, |toml, steps| {
+    pub(crate) fn tree(&self) -> &Value {
+        &self.tree
+    }
+
+    pub(crate) fn set_at(&mut self, steps: &[PathStep], value: &Value) -> Result<()> {
+        self.edit(steps, |toml, steps| {
             let mut item = toml.as_item_mut();
             for (depth, step) in steps.iter().enumerate() {
                 item = descend(item, step)?;

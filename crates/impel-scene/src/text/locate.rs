@@ -34,10 +34,8 @@ impl<'a> Locator<'a> {
     /// Words and places an engine error whose path starts at the top of the scene.
     pub fn report(&self, error: &impel::Error) -> Error {
         let (subject, message) = match (error.kind(), error.path()) {
-            (ErrorKind::UnknownKey, [table @ .., PathStep::Key(key)])
-                if error.message() == "unknown key" =>
-            {
-                (table, format!("unknown key `{key}`"))
+            (ErrorKind::UnknownKey, [table @ .., PathStep::Key(key)]) => {
+                (table, format!("{} `{key}`", error.message()))
             }
             (_, steps) => (steps, error.message().to_owned()),
         };

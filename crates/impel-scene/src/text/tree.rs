@@ -20,17 +20,17 @@ pub(crate) fn parse(name: &str, text: &str) -> Result<Value, Error> {
         return Ok(tree);
     }
     parse_whole(text).map(Value::Table).map_err(|(span, message)| {
-        let help = data_file_help(name).or_else(|| syntax_help(text, span.start, &message));
+        let help = data_file_help(name).or_else(|| syntax_help(text, span.start));
         Error::new(message).at(name, text, span).with_help_if(help)
     })
 }
 
 pub(super) fn parse_whole(text: &str) -> Result<Vec<(String, Value)>, Fault> {
     let root = DeTable::parse(text).map_err(|error| {
-        // The parser's own limit is a little deeper than the format's.
-        let message = error.message();
-        let message = if message.contains("recurs") { too_deep() } else { message.to_owned() };
-        (error.span().unwrap_or(0..0), message)
+        let span = error.span().unwrap_or(0..0);
+        // The parser's own limit is a little deeper than the format's, which is the one to state.
+        let open = depth_at(text.get(..span.start).unwrap_or_default());
+        (span, if open > NESTING { too_deep() } else { error.message().to_owned() })
     })?;
     table(root.get_ref(), 0)
 }
@@ -69,6 +69,14 @@ fn convert(item: &Spanned<DeValue<'_>>, depth: usize) -> Result<Value, Fault> {
     })
 }
 
+/// About how many tables and lists are open at the end of `text`, by brackets or by a dotted key.
+fn depth_at(text: &str) -> usize {
+    let brackets =
+        text.matches(['[', '{']).count().saturating_sub(text.matches([']', '}']).count());
+    let key = text.rsplit('\n').next().and_then(|line| line.split('=').next());
+    brackets + key.map_or(0, |key| key.matches('.').count())
+}
+
 fn too_deep() -> String {
     format!("nesting is limited to {NESTING} levels")
 }
@@ -86,22 +94,25 @@ fn data_file_help(name: &str) -> Option<&'static str> {
 }
 
 /// The fix for the slips that people make most in TOML.
-fn syntax_help(text: &str, at: usize, message: &str) -> Option<&'static str> {
+fn syntax_help(text: &str, at: usize) -> Option<&'static str> {
     let at = text.floor_char_boundary(at);
     let line = text[text[..at].rfind('\n').map_or(0, |end| end + 1)..].lines().next()?.trim();
     let value = line.split_once('=').map_or("", |(_, value)| value.trim());
     let bare_point = |pair: &[u8]| matches!(pair, [b' ' | b'[' | b',' | b'-' | b'=', b'.']);
+    // A line that is sound by itself has repeated a key or a table.
+    let is_repeat = DeTable::parse(line).is_ok();
     Some(match () {
+        () if text.starts_with("{\\rtf") => "this is rich text; save it as plain text",
         () if line.contains(['“', '”', '‘', '’']) => "use straight quotes: \"like this\"",
         () if line.contains('\u{2212}') => "use a hyphen for the minus sign",
         () if line.contains(['\u{A0}', '\u{200B}', '\u{202F}', '\u{3000}']) => {
             "this line holds an invisible special space; type it again"
         }
         () if line.starts_with("//") => "a comment starts with `#`",
-        () if message.contains("duplicate") && line.starts_with('[') && !line.starts_with("[[") => {
+        () if is_repeat && line.starts_with('[') && !line.starts_with("[[") => {
             "an entry of a list has double brackets, as in `[[body]]`"
         }
-        () if message.contains("duplicate") => return None,
+        () if is_repeat => return None,
         () if value.starts_with('"') && value.contains('\\') => {
             "write a path with `/`, or put it in single quotes"
         }

@@ -9,9 +9,9 @@ use impel::params::Value;
 /// Unchanged entries at either end match first. Between them, entries match by name, and the
 /// rest in order.
 pub(super) fn align(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
-    let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let head = old.iter().zip(new).take_while(|(a, b)| is_same(a, b)).count();
     let from_end = old[head..].iter().rev().zip(new[head..].iter().rev());
-    let tail = from_end.take_while(|(a, b)| a == b).count();
+    let tail = from_end.take_while(|(a, b)| is_same(a, b)).count();
     let (old_middle, new_middle) = (head..old.len() - tail, head..new.len() - tail);
 
     let name = |entry: &'_ Value| entry.get("name").and_then(Value::as_text).map(str::to_owned);
@@ -27,6 +27,14 @@ pub(super) fn align(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
     (0..head).map(Some).chain(middle).chain((old_middle.end..old.len()).map(Some)).collect()
 }
 
+/// A body's `id` only says how the text numbers it, and a running body's cannot change.
+const NUMBER: &str = "id";
+
+/// Whether two entries describe the same thing.
+pub(super) fn is_same(a: &Value, b: &Value) -> bool {
+    a == b || a.get(NUMBER) != b.get(NUMBER) && changed_keys(a, b) == [NUMBER]
+}
+
 /// The keys whose values differ between two tables.
 pub(super) fn changed_keys<'a>(old: &'a Value, new: &'a Value) -> Vec<&'a str> {
     let keys =
@@ -39,5 +47,6 @@ pub(super) fn changed_keys<'a>(old: &'a Value, new: &'a Value) -> Vec<&'a str> {
 pub(super) fn patch(running: Value, old: &Value, new: &Value) -> Value {
     changed_keys(old, new)
         .into_iter()
+        .filter(|&key| key != NUMBER)
         .fold(running, |table, key| table.with(key, new.get(key).cloned()))
 }

@@ -5,12 +5,14 @@ mod spawns;
 
 use std::sync::Arc;
 
-use align::{align, patch};
+use align::{align, is_same, patch};
 use impel::params::Value;
 use impel::{ForceId, Registry, World};
 
 use crate::format::lists::{self, List};
 use crate::load::{self, Context, Fault, Made};
+use crate::references::{self, as_id};
+use crate::saved::carried;
 use crate::text::Locator;
 use crate::text::tree::entries;
 use crate::{AnyWorld, Result, Scene, Source, format};
@@ -39,8 +41,8 @@ impl Scene {
     /// Brings the running world into line with edited text, changing only what differs.
     ///
     /// Entries may be added, changed and removed. An edit of the seed, the dimensions, a data file
-    /// or a spawn's placement [needs a reload](Update::NeedsReload). Then, as after an error, nothing
-    /// has changed.
+    /// or a spawn's placement [needs a reload](Update::NeedsReload), as does one after which a number
+    /// in the text would mean another body. Then, as after an error, nothing has changed.
     ///
     /// # Errors
     ///
@@ -59,13 +61,16 @@ impl Scene {
         let tree = self.loader.parse(source)?;
         let report = |fault: Fault| fault.report(&Locator::new(source, &tree));
         let dimensions = self.loader.check_outline(&tree).map_err(|error| report(error.into()))?;
+        let source = &carried::unpack(source, &tree).map_err(|error| report(error.into()))?;
         let edit = Edit { old: &self.tree, new: &tree };
         let seed = |tree: &Value| tree.get("world")?.get("seed").cloned();
         let restarts = dimensions != self.world.dimensions()
             || seed(edit.old) != seed(edit.new)
             || edit.changes("state")
+            || edit.changes("saved")
             || !spawns::can_apply(edit)
-            || self.source.files().differ_from(source.files());
+            || self.source.files().differ_from(source.files())
+            || self.numbers_would_mislead(edit);
         if restarts {
             return self.loader.load(source).map(|_| Update::NeedsReload);
         }
@@ -83,6 +88,36 @@ impl Scene {
         }
         (self.tree, self.source) = (Arc::new(tree), source.clone());
         Ok(Update::Applied)
+    }
+
+    /// Whether a number in the new text would mean one body in the running world, and another
+    /// when the text is loaded.
+    fn numbers_would_mislead(&self, edit: Edit<'_>) -> bool {
+        let (old, new) = edit.entries("body");
+        let running = self.made.ids("body");
+        let mut unused = match &self.world {
+            AnyWorld::Two(world) => world.next_body_id().number()..,
+            AnyWorld::Three(world) => world.next_body_id().number()..,
+        };
+        let ids: Vec<Option<u64>> = (align(old, new).into_iter().zip(new))
+            .map(|(origin, body)| match origin {
+                Some(at) => Some(running[at]),
+                None => body.get("id").map_or_else(|| unused.next(), as_id),
+            })
+            .collect();
+        let (numbers, first_spawned) = references::numbers(edit.new);
+        let spawns_moved =
+            self.made.spawns.first().is_some_and(|made| made.bodies.start != first_spawned);
+        if !spawns_moved && ids.iter().copied().eq(numbers.iter().copied().map(Some)) {
+            return false;
+        }
+        let misleads = |number: u64| match numbers.binary_search(&number) {
+            Ok(entry) => ids[entry] != Some(number),
+            Err(_) => spawns_moved || ids.contains(&Some(number)),
+        };
+        let sections = self.loader.sections(self.world.dimensions());
+        !references::find(edit.new, &sections, &|value| as_id(value).is_some_and(misleads))
+            .is_empty()
     }
 }
 
@@ -138,7 +173,7 @@ impl<'a> Edit<'a> {
         let (origins, ids) = (align(old, new), made.ids(list.name));
         dropped(ids, &origins).for_each(|id| (list.remove)(world, id));
         let mut apply = |index, entry: &Value, origin: Option<usize>| -> Result<u64, Fault> {
-            if let Some(at) = origin.filter(|&at| old[at] == *entry) {
+            if let Some(at) = origin.filter(|&at| is_same(&old[at], entry)) {
                 return Ok(ids[at]);
             }
             let entry = load::engine_keys(world, (list.name, index), entry, context)?;

@@ -6,7 +6,7 @@ use impel::{Body, BodyId, Result, World};
 use super::Edit;
 use super::align::changed_keys;
 use crate::format::lists;
-use crate::spawn::{self, Spawned, Streams, ranges};
+use crate::spawn::{self, Spawned, Streams, joints, ranges};
 
 /// The keys of a body that say how it starts, or that the spawn's kind has a hand in.
 const STARTING: [&str; 8] =
@@ -104,6 +104,7 @@ fn edit_joints<const D: usize>(
         let edit_each = |(index, id)| {
             let settled =
                 ranges::settle(new, &declared, &mut ranges::drawn(streams.joint(*joint, index)))?;
+            let settled = joints::weighted(settled, spawned.weights.get(index as usize))?;
             let take = |table: Value, key: &&str| table.with(key, settled.get(key).cloned());
             (list.edit)(world, id, &|running| changed.iter().fold(running, take))
         };

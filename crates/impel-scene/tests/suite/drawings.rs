@@ -152,3 +152,95 @@ fn faults_and_bombs_are_refused_by_name() {
         &["8 wall segments"],
     );
 }
+
+#[test]
+fn a_stroke_shows_however_its_colour_is_spelt() {
+    let line = [[[2.0, 8.0], [18.0, 8.0]]];
+    for paint in [
+        "light-dark(rgb(0, 0, 0), #fff)",
+        "color(display-p3 0.9 0 0)",
+        "var(--ink, red)",
+        "var(--pen)",
+        "rgb(0 0 0 / 50%)",
+        "oklch(70% 0.1 200)",
+        "currentColor",
+    ] {
+        for shape in [
+            format!(
+                r#"<path d="M2 8H18" fill="none" style="--x: 1; stroke: {paint} !important"/>"#
+            ),
+            format!(r#"<path d="M2 8H18" fill="none" stroke="{paint}"/>"#),
+            format!(
+                r#"<style>:root {{ --pen: blue }} .a {{ /* pen */ stroke: {paint}; fill: none }}</style><path class="a" d="M2 8H18"/>"#
+            ),
+        ] {
+            assert_eq!(outlines("", &svg(&shape)), line, "{shape}");
+        }
+    }
+    for hidden in [
+        "stroke: rgb(0 0 0 / 0%)",
+        "stroke: var(--no, none)",
+        "--no: none; stroke: var(--no, red)",
+        "stroke: light-dark(transparent, red)",
+        "stroke: rgb(0 0 0 / 50%); display: none",
+    ] {
+        let shapes = format!(
+            r#"<g fill="none" stroke="red"><path d="M2 8H18"/><circle r="3" style="{hidden}"/></g>"#
+        );
+        assert_eq!(outlines("", &svg(&shapes)), line, "{hidden}");
+    }
+}
+
+#[test]
+fn a_css_transform_moves_a_shape_or_is_refused() {
+    let line = |style: &str| {
+        svg(&format!(r#"<path d="M0 0H10" stroke="red" transform="scale(3)" style="{style}"/>"#))
+    };
+    for (style, ends) in [
+        ("transform: translate(5px, 2px)", [[5.0, 2.0], [15.0, 2.0]]),
+        ("transform: translateY(1in) scale(200%)", [[0.0, 96.0], [20.0, 96.0]]),
+        ("transform: rotate(0.25turn)", [[0.0, 0.0], [0.0, 10.0]]),
+        ("transform: rotate(180deg); transform-origin: 10px 0", [[20.0, 0.0], [10.0, 0.0]]),
+        ("--by: 4px; transform: translateX(var(--by))", [[4.0, 0.0], [14.0, 0.0]]),
+        ("transform: none", [[0.0, 0.0], [10.0, 0.0]]),
+    ] {
+        let found = &outlines("", &line(style))[0];
+        let misses =
+            found.iter().zip(ends).map(|(&a, b)| (impel::Vector::new(a) - b.into()).length());
+        assert!(misses.sum::<f32>() < 1e-4, "{style}: {found:?}");
+    }
+    for style in [
+        "transform: translate(50%)",
+        "transform: rotateX(9deg)",
+        "rotate: 9deg",
+        "transform-box: fill-box",
+    ] {
+        refused(wall("", &line(style)), &["d.svg:1", "cannot follow", style]);
+    }
+    let animated =
+        "<style>@keyframes k { to { transform: translate(9%) } } path:hover { rotate: 9deg }
+        path { transform: translate(1px) }</style><path d='M0 0H10'/>";
+    assert_eq!(outlines("", &svg(animated)), [[[1.0, 0.0], [11.0, 0.0]]]);
+}
+
+#[test]
+fn the_page_behind_a_drawing_is_no_wall_but_a_frame_is() {
+    let count = |first: &str| {
+        outlines("", &svg(&format!(r#"{first}<path d="M2 8H18" stroke="red"/>"#))).len()
+    };
+    for page in [
+        r#"<rect width="100%" height="100%" style="fill: light-dark(#fff, #111)"/>"#,
+        r#"<rect width="100" height="100" fill="black"/><rect x="0.5" width="99" height="100" rx="5" fill="white"/>"#,
+        r#"<path d="M-9 -9H200V200H-9Z" fill="white"/>"#,
+    ] {
+        assert_eq!(count(page), 1, "{page}");
+    }
+    for shape in [
+        r#"<rect width="100" height="100" fill="white" stroke="black"/>"#,
+        r#"<rect width="100" height="90" fill="white"/>"#,
+        r#"<circle cx="50" cy="50" r="50" fill="white"/>"#,
+    ] {
+        assert_eq!(count(shape), 2, "{shape}");
+    }
+    assert_eq!(outlines("", &svg(r#"<rect width="100" height="100" fill="red"/>"#)).len(), 1);
+}

@@ -93,9 +93,37 @@ fn links_and_permissions_survive() {
 }
 
 #[test]
-fn windows_1252_is_read_alone_or_pasted_into_utf_8() {
+fn an_encoding_from_before_unicode_is_recognised() {
     let read = |bytes: &[u8]| decode("f", bytes).unwrap();
     // The last two bytes would also be one letter of UTF-8.
-    assert_eq!(read(b"\x80 \x8A\x9F \x84Gr\xFC\xDF\x93"), "€ ŠŸ „Grüß“");
-    assert_eq!(read(b"Zo\xC3\xAB, \xC3\x89a, Ren\xE9e"), "Zoë, Éa, Renée");
+    assert_eq!(read(b"\x80 5, \x84Gr\xFC\xDF\x93"), "€ 5, „Grüß“");
+    let names =
+        "Zoë Renée Åsa Søren Núñez João Þór Straße Île Çelik naïve £5 90° 5µm m² Ærø Müller Città";
+    // In Windows-1252, each of these letters has its number in Unicode.
+    for name in names.split(' ').chain([names]) {
+        let table = format!("name,x,y\n{name},1,2\n");
+        assert_eq!(read(&table.chars().map(|letter| letter as u8).collect::<Vec<_>>()), table);
+    }
+    for (encoding, text) in [
+        (encoding_rs::WINDOWS_1251, "name,x\nМосква,1\nНовосибирск,2\nЕкатеринбург,3\n"),
+        (encoding_rs::SHIFT_JIS, "name,x\n東京,1\nさいたま,2\n名古屋,3\n"),
+    ] {
+        assert_eq!(read(&encoding.encode(text).0), text);
+    }
+    let unmarked = decode("f", &utf16("x,y\n1,2\n", u16::to_le_bytes)).unwrap_err();
+    assert!(unmarked.help().unwrap().contains("UTF-16 with no byte order mark"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_owner() {
+    use std::os::unix::fs::{MetadataExt, chown};
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    // Only root may give a file away. Anyone else checks their own.
+    let _ = chown(&file, Some(1234), Some(5678));
+    let owner = || fs::metadata(&file).map(|file| (file.uid(), file.gid())).unwrap();
+    let before = owner();
+    write_file(&file, "new").unwrap();
+    assert_eq!((owner(), fs::read_to_string(&file).unwrap()), (before, "new".into()));
 }

@@ -1,6 +1,7 @@
 //! Graphs, as the usual tools write them.
 
-use impel_scene::{Error, Scene};
+use impel::Params;
+use impel_scene::{Error, Scene, Update};
 
 use crate::{flat, links, load, names, positions, refused, try_load};
 
@@ -21,6 +22,13 @@ fn every_layout_gives_the_same_graph() {
         "source,target\na,b\nb,a\nc,a\nc,c\n",
         "Routes, 2020\n\nweight;Target;Source\n1,5;b;a\n2;a;c\n",
         "origin,destination\na,b\nc,a\n",
+        "weight,from_node,to_node\n1.5,a,b\n2,c,a\n",
+        "id,From,To\n1,a,b\n2,c,a\n",
+        "no,to_city,from_city\n1,b,a\n2,a,c\n",
+        "date,type,SourceId,TargetId\n1,x,a,b\n2,x,c,a\n",
+        "count,who,whom\n1,a,b\n2,c,a\n",
+        r#"{"nodes":[{"ID":9,"id":"a"},{"ID":9,"id":"b"},{"id":"c"}],"links":[{"Source":"x","source":"a","target":"b"},{"Source":"x","from":"c","to":"a"}]}"#,
+        r#"{"elements":[{"data":{"id":"e","source":"a","target":"b"}},{"data":{"id":"a"}},{"group":"nodes","data":{"id":"b"}},{"data":{"id":"c"}},{"data":{"source":"c","target":"a"}}]}"#,
         "who,whom,count\na,b,1\nc,a,2\n",
         ",who,whom\n0,a,b\n1,c,a\n",
         "a,b\nc,a\n",
@@ -110,8 +118,93 @@ fn one_node_may_be_spelt_two_ways_and_doubt_is_warned_of() {
 #[test]
 fn a_table_that_is_no_plain_edge_list_is_not_misread_in_silence() {
     refused(graph("", "g.csv", ",a,b\na,0,1\nb,1,0\n"), &["g.csv:1", "adjacency matrix"]);
-    let numbered = graph("", "g.csv", "id,From,To\n1,a,b\n2,b,c\n").unwrap();
-    assert!(numbered.warnings()[0].help().unwrap().contains(r#"source = "From", target = "To""#));
+    let dated = graph("", "g.csv", "who,whom,from_year,to_year\na,b,1990,1995\n").unwrap();
+    assert_eq!(names(&dated), ["a", "b"]);
+    assert!(dated.warnings()[0].help().unwrap().contains(r#"source = "from_year""#));
+    refused(graph("", "g.csv", "kilos,who,whom\n1.5,a,b\n"), &["measurements", "fields"]);
     let totalled = graph("", "g.csv", "source,target,weight\na,b,2\nTotal,,2\n").unwrap();
     assert_eq!((names(&totalled).len(), totalled.warnings().len()), (2, 1));
+}
+
+#[test]
+fn numbers_are_all_ids_or_all_places() {
+    let with_links = |ends: &str| {
+        graph(
+            "",
+            "g.json",
+            &format!(r#"{{"nodes":[{{"id":1}},{{"id":2}},{{"id":3}}],"links":{ends}}}"#),
+        )
+    };
+    assert_eq!(links(&with_links("[[0,1],[1,2]]").unwrap()), [[0, 1], [1, 2]]);
+    assert_eq!(links(&with_links("[[1,2],[2,3]]").unwrap()), [[0, 1], [1, 2]]);
+    refused(with_links("[[0,1],[2,3]]"), &["no node has the id `0`"]);
+
+    let laid_out = r#"{"nodes":[{"name":"x"},{"name":"y"},{"name":"x"}],
+        "links":[{"source":{"name":"y","index":1},"target":{"name":"x","index":2}}]}"#;
+    assert_eq!(links(&graph("", "g.json", laid_out).unwrap()), [[1, 2]]);
+}
+
+#[test]
+fn another_format_is_refused_by_name() {
+    for (content, words) in [
+        ("digraph roads {\n a -> b;\n}\n", ["DOT", "read_dot"]),
+        ("// Roads\n/* all */ strict graph\n{\n a -- b\n}", ["DOT", "read_dot"]),
+        ("graph{a--b}", ["DOT", "read_dot"]),
+        ("graph\n[\n node [ id 1 ]\n]", ["GML", "read_gml"]),
+        ("Creator \"igraph\"\nVersion 1\ngraph [\n]", ["GML", "read_gml"]),
+        ("% Roads\n*Vertices 2\n1 \"a\"\n2 \"b\"\n*Edges\n1 2\n", ["Pajek", "read_pajek"]),
+        ("<?xml version='1.0'?><gexf/>", ["GEXF", "read_gexf"]),
+        (
+            "%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2\n",
+            ["Matrix Market", "mmread"],
+        ),
+        ("graph TD\n a --> b\n", ["Mermaid", "export"]),
+        ("0,1,0\n1,0,1\n0,1,0\n", ["matrix", "header=None, index_col=None"]),
+        ("0 2.5 0 1\n3 0 1 0\n0 1 0 7\n0 0 1 0\n", ["matrix", "header=None, index_col=None"]),
+        ("a;b;c\n0;1;0\n1;0;1\n0;1;0\n", ["matrix", "header=0, index_col=None"]),
+        ("a,0,1,0\nb,1,0,1\nc,0,1,0\n", ["matrix", "header=None, index_col=0"]),
+        ("who,a,b,c\na,,1,\nb,1,,1\nc,,1,\n", ["matrix", "header=0, index_col=0"]),
+        ("[[0,1,0,0],[1,0,1,0],[0,1,0,1],[0,0,1,0]]", ["matrix", "node-link"]),
+        ("[[0,1,0],[1,0,1],[0,1,0]]", ["matrix", "node-link"]),
+    ] {
+        refused(graph("", "g.txt", content), &words);
+    }
+    for content in
+        ["graph tree\ntree leaf\n", "1,2,0.5\n2,3,1\n3,1,2\n", "graph b {}\nb c {'w': 1}\n"]
+    {
+        assert_eq!(names(&graph("", "g.txt", content).unwrap()).len(), 3, "{content}");
+    }
+}
+
+fn stiffnesses(scene: &Scene) -> Vec<f64> {
+    let world = flat(scene);
+    let springs = world.springs().filter_map(|spring| world.describe_spring(spring.id()));
+    springs.map(|spring| spring.get("stiffness").unwrap().as_number().unwrap()).collect()
+}
+
+#[test]
+fn weights_multiply_stiffness_and_those_of_one_pair_add_up() {
+    for content in [
+        "source,target,w\na,b,2.5\nb,c,\nc,a,1\na,c,3\n",
+        "w;from;to\n2,5;a;b\n1;b;c\n4;c;a\n",
+        "a b 2.5\nb c 1\nc a 4\n",
+        "a b {'color': 'red', 'w': np.float64(2.5)}\nb c {}\nc a {'w': 4}\n",
+        r#"[{"source":"a","target":"b","w":2.5},{"source":"b","target":"c","w":NaN},{"source":"c","target":"a","attributes":{"w":"4"}}]"#,
+    ] {
+        let mut scene = graph("fields.weight = 'w'", "g", content).unwrap();
+        assert_eq!(stiffnesses(&scene), [2.5, 1.0, 4.0], "{content}");
+        let mut source = scene.source().clone();
+        source.set("spawn[0].spring.stiffness=10").unwrap();
+        assert_eq!(scene.update(&source), Ok(Update::Applied));
+        assert_eq!(stiffnesses(&scene), [25.0, 10.0, 40.0], "{content}");
+    }
+    for (content, words) in [
+        ("source,target,v\na,b,1\n", ["g:1", "no column `w`"]),
+        ("source,target,w\na,b,-1\n", ["g:2", "at least 0"]),
+        ("source,target,w\na,b,much\n", ["g:2:5", "not a number"]),
+        (r#"[{"source":"a","target":"b"}]"#, ["g:1", "no link has a `w`"]),
+        (r#"[{"source":"a","target":"b","w":Infinity}]"#, ["g:1", "finite"]),
+    ] {
+        refused(graph("fields.weight = 'w'", "g", content), &words);
+    }
 }

@@ -93,21 +93,21 @@ fn the_tables_of_impels_own_programs_are_let_pass() {
 }
 
 #[test]
-fn the_schema_describes_every_kind() {
+fn the_schema_has_a_whole_branch_for_every_kind() {
     let schema: serde_json::Value = serde_json::from_str(&loader().schema()).unwrap();
-    let force = &schema["properties"]["force"]["items"];
-    let is_lift =
-        |branch: &&serde_json::Value| branch["if"]["properties"]["kind"]["const"] == "lift";
-    let lift = &force["allOf"].as_array().unwrap().iter().find(is_lift).unwrap()["then"];
+    let branch = |section: &serde_json::Value, kind: &str| {
+        let mut branches = section["oneOf"].as_array().unwrap().iter();
+        branches.find(|branch| branch["properties"]["kind"]["const"] == kind).unwrap().clone()
+    };
+    let lift = branch(&schema["properties"]["force"]["items"], "lift");
     assert_eq!(lift["properties"]["strength"]["minimum"], 0.0);
+    assert_eq!(lift["properties"]["weight"]["default"], 1.0);
+    assert_eq!(lift["additionalProperties"], false);
     assert_eq!(
-        (&lift["properties"]["weight"], &lift["additionalProperties"]),
-        (&true.into(), &false.into())
+        branch(&schema["properties"]["game"], "race")["required"],
+        serde_json::json!(["laps", "kind"])
     );
-    assert_eq!(
-        schema["properties"]["game"]["properties"]["kind"]["enum"],
-        serde_json::json!(["race", "tag"])
-    );
+    assert!(!loader().schema().contains("allOf"), "editors do not complete through it");
 }
 
 #[test]
@@ -120,4 +120,65 @@ fn a_users_force_is_saved_but_a_closure_is_refused() {
     let world = scene.world_mut().get_mut::<2>().unwrap();
     world.add_force(impel::forces::from_fn(|_, _| [1.0, 0.0]).named("mine")).unwrap();
     assert!(scene.save().unwrap_err().message().contains("`mine`"));
+}
+
+/// Pushes by a table that is no parameter.
+#[derive(Clone, Params)]
+struct Charted {
+    /// How hard.
+    #[param(default = 1.0)]
+    strength: f32,
+    #[param(skip)]
+    chart: Vec<f32>,
+}
+
+impl Force<2> for Charted {
+    fn apply(&self, batch: &mut Batch<'_, 2>) {
+        batch.push(|_| [self.strength * self.chart.iter().sum::<f32>(), 0.0].into());
+    }
+}
+
+#[test]
+fn skipped_data_outlives_an_edit_and_is_not_lost_by_a_save() {
+    let text = "world.rate = 1\nbody = [{}]\nforce = [{ kind = 'charted' }]";
+    let mut scene = Loader::new().force::<2, Charted>().load(&Source::new("s", text)).unwrap();
+    assert!(scene.save().is_ok(), "an empty chart loses nothing");
+
+    let world = scene.world_mut().get_mut::<2>().unwrap();
+    let id = world.find_force("charted").unwrap();
+    world.edit_force(id, |force: Charted| Charted { chart: vec![2.0], ..force }).unwrap();
+    world.set_force_param(id, "strength", 3.0).unwrap();
+    world.step().unwrap();
+    assert_eq!(world.bodies().next().unwrap().velocity().x(), 6.0);
+    assert!(scene.save().unwrap_err().message().contains("`chart`"));
+}
+
+#[test]
+fn skipped_data_that_cannot_be_compared_counts_wherever_it_lies() {
+    #[derive(Clone, Default)]
+    struct Opaque;
+
+    #[derive(Clone, Params)]
+    struct Inner {
+        #[param(skip)]
+        _secret: Opaque,
+    }
+
+    #[derive(Clone, Params)]
+    struct Outer {
+        inner: Option<Vec<Inner>>,
+    }
+
+    impl Force<2> for Outer {
+        fn apply(&self, _: &mut Batch<'_, 2>) {}
+    }
+
+    let save = |text| Loader::new().force::<2, Outer>().load(&Source::new("s", text))?.save();
+    assert!(save("force = [{ kind = 'outer' }]").is_ok());
+    assert!(
+        save("force = [{ kind = 'outer', inner = [{}] }]")
+            .unwrap_err()
+            .message()
+            .contains("secret")
+    );
 }

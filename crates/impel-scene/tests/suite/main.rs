@@ -7,6 +7,7 @@ mod files;
 mod graphs;
 mod hosts;
 mod mistakes;
+mod numbering;
 mod saving;
 #[cfg(feature = "svg")]
 mod sloppy;

@@ -85,6 +85,19 @@ fn each_mistake_is_named_and_placed() {
 }
 
 #[test]
+fn what_will_not_fit_in_memory_is_refused() {
+    let loader = Loader::new().limits(Limits::default().memory(1 << 20));
+    let cloth = |side| {
+        format!("[[spawn]]\nkind = 'cloth'\ncolumns = {side}\nrows = {side}\nspring.stiffness = 1")
+    };
+    assert!(loader.load(&Source::new("s", cloth(10))).is_ok());
+    refused(
+        loader.load(&Source::new("s", cloth(100))),
+        &["s:3", "10000 bodies and 19800 springs", "memory"],
+    );
+}
+
+#[test]
 fn absurd_sizes_are_refused_before_any_work() {
     let cloth = "kind = 'cloth', spring.stiffness = 1";
     for (text, word) in [

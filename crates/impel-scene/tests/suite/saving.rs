@@ -1,8 +1,10 @@
 //! A saved world goes on exactly as the one that was not saved.
 
+use impel::internal::Series;
+use impel::{BendId, BlobId, EmitterId, ForceId, SpringId, WallId};
 use impel_scene::{Loader, Scene, Source, Update};
 
-use crate::{flat, load, names, run, try_load};
+use crate::{flat, load, names, positions, refused, run, try_load};
 
 const BUSY: &str = r#"
 title = "Busy \"scene\""
@@ -189,4 +191,80 @@ fn a_saved_world_keeps_its_time_at_another_rate() {
 fn an_emitter_whose_next_name_is_taken_resumes() {
     let mut scene = load("body = [{ name = 'e/1' }]\nemitter = [{ name = 'e', every = 0.1 }]");
     assert_eq!(run(&mut load(&scene.save().unwrap()), 30), run(&mut scene, 30));
+}
+
+#[test]
+fn every_id_survives_and_none_is_used_again() {
+    let four = |entry: &str| format!("[{entry}, {entry}, {entry}, {entry}]");
+    let text = format!(
+        "body = [{{}}, {{ position = [1, 0] }}, {{ position = [1, 1] }}]
+        spring = {}\nbend = {}\nblob = {}\nwall = {}\nemitter = {}\nforce = {}",
+        four("{ a = 0, b = 1, stiffness = 1 }"),
+        four("{ a = 0, b = 1, c = 2, stiffness = 1 }"),
+        four("{ bodies = [0, 1, 2], stiffness = 1 }"),
+        four("{ points = [[0, 9], [1, 9]] }"),
+        four("{ every = 1, start = 5 }"),
+        four("{ kind = 'drag', linear = 1 }"),
+    );
+    let mut scene = load(&text);
+    let world = scene.world_mut().get_mut::<2>().unwrap();
+    for gone in [0, 3] {
+        world.remove_spring(SpringId::from_number(gone)).unwrap();
+        world.remove_bend(BendId::from_number(gone)).unwrap();
+        world.remove_blob(BlobId::from_number(gone)).unwrap();
+        world.remove_wall(WallId::from_number(gone)).unwrap();
+        world.remove_emitter(EmitterId::from_number(gone)).unwrap();
+        world.remove_force(ForceId::from_number(gone)).unwrap();
+    }
+    let mut resumed = load(&scene.save().unwrap());
+    for series in [
+        Series::Springs,
+        Series::Bends,
+        Series::Blobs,
+        Series::Walls,
+        Series::Emitters,
+        Series::Forces,
+    ] {
+        assert_eq!(impel::internal::ids(flat(&resumed), series), (vec![1, 2], 4), "{series:?}");
+    }
+    // An edit of the saved text must reach the same things.
+    for list in ["spring", "wall", "force"] {
+        let mut source = resumed.source().clone();
+        source.set(&format!("{list}[1]=")).unwrap();
+        assert_eq!(resumed.update(&source), Ok(Update::Applied));
+    }
+    for series in [Series::Springs, Series::Walls, Series::Forces] {
+        assert_eq!(impel::internal::ids(flat(&resumed), series).0, [1], "{series:?}");
+    }
+}
+
+#[test]
+fn a_cut_anywhere_is_refused_but_the_state_may_be_deleted() {
+    let mut scene = load(SOLID);
+    run(&mut scene, 3);
+    let saved = scene.save().unwrap();
+    let state = saved.find("\n\n[state]").unwrap();
+    for end in (1..saved.trim_end().len()).filter(|end| !(state..state + 3).contains(end)) {
+        assert!(try_load(&saved[..end], &[]).is_err(), "{}", &saved[..end]);
+    }
+    for end in [saved.find("[[spring]]").unwrap(), saved.find("position").unwrap() + 13] {
+        refused(try_load(&saved[..end], &[]), &["cut short"]);
+    }
+    let afresh = load(&format!("{}\n[[body]]\n", &saved[..state]));
+    assert_eq!(positions::<3>(&afresh)[..9], positions::<3>(&scene));
+}
+
+#[test]
+fn the_files_of_a_hosts_tables_go_inside_and_their_folders_do_not() {
+    let text = "sound = { a = '/home/me/a/clap.wav', b = '../b/clap.wav' }";
+    let files: [(&str, &[u8]); 3] =
+        [("/home/me/a/clap.wav", b"one"), ("../b/clap.wav", b"two"), ("diary", b"dear")];
+    let saved = try_load(text, &files).unwrap().save().unwrap();
+    assert!(!saved.contains('/') && !saved.contains("diary"), "{saved}");
+    let resumed = load(&saved);
+    let read = |path| {
+        resumed.source().files().read(resumed.get(path).unwrap().as_text().unwrap()).unwrap()
+    };
+    assert_eq!((&*read("sound.a"), &*read("sound.b")), (&b"one"[..], &b"two"[..]));
+    assert_eq!(resumed.save().unwrap(), saved);
 }

@@ -22,7 +22,7 @@ const FILES: [(&str, &str); 4] = [
     ("e.csv", "source,target\nq,\"r é\"\nr,s\n"),
     (
         "g.json",
-        r#"{"nodes":[{"id":"é\"u"},{"id":2}],/* c */"links":[{"source":0,"target":2,"w":NaN},]}"#,
+        r#"{"nodes":[{"id":"é\"u"},{"id":2}],/* c */"links":[{"source":0,"target":1,"w":NaN},]}"#,
     ),
     (
         "d.svg",

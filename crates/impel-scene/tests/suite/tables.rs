@@ -32,7 +32,6 @@ fn every_spelling_gives_the_same_bodies() {
         b"name,x,y\nRen\xE9e,1250.5,2\nb,-3,0.25\n".to_vec(),
         utf16(&format!("\u{FEFF}{clean}"), u16::to_le_bytes),
         utf16(&format!("\u{FEFF}{clean}"), u16::to_be_bytes),
-        utf16(clean, u16::to_le_bytes),
     ];
     for table in spellings.map(|text| text.as_bytes().to_vec()).into_iter().chain(encoded) {
         let shown = String::from_utf8_lossy(&table).into_owned();
@@ -86,7 +85,7 @@ fn faults_are_placed() {
         ("Lat,Lon\n1,2\n", &["fields = { x = \"Lon\", y = \"Lat\" }"]),
         ("1,2\n3,4\n", &["header"]),
         ("\n\n", &["p.csv", "empty"]),
-        ("PK\x03\x04", &["scene.toml:3", "workbook"]),
+        ("PK\x03\x04\x14\0\x06", &["p.csv:1", "workbook"]),
     ] {
         refused(points("", table), words);
     }

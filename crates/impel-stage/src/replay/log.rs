@@ -1,8 +1,10 @@
 //! What has been done to a stage since it started.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use impel_scene::Source;
+use impel_scene::internal::named_files;
+use impel_scene::{Files, Source};
 
 use super::{Entry, Replay, Splice};
 
@@ -17,6 +19,8 @@ pub(crate) struct Log {
     start: Source,
     /// The text that the next edit is recorded against.
     edited: Source,
+    /// The files that the edits so far have named. Any others that are at hand may be private.
+    named: BTreeMap<String, Arc<[u8]>>,
     sealed: Vec<Arc<[(u64, Entry)]>>,
     open: Vec<(u64, Entry)>,
     /// The step from which a hash is due, once there has been input.
@@ -25,7 +29,14 @@ pub(crate) struct Log {
 
 impl Log {
     pub fn new(start: Source) -> Self {
-        Self { edited: start.clone(), start, sealed: Vec::new(), open: Vec::new(), hash_due: None }
+        Self {
+            edited: start.clone(),
+            start,
+            named: BTreeMap::new(),
+            sealed: Vec::new(),
+            open: Vec::new(),
+            hash_due: None,
+        }
     }
 
     pub fn add(&mut self, step: u64, entry: Entry) {
@@ -41,6 +52,7 @@ impl Log {
 
     pub fn add_edit(&mut self, step: u64, source: Source) {
         self.add(step, Entry::Edit(Splice::between(self.edited.text(), source.text())));
+        self.named.extend(named_files(&source));
         self.edited = source;
     }
 
@@ -51,8 +63,10 @@ impl Log {
     /// The replay of a run that has reached `hash` after `steps`.
     pub fn replay(&self, steps: u64, hash: u64) -> Replay {
         let entries = self.sealed.iter().flat_map(|chunk| chunk.iter()).chain(&self.open).cloned();
+        let named = self.named.clone().into_iter().chain(named_files(&self.start));
+        let files = named.fold(Files::new(), |files, (name, bytes)| files.with(name, bytes));
         Replay {
-            source: self.start.clone(),
+            source: self.start.clone().with_files(files),
             release: env!("CARGO_PKG_VERSION").to_owned(),
             entries: entries.chain([(steps, Entry::Hash(hash))]).collect(),
             steps,

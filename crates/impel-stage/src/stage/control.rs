@@ -1,7 +1,8 @@
 //! Input, live edits, and recording and playing them back.
 
 use impel::BodyId;
-use impel_scene::{Error, Update, Warning};
+use impel::params::Value;
+use impel_scene::{Error, Scene, Update, Warning};
 
 use super::Stage;
 use crate::replay::{Due, Entry, Playback};
@@ -54,14 +55,15 @@ impl Stage {
     ///
     /// After an error or [`Update::NeedsReload`] nothing has changed.
     pub fn edit(&mut self, text: impl AsRef<str>) -> Result<Update, Error> {
-        let update = self.apply_edit(text.as_ref())?;
+        let update = self.apply_edit(text.as_ref(), true)?;
         if matches!(update, Update::Applied) && self.is_replaying() {
             self.playback = None;
         }
         Ok(update)
     }
 
-    fn apply_edit(&mut self, text: &str) -> Result<Update, Error> {
+    /// An edit that `is_new`, and not replayed, must also leave a text that loads.
+    fn apply_edit(&mut self, text: &str, is_new: bool) -> Result<Update, Error> {
         let source = self.source().with_text(text);
         // The stage's own tables are checked after the world has changed, so a copy takes the risk.
         let mut edited = self.clone();
@@ -70,6 +72,10 @@ impl Stage {
             || toys::kind(&edited.scene) != toys::kind(&self.scene)
         {
             return Ok(Update::NeedsReload);
+        }
+        // A running world lets a force or a spring outlive the name that it refers to.
+        if is_new && !body_names(&self.scene).eq(body_names(&edited.scene)) {
+            crate::loader().load(&source)?;
         }
         edited.configure()?;
         edited.log.add_edit(self.stepped, source);
@@ -130,7 +136,7 @@ impl Stage {
                     let _ = self.apply(input);
                     true
                 }
-                Due::Edit(text) => matches!(self.apply_edit(&text)?, Update::Applied),
+                Due::Edit(text) => matches!(self.apply_edit(&text, false)?, Update::Applied),
             };
             if let Some(playback) = self.playback.as_mut().filter(|_| !agrees) {
                 playback.note_drift(self.stepped);
@@ -138,4 +144,11 @@ impl Stage {
         }
         Ok(())
     }
+}
+
+/// The names and groups that a scene's text gives to bodies.
+fn body_names(scene: &Scene) -> impl Iterator<Item = [Option<&Value>; 2]> {
+    let lists =
+        ["body", "spawn", "emitter"].into_iter().filter_map(|list| scene.get(list)?.as_list());
+    lists.flatten().map(|entry| [entry.get("name"), entry.get("group")])
 }

@@ -16,14 +16,26 @@ use crate::{Input, View, in_world};
 
 /// A loader that also knows `[view]`, `[sound]` and `[toy]`.
 pub fn loader() -> Loader {
-    // A browser's tab has little memory, cannot survive running out, and opens strangers' links.
-    let limits = match Limits::default() {
-        limits if cfg!(target_arch = "wasm32") => {
-            limits.bodies(200_000).springs(1_000_000).wall_segments(200_000).file_bytes(32 << 20)
-        }
-        limits => limits,
-    };
-    toys::declare(Loader::new().limits(limits).table::<View>("view").table::<Sound>("sound"))
+    toys::declare(Loader::new().limits(limits()).table::<View>("view").table::<Sound>("sound"))
+}
+
+/// A browser's tab has little memory, cannot survive running out, and opens strangers' links.
+#[cfg(target_arch = "wasm32")]
+fn limits() -> Limits {
+    Limits::default().bodies(200_000).springs(1_000_000).wall_segments(200_000).file_bytes(32 << 20)
+}
+
+/// A system may lend more memory than it has, and kill the program that uses it.
+#[cfg(not(target_arch = "wasm32"))]
+fn limits() -> Limits {
+    static MEMORY: std::sync::LazyLock<u64> = std::sync::LazyLock::new(|| {
+        let mut system = sysinfo::System::new();
+        system.refresh_memory();
+        let own = system.cgroup_limits().map_or(system.total_memory(), |group| group.total_memory);
+        // It is 0 where the system does not tell.
+        if own == 0 { u64::MAX } else { own + system.total_swap() }
+    });
+    Limits::default().memory(*MEMORY)
 }
 
 /// A running scene. A clone continues bit for bit, so keeping clones is how to rewind.
@@ -43,6 +55,11 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// Whether a file is a replay, whole or not, and no scene.
+    pub fn is_replay(source: &Source) -> bool {
+        Replay::is(source)
+    }
+
     /// Starts a scene or a replay.
     pub fn new(source: &Source) -> Result<Self, Error> {
         Self::open(source, &[])
@@ -186,6 +203,14 @@ impl Stage {
     /// The volume, echo and reverb that the scene asks for.
     pub fn effects(&self) -> Effects {
         self.band.as_ref().map_or_else(Effects::default, Band::effects)
+    }
+
+    /// The scene's text, with what the player has chosen in its toy, if that differs.
+    pub fn text_as_played(&self) -> Option<String> {
+        let (key, value) = self.toy.as_ref()?.choice()?;
+        let mut document = Document::parse(self.source().text()).ok()?;
+        document.set(&format!("toy.{key}"), value).ok()?;
+        Some(document.to_string())
     }
 
     /// The running world and its toy as a scene file, which resumes bit for bit. A body that is

@@ -48,6 +48,11 @@ pub(crate) trait Toy: BoxedClone + Send + Sync {
     /// Each key or gesture, and what it does.
     fn keys(&self) -> &'static [(&'static str, &'static str)];
 
+    /// The key of `[toy]` that the player has chosen another value for, and that value.
+    fn choice(&self) -> Option<(&'static str, Value)> {
+        None
+    }
+
     /// A table of keys to save in `[toy]`, so that a saved scene resumes bit for bit.
     fn state(&self) -> Option<Value> {
         None

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use impel::{BoundsKind, Region, Side, Vector, World};
 use impel_picture::{Color, Frame, Mark};
 
-use super::{Canvas, lift};
+use super::{Canvas, lift, over};
 
 /// The two sides of a box on each axis.
 const SIDES: [[Side; 2]; 3] =
@@ -24,9 +24,13 @@ pub(super) fn draw_sky(horizon: Color, frame: &mut Frame) {
     const BANDS: u32 = 90;
     let [width, height] = frame.size;
     for band in 0..BANDS {
-        let color = frame.background.mix(Color { a: 255, ..horizon }, band as f32 / BANDS as f32);
-        // Each reaches under the next, so that no seam shows on a scaled display.
-        let [top, bottom] = [height * band / BANDS, height * (band + 1) / BANDS + 1];
+        let share = band as f32 / BANDS as f32;
+        // A solid band reaches under the next, so that no seam shows on a scaled display.
+        let (color, overlap) = match frame.tint {
+            None => (frame.background.mix(over(horizon, frame.background), share), 1),
+            Some(_) => (horizon.faded(share), 0),
+        };
+        let [top, bottom] = [height * band / BANDS, height * (band + 1) / BANDS + overlap];
         frame.mark(Mark::rectangle([0.0, top as f32], [width as f32, bottom as f32], color));
     }
 }

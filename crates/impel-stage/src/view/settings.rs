@@ -69,7 +69,8 @@ pub struct View {
     /// Where a 3D scene is seen from.
     #[param(default = Eye::unchecked(), no_builder)]
     pub(super) camera: Eye,
-    /// The look of particular groups or bodies. The last that applies to a body counts.
+    /// The look of particular groups or bodies. The last that applies to a body counts. There
+    /// are at most 100.
     #[param(default, no_builder)]
     pub(super) style: Vec<Style>,
 }
@@ -205,6 +206,11 @@ impl View {
         [self.size[0], self.size[1]]
     }
 
+    /// The background, if it can be seen through.
+    pub(super) fn tint(&self) -> Option<impel_picture::Color> {
+        self.background.map(super::paint).filter(|color| color.a < 255)
+    }
+
     pub(crate) fn palette(&self) -> Palette {
         let palette = match self.palette {
             PaletteName::Night => Palette::NIGHT,
@@ -213,7 +219,7 @@ impl View {
             PaletteName::Dusk => Palette::DUSK,
         };
         let Some(color) = self.background else { return palette };
-        let background = impel_picture::Color { a: 255, ..super::paint(color) };
+        let background = super::over(super::paint(color), palette.background);
         let contrast = |palette: &Palette| palette.ink.contrast(background);
         let other =
             max_by(Palette::NIGHT, Palette::PAPER, |a, b| contrast(a).total_cmp(&contrast(b)));

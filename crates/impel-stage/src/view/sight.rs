@@ -205,6 +205,7 @@ impl Sight {
     ) {
         let palette = self.view.palette();
         frame.reset(shot.size, palette.background);
+        frame.tint = self.view.tint();
         if let Some(horizon) = self.view.horizon {
             scenery::draw_sky(paint(horizon), frame);
         }

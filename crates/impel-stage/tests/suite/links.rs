@@ -89,6 +89,7 @@ fn each_limit_is_named() {
     let next = |state: &u64| Some(state.wrapping_mul(6364136223846793005).wrapping_add(1));
     let noise = std::iter::successors(Some(1), next).map(|state| (state >> 56) as u8);
     let files = Files::new().with("noise.wav", noise.take(800_000).collect::<Vec<_>>());
-    let error = link::write(&Source::new("a", "# noise.wav").with_files(files)).unwrap_err();
+    let error =
+        link::write(&Source::new("a", "sound.sample = 'noise.wav'").with_files(files)).unwrap_err();
     assert_eq!(error.help(), Some("save it, and send the files"));
 }

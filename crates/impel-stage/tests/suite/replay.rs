@@ -1,7 +1,7 @@
 //! A replay alone repeats a session bit for bit, and a bad one is refused by line and cause.
 
 use impel_scene::{Files, Source, Update};
-use impel_stage::{Action, Input, Key, Stage};
+use impel_stage::{Action, Input, Key, Stage, link};
 
 use crate::support::{built_in, id, refusal, run, stage, tap};
 
@@ -137,4 +137,39 @@ fn a_bad_edit_changes_nothing() {
     run(&mut edited, 5);
     run(&mut plain, 5);
     assert_eq!(edited.replay(), plain.replay());
+}
+
+#[test]
+fn a_replay_or_a_link_holds_only_the_files_that_its_scene_names() {
+    let names = ["dots.csv", "s.csv", "old.csv", "Zoë.csv", "later.scl"];
+    let files = names.into_iter().fold(Files::new(), |files, name| match name {
+        "later.scl" => files.with(name, *b"Fifths\n2\n3/2\n2/1\n"),
+        _ => files.with(name, *b"x,y\n1,2\n"),
+    });
+    let text = format!("{SCENE}# was old.csv\nmeta.from = 'old.csv'\n");
+    let mut stage = Stage::new(&Source::new("dots.toml", &text).with_files(files)).unwrap();
+    let linked = link::read(&link::write(stage.source()).unwrap()).unwrap();
+    assert_eq!(
+        linked.files().contents().into_iter().map(|(name, _)| name).collect::<Vec<_>>(),
+        ["dots.csv"]
+    );
+
+    for edited in [format!("{text}sound = {{ scala = 'later.scl', speeds = [1, 2] }}"), text] {
+        assert_eq!(stage.edit(edited).unwrap(), Update::Applied);
+    }
+    let replay = stage.replay();
+    let held = names.map(|name| replay.contains(&format!(r#""name":"{name}""#)));
+    assert_eq!(held, [true, false, false, false, true]);
+    assert_eq!(played(&replay, &[]).drift(), None);
+}
+
+#[test]
+fn an_edit_that_would_not_load_is_refused_though_the_world_could_take_it() {
+    let text =
+        "body = [{ name = 'a' }, { name = 'b' }]\nspring = [{ a = 'a', b = 'b', stiffness = 1 }]";
+    let mut stage = stage(text);
+    for broken in [text.replace(", { name = 'b' }", ""), text.replace("name = 'b'", "name = 'c'")] {
+        assert!(stage.edit(broken).unwrap_err().message().contains('b'));
+    }
+    assert_eq!(stage.source().text(), text);
 }

@@ -35,6 +35,7 @@ pub(crate) trait AnyForce<const D: usize>: Any + Send + Sync {
     fn params(&self) -> Vec<Param>;
     fn values(&self) -> Value;
     fn rebuilt(&self, values: &Value) -> Result<Arc<dyn AnyForce<D>>>;
+    fn undescribed_field(&self) -> Option<&'static str>;
     fn check_values(&self) -> Result<()>;
     fn erased_role(&self) -> Role;
     fn correction_rank(&self) -> Option<u8>;
@@ -57,8 +58,17 @@ impl<const D: usize, F: Force<D>> AnyForce<D> for F {
 
     fn rebuilt(&self, values: &Value) -> Result<Arc<dyn AnyForce<D>>> {
         // A closure has no values to be rebuilt from, and none to change.
-        let unchanged = *values == self.to_value();
-        Ok(Arc::new(if unchanged { self.clone() } else { F::from_value(values)? }))
+        let mut old = self.clone();
+        if *values == self.to_value() {
+            return Ok(Arc::new(old));
+        }
+        let mut new = F::from_value(values)?;
+        new.inherit(&mut old);
+        Ok(Arc::new(new))
+    }
+
+    fn undescribed_field(&self) -> Option<&'static str> {
+        self.undescribed()
     }
 
     fn check_values(&self) -> Result<()> {

@@ -28,7 +28,7 @@ pub(crate) struct ForceTable<const D: usize> {
     names: BTreeMap<String, ForceId>,
     /// For each kind, a number below which every default name is taken.
     taken: BTreeMap<&'static str, usize>,
-    next_id: u64,
+    pub next_id: u64,
 }
 
 impl<const D: usize> ForceTable<D> {

@@ -30,7 +30,7 @@ pub(crate) use network::{Network, Reading};
 pub(crate) use record::SpringRecord;
 pub use spring::{Acts, DampingMode, Drive, Spring};
 pub(crate) use stability::{instability, rung_above, rung_below};
-pub(crate) use table::Links;
+pub(crate) use table::{LinkList, Links};
 pub use two_point::{SpringEnd, TwoPointSpring};
 pub use view::SpringView;
 pub(crate) use view::Surroundings;

@@ -44,9 +44,7 @@ pub fn known_keys<'a>(value: &'a Value, declared: &[Param]) -> Result<&'a [Entry
     let table = value.as_table().ok_or_else(|| value.mismatch("a table"))?;
     let names = || declared.iter().map(|param| param.name);
     match table.iter().find(|(key, _)| !names().any(|name| name == key)) {
-        Some((key, _)) => Err(Error::new(ErrorKind::UnknownKey, "unknown key")
-            .suggesting(key, names())
-            .at(&**key)),
+        Some((key, _)) => Err(unknown_key(key, &names().collect::<Vec<_>>())),
         None => Ok(table),
     }
 }
@@ -118,3 +116,29 @@ pub fn not_a_choice(value: &Value, names: &[&str]) -> Error {
         None => value.mismatch(&format!("one of \"{}\"", names.join("\", \""))),
     }
 }
+
+pub fn unknown_key(key: &str, names: &[&str]) -> Error {
+    Error::new(ErrorKind::UnknownKey, "unknown key").suggesting(key, names).at(key)
+}
+
+/// A skipped field and its default. `(&Skipped(..)).may_differ()` finds [`Compared`] if the type
+/// has `==`, and only otherwise [`Uncompared`], which needs one more `&`.
+pub struct Skipped<'a, T>(pub &'a T, pub T);
+
+pub trait Compared {
+    fn may_differ(&self) -> bool;
+}
+
+impl<T: PartialEq> Compared for Skipped<'_, T> {
+    fn may_differ(&self) -> bool {
+        *self.0 != self.1
+    }
+}
+
+pub trait Uncompared {
+    fn may_differ(&self) -> bool {
+        true
+    }
+}
+
+impl<T> Uncompared for &Skipped<'_, T> {}

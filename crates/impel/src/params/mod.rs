@@ -30,7 +30,7 @@
 //! | `range = …` | a constant or constructor of [`Interval`]; applies to each part of a vector or list |
 //! | `key = "…"` | its name in scene files, if not the field's |
 //! | `flatten` | its own parameters appear among the struct's |
-//! | `skip` | not a parameter; starts at its default |
+//! | `skip` | not a parameter. It starts at its default, and edits keep it. A force can be saved only while the field is `==` to its default |
 //! | `no_builder` | no builder method |
 //!
 //! | on the struct | meaning |
@@ -78,7 +78,19 @@ pub trait Params: Sized {
 
     /// Changes one parameter, or with `None` restores its default. An error changes nothing.
     fn set(&mut self, key: &str, value: Option<Value>) -> Result<()> {
-        *self = Self::from_value(&self.to_value().with(key, value))?;
+        let mut new = Self::from_value(&self.to_value().with(key, value))?;
+        new.inherit(self);
+        *self = new;
         Ok(())
     }
+
+    /// A `#[param(skip)]` field, in it or in a table inside it, that may not be at its default.
+    #[doc(hidden)]
+    fn undescribed(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Takes the `#[param(skip)]` fields of an earlier version of itself.
+    #[doc(hidden)]
+    fn inherit(&mut self, _old: &mut Self) {}
 }

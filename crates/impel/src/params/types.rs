@@ -33,6 +33,16 @@ pub trait ParamType: Sized {
         let _ = range;
         Ok(())
     }
+
+    /// A `#[param(skip)]` field, in it or in a table inside it, that may not be at its default.
+    #[doc(hidden)]
+    fn undescribed(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Takes the `#[param(skip)]` fields of an earlier version of itself.
+    #[doc(hidden)]
+    fn inherit(&mut self, _old: &mut Self) {}
 }
 
 impl ParamType for bool {
@@ -194,6 +204,14 @@ impl<T: ParamType> ParamType for Option<T> {
     fn check(&self, range: Interval) -> Result<()> {
         self.as_ref().map_or(Ok(()), |value| value.check(range))
     }
+
+    fn undescribed(&self) -> Option<&'static str> {
+        self.as_ref()?.undescribed()
+    }
+
+    fn inherit(&mut self, old: &mut Self) {
+        self.iter_mut().zip(old).for_each(|(new, old)| new.inherit(old));
+    }
 }
 
 impl<T: ParamType> ParamType for Vec<T> {
@@ -213,5 +231,13 @@ impl<T: ParamType> ParamType for Vec<T> {
     fn check(&self, range: Interval) -> Result<()> {
         let mut items = self.iter().enumerate();
         items.try_for_each(|(index, item)| item.check(range).map_err(|error| error.at(index)))
+    }
+
+    fn undescribed(&self) -> Option<&'static str> {
+        self.iter().find_map(T::undescribed)
+    }
+
+    fn inherit(&mut self, old: &mut Self) {
+        self.iter_mut().zip(old).for_each(|(new, old)| new.inherit(old));
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use toml_writer::{TomlStringBuilder, TomlWrite, WriteTomlValue};
+
 use crate::{Error, Vector};
 
 /// A tree of plain data, shaped like TOML. It displays as inline TOML that reads back exactly.
@@ -110,47 +112,37 @@ impl PartialEq for Value {
 
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Bool(flag) => write!(f, "{flag}"),
-            Self::Integer(whole) => write!(f, "{whole}"),
-            Self::Number(number) if number.is_nan() => f.write_str("nan"),
-            Self::Number(number) => write!(f, "{number:?}"),
-            Self::Text(text) => write_quoted(f, text),
-            Self::List(items) => {
-                f.write_str("[")?;
-                for (index, item) in items.iter().enumerate() {
-                    write!(f, "{}{item}", if index == 0 { "" } else { ", " })?;
-                }
-                f.write_str("]")
-            }
-            Self::Table(entries) => {
-                f.write_str("{")?;
-                for (index, (key, value)) in entries.iter().enumerate() {
-                    f.write_str(if index == 0 { " " } else { ", " })?;
-                    let bare = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-                    if !key.is_empty() && key.chars().all(bare) {
-                        f.write_str(key)?;
-                    } else {
-                        write_quoted(f, key)?;
-                    }
-                    write!(f, " = {value}")?;
-                }
-                f.write_str(" }")
-            }
-        }
+        f.value(Inline(self))
     }
 }
 
-fn write_quoted(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
-    f.write_str("\"")?;
-    for letter in text.chars() {
-        match letter {
-            '"' | '\\' => write!(f, "\\{letter}")?,
-            _ if letter.is_control() => write!(f, "\\u{:04X}", letter as u32)?,
-            _ => write!(f, "{letter}")?,
+/// Keeps the TOML writer's trait out of the public API.
+struct Inline<'a>(&'a Value);
+
+impl WriteTomlValue for Inline<'_> {
+    fn write_toml_value<W: TomlWrite + ?Sized>(&self, out: &mut W) -> fmt::Result {
+        match self.0 {
+            Value::Bool(flag) => out.value(flag),
+            Value::Integer(whole) => out.value(whole),
+            // The writer has no exponents, and would spell 1e-30 with thirty digits.
+            Value::Number(number) if number.is_finite() => write!(out, "{number:?}"),
+            Value::Number(number) => out.value(number),
+            Value::Text(text) => out.value(TomlStringBuilder::new(text).as_basic()),
+            Value::List(items) => out.value(items.iter().map(Inline).collect::<Vec<_>>()),
+            // The writer's own tables would lose the order of the keys.
+            Value::Table(entries) => {
+                out.open_inline_table()?;
+                for (index, (key, value)) in entries.iter().enumerate() {
+                    out.write_str(if index == 0 { " " } else { ", " })?;
+                    out.key(key)?;
+                    out.write_str(" = ")?;
+                    out.value(Inline(value))?;
+                }
+                out.space()?;
+                out.close_inline_table()
+            }
         }
     }
-    f.write_str("\"")
 }
 
 impl From<bool> for Value {

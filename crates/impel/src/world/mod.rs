@@ -11,6 +11,8 @@ mod scenery;
 mod state;
 mod stepping;
 
+pub use state::{COUNT_LIMIT, Series};
+
 use crate::Settings;
 
 use crate::bodies::Bodies;

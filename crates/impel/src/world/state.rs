@@ -3,12 +3,13 @@
 use super::World;
 use crate::bodies::Prepaid;
 use crate::collision::ContactCache;
+use crate::links::LinkList;
 use crate::math::{Hasher, sort_by_key};
 use crate::params::{Kind, ParamType, Params, Value};
 use crate::{BodyId, Error, Result, Vector, limits};
 
 /// Far beyond any real run, and low enough that counting on cannot overflow.
-const COUNT_LIMIT: f64 = 4e18;
+pub const COUNT_LIMIT: f64 = 4e18;
 
 #[derive(Params)]
 struct State<const D: usize> {
@@ -23,11 +24,6 @@ struct State<const D: usize> {
     rate_since_time: f64,
     #[param(default, range = between(0.0, COUNT_LIMIT))]
     next_body: u64,
-    #[param(default, range = between(0.0, COUNT_LIMIT))]
-    next_spring: u64,
-    /// Only if they are not 0, 1, 2, …
-    #[param(default)]
-    spring_ids: Vec<u64>,
     #[param(default)]
     remainders: Vec<PerBody<D>>,
     /// Velocity, with spin as the `torque`.
@@ -84,7 +80,51 @@ fn is_set<const N: usize>(vector: Vector<N>) -> bool {
     vector.to_array().iter().any(|part| part.to_bits() != 0)
 }
 
+/// The things, other than bodies, that a world numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Series {
+    Springs,
+    Bends,
+    Blobs,
+    Walls,
+    Emitters,
+    Forces,
+}
+
 impl<const D: usize> World<D> {
+    /// The ids that are in use, in order, and the id that the next will get.
+    pub(crate) fn ids(&self, series: Series) -> (Vec<u64>, u64) {
+        fn of_links<T>(list: &LinkList<T>) -> (Vec<u64>, u64) {
+            (list.alive().map(|(_, stored)| stored.id).collect(), list.next_id)
+        }
+        let Self { links, scenery, emitters, forces, .. } = self;
+        match series {
+            Series::Springs => of_links(&links.springs),
+            Series::Bends => of_links(&links.bends),
+            Series::Blobs => of_links(&links.blobs),
+            Series::Walls => {
+                (self.walls().map(|wall| wall.id().0).collect(), scenery.walls.next_id)
+            }
+            Series::Emitters => {
+                (emitters.list.iter().map(|(id, _)| id.0).collect(), emitters.next_id)
+            }
+            Series::Forces => (forces.slots.iter().map(|slot| slot.id.0).collect(), forces.next_id),
+        }
+    }
+
+    pub(crate) fn skip_ids(&mut self, series: Series, least: u64) {
+        let next = match series {
+            Series::Springs => &mut self.links.springs.next_id,
+            Series::Bends => &mut self.links.bends.next_id,
+            Series::Blobs => &mut self.links.blobs.next_id,
+            Series::Walls => &mut self.scenery.walls.next_id,
+            Series::Emitters => &mut self.emitters.next_id,
+            Series::Forces => &mut self.forces.next_id,
+        };
+        *next = least.max(*next);
+    }
+
     /// A hash of the state, for telling whether two runs agree. It is the same on every platform.
     ///
     /// It covers what steps change: the step count, each body's motion, the number of springs, the
@@ -127,16 +167,13 @@ impl<const D: usize> World<D> {
                 let each = alive.map(|&(id, memory)| PerBody::<4>::new(id.0, memory));
                 ForceMemories::new(slot.applied.name(), each.filter(|entry| is_set(entry.value)))
             });
-        let spring_ids = || self.springs().map(|spring| spring.id().0);
-        let renumbered = spring_ids().zip(0..).any(|(id, place)| id != place);
+
         let state = State::<D>::new()
             .step(self.steps)
             .rate(self.rate())
             .rate_since_step(self.epoch.0)
             .rate_since_time(self.epoch.1)
             .next_body(self.bodies.next_id)
-            .next_spring(self.links.springs.next_id)
-            .spring_ids(spring_ids().filter(|_| renumbered))
             .remainders(remainders)
             .prepaid(prepaid)
             .credits(credits)
@@ -162,9 +199,7 @@ impl<const D: usize> World<D> {
         if state.rate_since_step > state.step {
             return Err(Error::invalid("must not be after `step`").at("rate_since_step"));
         }
-        if !state.spring_ids.is_sorted_by(|a, b| a < b) {
-            return Err(Error::invalid("must rise").at("spring_ids"));
-        }
+
         let steps = self.steps;
         self.bodies.move_deadlines(|deadline| (deadline - steps).saturating_add(state.step));
         self.steps = state.step;
@@ -175,7 +210,7 @@ impl<const D: usize> World<D> {
         self.bodies.next_id = self.bodies.next_id.max(state.next_body);
         self.bodies.revision += 1;
 
-        self.restore_springs(state);
+        self.restore_tensions(state);
         self.restore_bodies(state);
         self.pushes.clear();
         for entry in &state.pushes {
@@ -198,16 +233,9 @@ impl<const D: usize> World<D> {
         Ok(())
     }
 
-    fn restore_springs(&mut self, state: &State<D>) {
+    fn restore_tensions(&mut self, state: &State<D>) {
         let springs = &mut self.links.springs;
-        // If springs have been added or deleted by hand, there is no telling which is which.
-        let is_whole = state.spring_ids.len() == springs.all.len();
-        if is_whole {
-            springs.all.iter_mut().zip(&state.spring_ids).for_each(|(stored, &id)| stored.id = id);
-        }
-        let after_last = springs.all.last().map_or(0, |stored| stored.id + 1);
-        springs.next_id = state.next_spring.max(after_last);
-        for tension in state.tensions.iter().filter(|_| is_whole || state.spring_ids.is_empty()) {
+        for tension in &state.tensions {
             if let Some(place) = springs.place(tension.spring) {
                 springs.all[place].link.tension = tension.force;
             }

@@ -3,7 +3,7 @@
 use eframe::egui::{self, Context, Ui};
 use impel_playground::{Opening, Playground};
 use impel_scene::{Error, Source};
-use impel_stage::link;
+use impel_stage::{Stage, link};
 
 use crate::host::{Browser, Jobs};
 use crate::{Page, files};
@@ -27,9 +27,7 @@ pub struct Site {
     ctx: Context,
     page: Page,
     jobs: Jobs,
-    /// The scene as it was opened or last saved. Undo leads back to it after a reload.
-    saved: Source,
-    /// What the page has: that, and the scene as it is.
+    /// What the page has: the document as last saved, which undo leads back to, and as it is.
     kept: Option<[Source; 2]>,
     next_report: f64,
 }
@@ -61,7 +59,7 @@ impl Site {
         problem.into_iter().for_each(|problem| playground.show_problem(problem));
 
         let ctx = context.egui_ctx.clone();
-        let mut site = Self { playground, ctx, page, jobs, saved, kept: None, next_report: 0.0 };
+        let mut site = Self { playground, ctx, page, jobs, kept: None, next_report: 0.0 };
         if kept.saved.is_some() {
             site.follow(&fragment);
         }
@@ -78,7 +76,7 @@ impl Site {
     pub fn follow(&mut self, fragment: &str) {
         match link::read(fragment) {
             _ if fragment.is_empty() => {}
-            Ok(scene) if link::is_same(&scene, &self.playground.scene()) => {}
+            Ok(scene) if link::is_same(&scene, &self.playground.document()) => {}
             Ok(scene) => self.playground.visit(scene, &self.ctx),
             Err(problem) => self.playground().show_problem(problem),
         }
@@ -87,37 +85,39 @@ impl Site {
 
     /// Opens a scene with its data files. Data files alone are added to the scene that is open.
     pub fn open_files(&mut self, files: &[(String, Vec<u8>)]) {
-        match files::scene(files) {
-            Ok(Some(scene)) => self.playground.visit(scene, &self.ctx),
-            Ok(None) => {
-                let scene = self.playground.scene();
-                let files_now = files::with_data(&scene, files);
-                self.playground.restart_with(&scene.with_files(files_now));
-                let names: Vec<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
-                self.playground.show_news(format!("The scene can now name {}", names.join(", ")));
-            }
-            Err(problem) => self.playground.show_problem(problem),
-        }
+        let outcome = match files::scene(files).transpose() {
+            Some(scene) => scene.map(|scene| self.playground.visit(scene, &self.ctx)),
+            None => self.add_data(files),
+        };
+        outcome.err().into_iter().for_each(|problem| self.playground.show_problem(problem));
         self.ctx.request_repaint();
+    }
+
+    /// Refuses files that would break a sound scene, since undo does not bring the old ones back.
+    fn add_data(&mut self, files: &[(String, Vec<u8>)]) -> Result<(), Error> {
+        let scene = self.playground.scene();
+        let with_data = scene.clone().with_files(files::with_data(&scene, files));
+        if let Err(problem) = Stage::new(&with_data)
+            && Stage::new(&scene).is_ok()
+        {
+            return Err(problem);
+        }
+        self.playground.restart_with(&with_data);
+        let names: Vec<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
+        self.playground.show_news(format!("The scene can now name {}", names.join(", ")));
+        Ok(())
     }
 
     /// Gives the page the work as it is, if that is news.
     pub fn keep(&mut self) {
-        let scene = self.playground.scene();
-        let is_unsaved = self.playground.is_unsaved();
-        // Text with an error can be saved, and could not be opened again.
-        let is_other = scene.name() != self.saved.name();
-        let base =
-            if is_unsaved && !is_other { &self.saved } else { self.playground.stage().source() };
-        self.saved = scene.with_text(base.text());
-        let now = [self.saved.clone(), scene];
+        let now = [self.playground.document_as_saved(), self.playground.document()];
         let is_kept = |kept: &[Source; 2]| kept.iter().zip(&now).all(|(a, b)| is_identical(a, b));
         if self.kept.as_ref().is_some_and(is_kept) {
             return;
         }
         let [saved, scene] = &now;
         let unsaved = Some(scene.text()).filter(|text| *text != saved.text());
-        self.page.keep(link::pack(saved).ok().as_deref(), unsaved);
+        self.page.keep(&self.title(), link::pack(saved).ok().as_deref(), unsaved);
         // An address that no longer gives this scene would be passed on by mistake.
         let is_linked =
             || link::read(&self.page.fragment()).is_ok_and(|old| link::is_same(&old, scene));
@@ -125,6 +125,11 @@ impl Site {
             self.page.drop_fragment();
         }
         self.kept = Some(now);
+    }
+
+    fn title(&self) -> String {
+        let stage = self.playground.stage();
+        stage.scene().title().unwrap_or(stage.source().name()).to_owned()
     }
 
     fn run_jobs(&mut self) {
@@ -143,8 +148,7 @@ impl Site {
         let started = self.page.now();
         self.keep();
         let unsaved = if self.playground.is_unsaved() { " (unsaved)" } else { "" };
-        let title = self.playground.stage().scene().title().unwrap_or(self.saved.name());
-        let title = format!("{title}{unsaved} – impel");
+        let title = format!("{}{unsaved} – impel", self.title());
         self.page.describe(&title, &self.playground.alt_text(&self.ctx));
         // Packing large data files is slow, and must not take much of the time.
         let now = self.page.now();

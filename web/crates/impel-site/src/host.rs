@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use impel_playground::{Host, Job, Sound};
+use impel_playground::{Browsing, Host, Job, Sound};
 use impel_scene::{Error, Source};
 
 use crate::Page;
@@ -55,12 +55,13 @@ impl Host for Browser {
     }
 
     /// What is picked arrives as dropped files do, by `Site::open_files`.
-    fn browse(&mut self, _: Option<&Path>) {
+    fn browse(&mut self, _: Option<&Path>) -> Browsing {
         self.page.pick_files();
+        Box::pin(std::future::ready(None))
     }
 
-    fn browsed(&mut self) -> Option<PathBuf> {
-        None
+    fn offer_drafts(&mut self) {
+        self.page.offer_drafts();
     }
 
     fn spawn(&mut self, job: Job) {

@@ -29,10 +29,13 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub(crate) fn describe(page: &Page, title: &str, alt_text: &str);
 
-    /// Keeps the work for a reload: the scene as last saved, packed, and any text that differs from
-    /// it. A scene that is too large to pack is `None`.
+    /// Keeps the work for a reload: the scene or replay as last saved, packed, and any text that
+    /// differs from it. One that is too large to pack is `None`.
     #[wasm_bindgen(method)]
-    pub(crate) fn keep(page: &Page, saved: Option<&str>, unsaved: Option<&str>);
+    pub(crate) fn keep(page: &Page, title: &str, saved: Option<&str>, unsaved: Option<&str>);
+
+    #[wasm_bindgen(method, js_name = offerDrafts)]
+    pub(crate) fn offer_drafts(page: &Page);
 
     /// The fragment of the address, without its `#`.
     #[wasm_bindgen(method, getter)]

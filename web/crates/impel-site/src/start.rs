@@ -22,8 +22,15 @@ pub async fn start(
     let (runner, kept) = (WebRunner::new(), Kept { saved, unsaved });
     let site: eframe::AppCreator<'static> =
         Box::new(move |context| Ok(Box::new(Site::new(context, page, &kept)?)));
-    runner.start(canvas, WebOptions::default(), site).await?;
+    let options = WebOptions { wgpu_options: impel_playground::graphics(), ..Default::default() };
+    runner.start(canvas, options, site).await?;
     Ok(App(runner))
+}
+
+/// Whether a key that is pressed with Ctrl, or Command, is one of the playground's.
+#[wasm_bindgen(js_name = hasShortcut)]
+pub fn has_shortcut(key: &str, is_shifted: bool) -> bool {
+    impel_playground::Playground::has_shortcut(key, is_shifted)
 }
 
 #[wasm_bindgen]

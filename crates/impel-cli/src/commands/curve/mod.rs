@@ -3,7 +3,7 @@
 mod axis;
 mod chart;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
@@ -14,7 +14,7 @@ use super::render::size;
 use crate::failure::{Failure, warn};
 use crate::options::{SceneArgs, with_world};
 use crate::output::{Output, refuse_clashes};
-use crate::records::Line;
+use crate::records::Csv;
 
 /// The most forces in one picture.
 const MOST_PANELS: usize = 36;
@@ -67,12 +67,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let path = args.output.as_deref().unwrap_or(Path::new("-"));
     let format = format_of(path)?;
     let stage = args.scene.stage()?;
-    refuse_clashes(&[path], None, stage.source())?;
+    refuse_clashes(&[path], None, &args.scene.scene, &stage)?;
     let curves = with_world!(stage, world => sample(world, &args, format))?;
     let mut out = Output::create(path)?;
     if format == Format::Csv {
-        write_csv(&curves, &mut out)?;
-        return out.commit();
+        return write_csv(&curves, out)?.commit();
     }
     let frame = chart::draw(&curves, args.size, &stage.palette());
     match format {
@@ -154,21 +153,18 @@ fn unknown(noun: &str, name: &str, known: impl Iterator<Item = impl AsRef<str>>)
     impel_scene::Error::from(error.suggesting(name, known)).into()
 }
 
-fn write_csv(curves: &[Curve], out: &mut Output) -> io::Result<()> {
-    writeln!(out, "force,distance,pull,sideways,speed")?;
-    let mut line = Line::default();
+fn write_csv(curves: &[Curve], out: Output) -> io::Result<Output> {
+    let mut csv = Csv::new(out, ["force", "distance", "pull", "sideways", "speed"])?;
     for Curve { name, profile } in curves {
         for (index, &distance) in profile.distances().iter().enumerate() {
-            line.clear().csv_text(name);
-            for number in
-                [distance, profile.pull()[index], profile.sideways()[index], profile.speed()]
-            {
-                line.raw(",").number(number);
-            }
-            out.write_all(line.raw("\n").bytes())?;
+            csv.text(name)?;
+            let numbers =
+                [distance, profile.pull()[index], profile.sideways()[index], profile.speed()];
+            numbers.into_iter().try_for_each(|number| csv.number(number))?;
+            csv.end_row()?;
         }
     }
-    Ok(())
+    csv.finish()
 }
 
 fn format_of(path: &Path) -> Result<Format, Failure> {

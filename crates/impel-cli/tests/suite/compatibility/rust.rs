@@ -1,78 +1,56 @@
-//! The Rust API, read from rustdoc's pages, which also show what the derive macros add.
+//! The Rust API, read from rustdoc's JSON, which also shows what the derive macros add.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::matches_listing;
-use crate::repository;
+use crate::{json, repository};
 
-/// Each item's path and its page.
-fn pages(folder: &Path, module: &str) -> Vec<(String, String)> {
-    let mut found = Vec::new();
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        let name = path.file_name().unwrap().to_str().unwrap();
-        if path.is_dir() {
-            found.extend(pages(&path, &format!("{module}::{name}")));
-        } else if let [_, item, "html"] = name.split('.').collect::<Vec<_>>()[..] {
-            found.push((format!("{module}::{item}"), fs::read_to_string(&path).unwrap()));
-        }
-    }
-    found.retain(|(_, page)| !page.contains("<title>Redirection"));
-    found
-}
-
-fn before<'a>(page: &'a str, markers: &[&str]) -> &'a str {
-    markers.iter().fold(page, |page, marker| page.split(marker).next().unwrap())
-}
-
-fn between<'a>(page: &'a str, open: &'a str, close: &'a str) -> impl Iterator<Item = &'a str> {
-    page.split(open).skip(1).map(move |rest| before(rest, &[close]))
-}
-
-fn plain(html: &str) -> String {
-    let text: String = html.split('<').map(|part| part.rsplit('>').next().unwrap()).collect();
-    let text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
-    let words: Vec<_> = text.split_whitespace().collect();
-    words.join(" ").replace("( ", "(").replace(", )", ")").replace("&#39;", "'")
-}
-
-fn promises(path: &str, page: &str) -> Vec<String> {
-    let page = before(page, &["id=\"blanket-impl", "id=\"implementors\"", "id=\"foreign-impls\""]);
-    let page = before(page, &["id=\"aliased-type\"", "id=\"synthetic-implementations\""]);
-    let (own, traits) = page.split_once("id=\"trait-implementations\"").unwrap_or((page, ""));
-    let declaration = between(own, "<pre class=\"rust item-decl\">", "</pre>").map(plain);
-    let heading = declaration.map(|text| before(&text, &[" {"]).to_owned());
-    let members = between(own, "<h4 class=\"code-header\">", "</h4>");
-    let fields = between(own, "class=\"structfield section-header\">", "</code>");
-    let fields = fields.map(|field| field.rsplit("<code>").next().unwrap());
-    let variants = before(own, &["id=\"implementations\""]);
-    let headers =
-        [variants, traits].map(|part| between(part, "<h3 class=\"code-header\">", "</h3>"));
-    let rest = members.chain(fields).chain(headers.into_iter().flatten()).map(plain);
-    let lines = heading.chain(rest).filter(|line| !line.contains("StructuralPartialEq"));
-    lines.map(|line| format!("{path}: {}", line.replace("pub ", ""))).collect()
-}
-
-fn documented() -> PathBuf {
+/// The JSON that describes a crate.
+fn documented(package: &str) -> PathBuf {
+    // A folder of its own, since the flag below would make Cargo build everything again.
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("api");
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args("doc --quiet --no-deps --all-features -p impel -p impel-scene".split(' '));
+    cargo.args(["rustdoc", "--quiet", "--locked", "--all-features", "--package", package]);
+    cargo.arg("--target-dir").arg(&target).args([
+        "--",
+        "-Zunstable-options",
+        "--output-format=json",
+    ]);
+    // Otherwise only a nightly rustdoc writes JSON.
+    cargo.env("RUSTC_BOOTSTRAP", "1");
     assert!(cargo.current_dir(repository()).status().unwrap().success());
-    Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("doc")
+    target.join("doc").join(package.replace('-', "_")).with_extension("json")
+}
+
+fn promises(description: &Path) -> Vec<String> {
+    let builder = public_api::Builder::from_rustdoc_json(description);
+    let api = builder.omit_blanket_impls(true).omit_auto_trait_impls(true).build().unwrap();
+    let lines = api.items().map(ToString::to_string);
+    lines.filter(|line| !line.contains("StructuralPartialEq")).collect()
+}
+
+/// The public items whose documentation neither has an example nor points to one.
+fn lacking_examples(description: &Path) -> Vec<String> {
+    let api = public_api::Builder::from_rustdoc_json(description).build().unwrap();
+    let description = json(&fs::read_to_string(description).unwrap());
+    let lacks = |item: &&public_api::PublicItem| {
+        let id = item.id().0.to_string();
+        let kind = description["paths"][&id]["kind"].as_str().unwrap_or_default();
+        let docs = description["index"][&id]["docs"].as_str().unwrap_or_default();
+
+        ["struct", "enum", "trait", "function", "type_alias"].contains(&kind)
+            && !docs.contains("```")
+            && !docs.replace('\n', " ").contains("an example")
+    };
+    api.items().filter(lacks).map(ToString::to_string).collect()
 }
 
 #[test]
-#[ignore = "runs cargo doc, whose pages differ between versions of Rust"]
+#[ignore = "runs rustdoc, whose JSON differs between versions of Rust"]
 fn the_rust_api_is_kept_and_every_item_has_an_example() {
-    let docs = documented();
-    let pages = ["impel", "impel_scene"].map(|name| pages(&docs.join(name), name)).concat();
-    matches_listing("rust.txt", pages.iter().flat_map(|(path, page)| promises(path, page)));
-
-    let lacks_example = |(path, page): &&(String, String)| {
-        let summary = before(page, &["id=\"implementations\"", "id=\"trait-implementations\""]);
-        let has_one = summary.contains("rust-example-rendered") || summary.contains("an example");
-        !has_one && !path.starts_with("impel::limits::")
-    };
-    let lacking: Vec<_> = pages.iter().filter(lacks_example).map(|(path, _)| path).collect();
-    assert!(lacking.is_empty(), "{lacking:#?}");
+    let crates = ["impel", "impel-scene"].map(documented);
+    matches_listing("rust.txt", crates.iter().flat_map(|path| promises(path)));
+    assert_eq!(crates.map(|path| lacking_examples(&path)).concat(), [""; 0]);
 }

@@ -7,7 +7,8 @@ use impel::limits::NESTING;
 use svgtypes::{Length, PathParser, PathSegment, SimplifyingPathParser};
 use usvg::roxmltree::{Document, Node, NodeId};
 
-use super::geometry::is_kept;
+use super::css;
+use super::geometry::{is_kept, sheet};
 use crate::Error;
 use crate::readers::DataFile;
 
@@ -52,11 +53,10 @@ pub(super) fn check(file: DataFile<'_>, xml: &Document<'_>, segments: usize) -> 
     let styles = xml.descendants().filter(|node| node.tag_name().name() == "style");
     let mut matches = 0_u64;
     for style in styles {
-        let sheet: String = style.children().filter_map(|text| text.text()).collect();
-        let selectors = sheet.split('}').filter_map(|rule| Some(rule.split_once('{')?.0));
-        for selector in selectors.flat_map(|list| list.split(',')) {
+        let sheet = sheet(style);
+        for selector in css::rules(&sheet).into_iter().flat_map(|(list, _)| list.split(',')) {
             // Each part after the first may match any ancestor, and matching backtracks.
-            let parts = selector.rsplit("*/").next().unwrap_or("").split_whitespace().count();
+            let parts = selector.split_whitespace().count();
             let ways = (size.depth as u64).saturating_pow(parts.saturating_sub(1).min(64) as u32);
             matches = matches.saturating_add(ways.saturating_mul(size.elements));
         }

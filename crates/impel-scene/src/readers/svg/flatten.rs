@@ -6,11 +6,29 @@ use super::Outline;
 
 type Xy = [f64; 2];
 
+/// How much of the page a backdrop covers at least. It may be a pixel off, or have round corners.
+const BACKDROP_SHARE: f64 = 0.97;
+
 /// One stroke of the pen: where it starts, and the three further control points of each cubic.
 struct Contour {
     start: Xy,
     curves: Vec<[Xy; 3]>,
     closed: bool,
+    /// Whether it is the whole of a shape that has a fill and no stroke.
+    is_plain_fill: bool,
+}
+
+impl Contour {
+    /// Whether it covers nearly all of the box from `low` to `high`.
+    fn covers(&self, low: Xy, high: Xy) -> bool {
+        let ends = self.curves.iter().map(|curve| curve[2]).chain([self.start]);
+        let corners: Vec<Xy> =
+            ends.map(|end| [0, 1].map(|axis| end[axis].clamp(low[axis], high[axis]))).collect();
+        // The shoelace formula.
+        let edges = corners.iter().zip(corners.iter().cycle().skip(1));
+        let area = edges.map(|(a, b)| a[0] * b[1] - a[1] * b[0]).sum::<f64>().abs() / 2.0;
+        area >= BACKDROP_SHARE * (high[0] - low[0]) * (high[1] - low[1])
+    }
 }
 
 /// Every visible contour of a drawing, with its transforms applied.
@@ -26,6 +44,15 @@ impl Shapes {
         let mut shapes = Self { contours: Vec::new(), origin, close_fills };
         shapes.group(root);
         shapes
+    }
+
+    /// Leaves out the plain fills that cover a page of `size` behind everything else.
+    pub fn drop_backdrops(&mut self, size: Xy) {
+        let far = [0, 1].map(|axis| self.origin[axis] + size[axis]);
+        let is_backdrop =
+            |contour: &Contour| contour.is_plain_fill && contour.covers(self.origin, far);
+        let first_drawn = self.contours.iter().position(|contour| !is_backdrop(contour));
+        self.contours.drain(..first_drawn.unwrap_or(0));
     }
 
     fn group(&mut self, group: &usvg::Group) {
@@ -54,9 +81,18 @@ impl Shapes {
             [x + origin[0], y + origin[1]]
         };
         let closed = self.close_fills && path.stroke().is_none();
+        let starts =
+            path.data().segments().filter(|segment| matches!(segment, PathSegment::MoveTo(_)));
+        let is_stroked = path.stroke().is_some_and(|stroke| stroke.opacity().get() > 0.0);
+        let is_plain_fill = self.close_fills && !is_stroked && starts.count() == 1;
         for segment in path.data().segments() {
             if let PathSegment::MoveTo(to) = segment {
-                self.contours.push(Contour { start: place(to), curves: Vec::new(), closed });
+                self.contours.push(Contour {
+                    start: place(to),
+                    curves: Vec::new(),
+                    closed,
+                    is_plain_fill,
+                });
             }
             let Some(contour) = self.contours.last_mut() else { continue };
             let from = contour.curves.last().map_or(contour.start, |curve| curve[2]);

@@ -5,6 +5,7 @@
 //! drawing can make it open a file or run for long.
 
 mod budget;
+mod css;
 mod flatten;
 mod geometry;
 
@@ -29,7 +30,7 @@ pub(crate) fn read(
 ) -> Result<Vec<Outline>, Error> {
     let xml = parse(file)?;
     budget::check(file, &xml, most_segments)?;
-    let copy = geometry::copy(&xml);
+    let copy = geometry::copy(file, &xml)?;
 
     let options = usvg::Options { style_sheet: Some(NO_EFFECTS.into()), ..Default::default() };
     let mut resolvers = usvg::Resolvers::default();
@@ -40,7 +41,10 @@ pub(crate) fn read(
         .map_err(|error| file.error(whole.clone(), format!("cannot read the drawing: {error}")))?;
 
     // Bare geometry is filled too, by default, but its author did not draw the closing edge.
-    let shapes = flatten::Shapes::collect(tree.root(), copy.origin, copy.text.contains("fill"));
+    let mut shapes = flatten::Shapes::collect(tree.root(), copy.origin, copy.text.contains("fill"));
+    if copy.has_page {
+        shapes.drop_backdrops([tree.size().width(), tree.size().height()].map(f64::from));
+    }
     let tolerance = tolerance.unwrap_or(shapes.diagonal() * RELATIVE_TOLERANCE);
     let outlines = shapes
         .outlines(tolerance, most_segments)

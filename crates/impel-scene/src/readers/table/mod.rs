@@ -68,10 +68,11 @@ impl<'a> Table<'a> {
         self.rows().next().is_some_and(|row| matches!(row.cell(0), "0" | "1"))
     }
 
-    /// Whether the first column repeats the header, as a square matrix's does.
-    pub fn labels_rows_as_columns(&self) -> bool {
-        let (mut rows, mut labels) = (self.rows(), self.header.cells().skip(1));
-        labels.all(|label| rows.next().is_some_and(|row| row.cell(0) == label))
+    /// The first rows below the header that are not comments.
+    pub fn first_rows(&self, most: usize) -> Vec<Row> {
+        let mut rows = self.rows();
+        let all = std::iter::from_fn(|| rows.next().cloned());
+        all.filter(|row| !row.is_comment()).take(most).collect()
     }
 
     /// The column headed `name`. Two such columns are an error.

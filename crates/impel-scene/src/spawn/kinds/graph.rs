@@ -5,6 +5,7 @@ use impel::params::Params;
 use impel::{Error, ErrorKind, Result, Vector};
 
 use crate::load::Fault;
+use crate::readers::table::DecimalMark;
 use crate::readers::{fields_of, graph};
 use crate::spawn::joints::Joint;
 use crate::spawn::layout::{Details, Layout, Site, SpawnKind};
@@ -26,6 +27,8 @@ pub(crate) struct Graph<const D: usize> {
     fields: Keys,
     /// Whether an edge list's first row is a header, if its content does not show that.
     header: Option<bool>,
+    /// The decimal mark, for weights that could be read either way.
+    decimal: Option<DecimalMark>,
     /// The middle of the spiral.
     #[param(default, unit = "length", range = COORDINATE)]
     center: Vector<D>,
@@ -41,6 +44,8 @@ pub(crate) struct Keys {
     source: Option<String>,
     /// The other end.
     target: Option<String>,
+    /// The column or attribute that multiplies the stiffness of each link.
+    weight: Option<String>,
     /// In JSON: what names a node's body, in place of its id.
     name: Option<String>,
     /// In JSON: a further group for a node's body. The number 3 under `team` gives `team-3`.
@@ -52,6 +57,9 @@ impl<const D: usize> Graph<D> {
         match (&self.file, &self.links) {
             (None, None) => Err(Error::new(ErrorKind::MissingKey, "`file` or `links` is missing")),
             (Some(_), Some(_)) => Err(Error::invalid("cannot be given with `file`").at("links")),
+            (None, _) if self.fields.weight.is_some() => {
+                Err(Error::invalid("applies only to a `file`").at("weight").at("fields"))
+            }
             _ => Ok(()),
         }
     }
@@ -82,7 +90,9 @@ impl<const D: usize> SpawnKind<D> for Graph<D> {
         let limits = site.context.limits.bodies(site.max_bodies);
         let mut graph = match &self.file {
             Some(name) => site.context.read("file", name, |file, warnings| {
-                graph::Graph::read(file, &fields_of(&self.fields), self.header, limits, warnings)
+                let fields = fields_of(&self.fields);
+                let hints = graph::Hints { fields, has_header: self.header, decimal: self.decimal };
+                graph::Graph::read(file, &hints, limits, warnings)
             })?,
             None => graph::Graph::of_lists(self.links.as_deref().unwrap_or_default(), limits)
                 .map_err(|why| Error::new(ErrorKind::Limit, why).at("links"))?,
@@ -93,6 +103,7 @@ impl<const D: usize> SpawnKind<D> for Graph<D> {
         let spacing = self.spacing.or(by_rest).unwrap_or(1.0);
         let mut layout = Layout::of((0..count).map(|index| self.center + spiral(index) * spacing));
         layout.links.extend(graph.links.iter().map(|ends| ends.map(|end| end as u32)));
+        layout.weights = graph.weights.into();
         let details = |node: graph::Node| Details {
             name: node.name,
             group: node.group,

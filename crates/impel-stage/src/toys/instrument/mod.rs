@@ -232,6 +232,10 @@ impl Toy for Instrument {
         &[("1", "swarm"), ("2", "chain"), ("Space", "swap"), ("Arrows or pointer", "move the ring")]
     }
 
+    fn choice(&self) -> Option<(&'static str, Value)> {
+        Some(("mode", self.mode.write()?)).filter(|_| self.mode != self.settings.mode)
+    }
+
     fn state(&self) -> Option<Value> {
         Some(Value::table([("mode", self.mode.write()?)]))
     }

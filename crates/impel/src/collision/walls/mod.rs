@@ -25,7 +25,7 @@ pub(crate) struct Walls<const D: usize> {
     /// In order of id.
     pub list: Vec<Placed<D>>,
     names: BTreeMap<String, WallId>,
-    next_id: u64,
+    pub next_id: u64,
     segments: usize,
     /// Rises whenever a wall is added, edited or removed.
     pub revision: u64,

@@ -1,9 +1,18 @@
 //! A simple undirected graph, from either kind of file.
 
-use std::collections::{HashMap, HashSet};
+mod edge_list;
+mod ends;
+mod foreign;
+mod loose_json;
+mod node_link;
+mod spelling;
 
-use super::spelling::{canonical, lookalikes};
-use super::{DataFile, Fields, edge_list, node_link};
+use std::collections::HashMap;
+
+use spelling::{canonical, lookalikes};
+
+use super::table::DecimalMark;
+use super::{DataFile, Fields};
 use crate::{Error, Limits, Warning};
 
 pub(crate) struct Node {
@@ -16,32 +25,44 @@ pub(crate) struct Node {
 pub(crate) struct Graph {
     pub nodes: Vec<Node>,
     pub links: Vec<[usize; 2]>,
-    linked: HashSet<[usize; 2]>,
+    /// For each link, the sum of the weights that it was listed with; empty if none was.
+    pub weights: Vec<f32>,
+    /// The place in `links` of each pair, with its lower node first.
+    linked: HashMap<[usize; 2], usize>,
     by_name: HashMap<String, usize>,
     limits: Limits,
+}
+
+/// What a scene says of a graph's file.
+pub(crate) struct Hints {
+    pub fields: Fields,
+    pub has_header: Option<bool>,
+    pub decimal: Option<DecimalMark>,
 }
 
 impl Graph {
     /// Reads node-link JSON or an edge list, going by the content.
     pub fn read(
         file: DataFile<'_>,
-        fields: &Fields,
-        has_header: Option<bool>,
+        hints: &Hints,
         limits: Limits,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self, Error> {
         let mut graph = Self { limits, ..Self::default() };
+        foreign::refuse_other_formats(file)?;
         let text = file.text.trim_start();
-        if text.starts_with('<') {
-            return Err(file
-                .error_in(text, "a graph cannot be read from XML")
-                .with_help("export it as node-link JSON or as a CSV edge list"));
-        } else if ["{", "[", "//", "/*"].iter().any(|start| text.starts_with(start))
+        if ["{", "[", "//", "/*"].iter().any(|start| text.starts_with(start))
             || file.name.to_lowercase().ends_with(".json")
         {
-            node_link::read(file, fields, &mut graph)?;
+            node_link::read(file, &hints.fields, &mut graph)?;
         } else {
-            edge_list::read(file, fields, has_header, &mut graph, warnings)?;
+            edge_list::read(file, hints, &mut graph, warnings)?;
+        }
+        if let Some(key) = hints.fields.get("weight")
+            && graph.weights.is_empty()
+            && !graph.links.is_empty()
+        {
+            return Err(file.error(0..0, format!("no link has a `{key}` to weight it by")));
         }
         if graph.nodes.is_empty() {
             warnings.push(file.error(0..0, "the graph has no nodes").into());
@@ -63,14 +84,14 @@ impl Graph {
             let a = graph.node_named(first)?;
             for other in others {
                 let b = graph.node_named(other)?;
-                graph.add_link(a, b)?;
+                graph.add_link([a, b], None)?;
             }
         }
         Ok(graph)
     }
 
     /// For graphs that list no nodes: a node is added when it is first named.
-    pub(super) fn node_named(&mut self, name: &str) -> Result<usize, String> {
+    fn node_named(&mut self, name: &str) -> Result<usize, String> {
         if let Some(&index) = self.by_name.get(&*canonical(name)) {
             return Ok(index);
         }
@@ -80,7 +101,7 @@ impl Graph {
     }
 
     /// Returns the node's index, or why there is no room for it.
-    pub(super) fn add_node(&mut self, node: Node) -> Result<usize, String> {
+    fn add_node(&mut self, node: Node) -> Result<usize, String> {
         if self.nodes.len() >= self.limits.bodies {
             let most = self.limits.bodies;
             return Err(format!(
@@ -91,9 +112,21 @@ impl Graph {
         Ok(self.nodes.len() - 1)
     }
 
-    pub(super) fn add_link(&mut self, a: usize, b: usize) -> Result<(), String> {
-        if a != b && self.linked.insert([a.min(b), a.max(b)]) {
-            self.links.push([a, b]);
+    /// A link with no weight counts as 1, unless it repeats another.
+    fn add_link(&mut self, [a, b]: [usize; 2], weight: Option<f32>) -> Result<(), String> {
+        if let Some(weight) = weight.filter(|weight| !(0.0..=f32::MAX).contains(weight)) {
+            return Err(format!("a link's weight must be finite and at least 0, not {weight}"));
+        } else if a == b {
+            return Ok(());
+        }
+        let place = *self.linked.entry([a.min(b), a.max(b)]).or_insert(self.links.len());
+        let is_new = place == self.links.len();
+        self.links.extend(is_new.then_some([a, b]));
+        if weight.is_some() || !self.weights.is_empty() {
+            self.weights.resize(self.links.len(), 1.0);
+        }
+        if let Some(weight) = weight {
+            self.weights[place] = if is_new { weight } else { self.weights[place] + weight };
         }
         if self.links.len() > self.limits.springs {
             let most = self.limits.springs;

@@ -1,0 +1,97 @@
+//! Which two columns of an edge list hold the ends of its links.
+
+use crate::readers::table::{Row, Table};
+use crate::{Error, Warning};
+
+/// The usual words for a link's two ends.
+pub(super) const PAIRS: [[&str; 2]; 9] = [
+    ["source", "target"],
+    ["from", "to"],
+    ["origin", "destination"],
+    ["src", "dst"],
+    ["source", "destination"],
+    ["origin", "dest"],
+    ["start", "end"],
+    ["parent", "child"],
+    ["1", "2"],
+];
+/// What may stand beside one of those words and leave no doubt, as in `from_node` or `SourceId`.
+const NOUNS: [&str; 7] = ["node", "vertex", "id", "nodeid", "name", "label", "key"];
+/// Headings of what is measured of a link, and so is no end of it.
+const MEASURES: [&str; 9] =
+    ["weight", "value", "count", "cost", "distance", "length", "strength", "score", "amount"];
+
+/// Two headings that differ only as one of the [`PAIRS`] does.
+#[derive(Clone, Copy)]
+pub(super) struct Headed {
+    pub columns: [usize; 2],
+    /// Whether they can mean nothing else. `start` and `end`, or `from_year` and `to_year`, can.
+    is_sure: bool,
+}
+
+pub(super) fn by_headings(header: &Row) -> Option<Headed> {
+    let letters = |cell: &str| cell.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let headings: Vec<String> = header.cells().map(letters).collect();
+    let mut doubtful = None;
+    for [first, second] in PAIRS {
+        for (source, heading) in headings.iter().enumerate() {
+            let (rest, twin) = match (heading.strip_prefix(first), heading.strip_suffix(first)) {
+                (Some(rest), _) => (rest, format!("{second}{rest}")),
+                (_, Some(rest)) => (rest, format!("{rest}{second}")),
+                _ => continue,
+            };
+            let Some(target) = headings.iter().position(|other| *other == twin) else { continue };
+            let is_sure =
+                NOUNS.contains(&rest) || rest.is_empty() && !["start", "1"].contains(&first);
+            let found = Headed { columns: [source, target], is_sure };
+            if is_sure {
+                return Some(found);
+            }
+            // `a1,a2` may well be a link between two nodes.
+            doubtful = doubtful.or(Some(found).filter(|_| first != "1"));
+        }
+    }
+    doubtful
+}
+
+/// The columns that are headed as ends, or else the first two that may be.
+pub(super) fn choose(table: &Table<'_>, warnings: &mut Vec<Warning>) -> Result<[usize; 2], Error> {
+    let header = &table.header;
+    let is_measure = |column| MEASURES.iter().any(|name| header.column(name) == Some(column));
+    let mut columns: Vec<usize> = header.filled().collect();
+    if columns.iter().filter(|&&column| !is_measure(column)).count() >= 2 {
+        columns.retain(|&column| !is_measure(column));
+    }
+    let Some(&first_two) = columns.first_chunk() else {
+        return Err(table.row_error(header, "an edge list needs two columns"));
+    };
+    let advise = |message: &str, [source, target]: [&str; 2]| {
+        let help = format!("choose with `fields = {{ source = {source:?}, target = {target:?} }}`");
+        table.row_error(header, message).with_help(help)
+    };
+    let headed = by_headings(header);
+    if let Some(Headed { columns, is_sure }) = headed
+        && (is_sure || columns.iter().any(|column| first_two.contains(column)))
+    {
+        return Ok(columns);
+    }
+    // A data frame may write the node 7 as 7.0, but no node is 1.5.
+    let is_fraction =
+        |cell: &str| cell.replace(',', ".").parse().is_ok_and(|n: f64| n.fract() > 0.0);
+    let rows = table.first_rows(SAMPLED_ROWS);
+    let holds_fractions = |column: usize| rows.iter().any(|row| is_fraction(row.cell(column)));
+    if columns.len() > 2 && first_two.map(holds_fractions).iter().filter(|&&does| does).count() == 1
+    {
+        let message =
+            "one of the first two columns holds measurements, so which are a link's ends?";
+        return Err(advise(message, ["…"; 2]));
+    }
+    let doubt = "the first two columns were taken for a link's ends";
+    warnings.extend(
+        headed.map(|headed| advise(doubt, headed.columns.map(|at| header.cell(at))).into()),
+    );
+    Ok(first_two)
+}
+
+/// Enough rows to tell what a column holds.
+const SAMPLED_ROWS: usize = 100;

@@ -1,0 +1,96 @@
+//! A running world as a scene.
+
+use impel::params::{ParamType, Params, Value};
+use impel::{AppliedForce, World, internal};
+
+use super::carried::{self, Packer};
+use super::page::Page;
+use super::{DEPARTED, END, ENGINE, OPENING, ids};
+use crate::format::{self, FORMAT, lists};
+use crate::{AnyWorld, Error, Scene};
+
+impl Scene {
+    /// The world as it is now, as a scene that resumes bit for bit, with every id.
+    ///
+    /// Every body, spring and wall is spelled out, and no other file is needed. The title and the
+    /// tables that are not the world's are kept, with copies of the files that they name.
+    ///
+    /// # Errors
+    ///
+    /// If the world has a force that the loader does not know, such as a closure, or one with data
+    /// in a `#[param(skip)]` field.
+    pub fn save(&self) -> Result<String, Error> {
+        let release = env!("CARGO_PKG_VERSION");
+        let mut page = Page(format!("{OPENING}\"impel {release}\"\nformat = {FORMAT}\n"));
+        let mut packer = Packer::new(self.source.files());
+        let kept = |name: &str| name == "meta" || name != "format" && !format::OWN.contains(&name);
+        let others = self.tree.as_table().unwrap_or_default().iter().filter(|(name, _)| kept(name));
+        let (tables, keys): (Vec<_>, Vec<_>) =
+            others.partition(|(_, value)| value.as_table().is_some());
+        keys.iter().for_each(|(key, value)| page.key(key, value));
+        for (name, table) in tables {
+            let table = if name == "meta" { table.clone() } else { packer.pack(table) };
+            page.table(&format!("[{name}]"), &table, &[]);
+        }
+        let (departed, engine) = match &self.world {
+            AnyWorld::Two(world) => self.save_contents(world, &mut page).map(|()| state(world)),
+            AnyWorld::Three(world) => self.save_contents(world, &mut page).map(|()| state(world)),
+        }?;
+        for file in packer.entries() {
+            page.table(&format!("[[saved.{}]]", carried::KEY), &file, &[]);
+        }
+        page.heading(&format!("[saved.{END}]"));
+        page.table("[state]", &Value::table([(DEPARTED, departed)]), &[]);
+        page.nested(&format!("state.{ENGINE}"), false, &engine);
+        page.heading(&format!("[state.{END}]"));
+        Ok(page.0)
+    }
+
+    fn save_contents<const D: usize>(
+        &self,
+        world: &World<D>,
+        page: &mut Page,
+    ) -> Result<(), Error> {
+        // The engine's own cap may be a host's lower limit, which is not the scene's.
+        let own_cap = self.get("world.max_bodies").cloned();
+        let settings = world.settings().to_value().with("max_bodies", own_cap);
+        page.table("[world]", &settings.with("dimensions", D.write()), &format::world_keys());
+        if let Some(bounds) = world.bounds() {
+            page.table("[bounds]", &bounds.to_value(), &impel::Bounds::<D>::declared());
+        }
+        for (_, force) in world.forces() {
+            page.table("[[force]]", &self.describe(force)?, &force.declared());
+        }
+        for list in [lists::bodies()].into_iter().chain(lists::after_bodies()) {
+            let (heading, declared) = (format!("[[{}]]", list.name), (list.declared)());
+            (list.each)(world, &mut |table| page.table(&heading, &table, &declared));
+        }
+        Ok(())
+    }
+
+    /// A table from which this scene's loader would make the same force.
+    fn describe<const D: usize>(&self, force: &AppliedForce<D>) -> Result<Value, Error> {
+        let refuse =
+            |why: &str| Error::new(format!("cannot save the force `{}`: {why}", force.name()));
+        if let Some(field) = internal::undescribed(force) {
+            let help =
+                "make it a parameter. A skipped field is saved only if it is `==` to its default";
+            return Err(
+                refuse(&format!("its skipped field `{field}` would be lost")).with_help(help)
+            );
+        }
+        let table = force.to_value();
+        match self.loader.registry::<D>().build(&table) {
+            Ok(_) => Ok(table),
+            Err(_) => {
+                Err(refuse("no scene can name it").with_help("register its kind with the loader"))
+            }
+        }
+    }
+}
+
+/// The names whose bodies are gone, and the engine's own state.
+fn state<const D: usize>(world: &World<D>) -> (Value, Value) {
+    let departed = internal::declared(world).filter_map(ParamType::write).collect();
+    (departed, ids::add_to(internal::hidden_state(world), world))
+}

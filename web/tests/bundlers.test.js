@@ -1,0 +1,64 @@
+// The installed package under the usual bundlers, with no settings.
+
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import * as esbuild from "esbuild";
+import * as vite from "vite";
+
+import { serve } from "../tools/serve.js";
+import { DESKTOP, newTab, says } from "./browser.js";
+import { folder, node } from "./installed.js";
+
+const sketch = `import { init, World } from "impel";
+  init().then(() => {
+    const world = new World({ body: [{ velocity: [60, 0] }] });
+    world.step();
+    const report = \`at \${world.positions()}\`;
+    if (globalThis.document) document.title = report;
+    else console.log(report);
+  });`;
+const html = (script) => `<!doctype html><title></title><link rel="icon" href="data:,"><script ${script}></script>`;
+writeFileSync(join(folder, "sketch.js"), sketch);
+writeFileSync(join(folder, "index.html"), html('type="module" src="sketch.js"'));
+
+/** Runs a page to its result, and returns the addresses that it asked for. */
+async function runs(t, root, path = "") {
+  const page = await newTab(t, DESKTOP, root);
+  const asked = [];
+  page.on("request", (request) => asked.push(request.url()));
+  await page.goto(root + path);
+  await says(page, "title", /^at 1,0$/);
+  await page.close();
+  return asked;
+}
+
+async function served(t) {
+  const server = await serve(folder);
+  t.after(server.close);
+  return server.url;
+}
+
+for (const format of ["esm", "iife"]) {
+  test(`esbuild's ${format}`, async (t) => {
+    const outfile = join(folder, `${format}.js`);
+    await esbuild.build({ entryPoints: [join(folder, "sketch.js")], bundle: true, format, outfile, logLevel: "error" });
+    writeFileSync(join(folder, `${format}.html`), html(`type="module" src="${format}.js"`));
+    await runs(t, await served(t), `${format}.html`);
+    assert.equal(node(outfile), "at 1,0\n");
+  });
+}
+
+test("Vite's dev server", async (t) => {
+  const server = await vite.createServer({ root: folder, logLevel: "error", server: { host: "127.0.0.1", port: 0 } });
+  t.after(() => server.close());
+  await runs(t, (await server.listen()).resolvedUrls.local[0]);
+});
+
+test("Vite's build takes the file, and leaves the copy alone", async (t) => {
+  await vite.build({ root: folder, base: "./", logLevel: "error" });
+  const asked = await runs(t, await served(t), "dist/");
+  assert.deepEqual([/\.wasm/.test(asked), /copy/.test(asked)], [true, false]);
+});
