@@ -52,6 +52,7 @@ test("two tabs that take up one draft do not overwrite each other", async (t) =>
   const drafts = () => first.evaluate(() => Object.values(localStorage).map((text) => JSON.parse(text).unsaved));
   await until(drafts, ([text]) => text?.endsWith("# a"));
   const second = await visit(await first.context().newPage());
+  await press(second, "Control+G");
   await append(second, "b");
   await first.bringToFront();
   await first.keyboard.type("c");

@@ -28,5 +28,5 @@ export function notices(crates) {
     }
   }
   const texts = [...users].map(([text, names]) => `==== ${names.join(", ")}\n\n${text}\n`);
-  return [`impel is MIT OR Apache-2.0, and includes:\n\n${list.join("\n")}\n`, ...texts].join("\n");
+  return [`impel is MIT OR Apache-2.0, and includes these crates unchanged. The source of each is published under its name and version.\n\n${list.join("\n")}\n`, ...texts].join("\n");
 }

@@ -46,8 +46,7 @@ impl Source {
     ///
     /// # Errors
     ///
-    /// If it cannot be read, is not a regular file, is larger than 1 GiB, or is not text in UTF-8,
-    /// UTF-16 or Windows-1252.
+    /// If it cannot be read, is not a regular file, is larger than 1 GiB, or is not text.
     ///
     /// ```
     /// let folder = tempfile::tempdir()?;

@@ -1,7 +1,8 @@
 //! Reads WAV files as recorders and editors leave them.
 //!
-//! `hound`, which writes ours, refuses several common kinds: a metadata chunk of odd length,
-//! the unknown length that a stream or a crash leaves, and 64-bit samples.
+//! Scenes and links that users have stored hold such files, and no crate reads them all. Neither
+//! `hound` 3.5, which writes ours, nor `symphonia` 0.6 reads RF64, or the samples of a recording whose
+//! length was never filled in. `hound` also refuses 64-bit samples, and `symphonia` an unpadded tag.
 
 const PCM: u16 = 1;
 const FLOAT: u16 = 3;

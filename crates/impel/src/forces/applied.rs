@@ -57,13 +57,10 @@ impl<const D: usize, F: Force<D>> AnyForce<D> for F {
     }
 
     fn rebuilt(&self, values: &Value) -> Result<Arc<dyn AnyForce<D>>> {
-        // A closure has no values to be rebuilt from, and none to change.
-        let mut old = self.clone();
-        if *values == self.to_value() {
-            return Ok(Arc::new(old));
-        }
         let mut new = F::from_value(values)?;
-        new.inherit(&mut old);
+        if self.undescribed().is_some() {
+            new.inherit(&mut self.clone());
+        }
         Ok(Arc::new(new))
     }
 
@@ -216,7 +213,11 @@ impl<const D: usize> AppliedForce<D> {
     pub fn set(&mut self, key: &str, value: Option<Value>) -> Result<()> {
         let table = self.to_value().with("kind", None).with(key, value);
         let (own, options) = split_options(&table, &self.declared())?;
-        *self = Self { kind: self.kind, force: self.force.rebuilt(&own)?, options };
+        // A closure has no values to be rebuilt from, and none to change.
+        if own != self.force.values() {
+            self.force = self.force.rebuilt(&own)?;
+        }
+        self.options = options;
         Ok(())
     }
 

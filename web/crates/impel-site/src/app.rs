@@ -90,6 +90,7 @@ impl Site {
             None => self.add_data(files),
         };
         outcome.err().into_iter().for_each(|problem| self.playground.show_problem(problem));
+        self.keep();
         self.ctx.request_repaint();
     }
 
