@@ -65,7 +65,11 @@ pub fn source(scene: &Path) -> Result<Source, Failure> {
         let file = with_extension.is_file().then(|| format!("did you mean `{name}.toml`?"));
         return Err(no_such_scene(&name, "file or built-in scene", file));
     }
-    Ok(Source::open(scene)?)
+    let source = Source::open(scene)?;
+    if source.text().trim().is_empty() {
+        warn(Error::new(format!("`{name}` is empty")));
+    }
+    Ok(source)
 }
 
 /// A scene that another program wrote. Its files are found from the working folder.

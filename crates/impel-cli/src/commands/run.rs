@@ -54,6 +54,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     if args.save.as_ref().is_some_and(|save| save.extension().is_some_and(|end| end == "replay")) {
         return Err(Failure::input("`--save` writes a scene, not a replay; end the name in .toml"));
     }
+    if args.save.as_deref().is_some_and(|save| save == STDOUT) && path == STDOUT {
+        return Err(Failure::input(
+            "`--save -` needs standard output to itself; send the states to a file with -o",
+        ));
+    }
     let mut stage = args.scene.stage()?;
     let data = [&args.events, &args.summary, &args.totals].into_iter().filter_map(Option::as_deref);
     let data: Vec<&Path> = [path].into_iter().chain(data).collect();

@@ -4,7 +4,7 @@ mod clashes;
 mod interrupts;
 
 use std::fs::OpenOptions;
-use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, LineWriter, Seek, SeekFrom, Write};
 use std::path::Path;
 
 pub use clashes::refuse_clashes;
@@ -111,7 +111,9 @@ impl Output {
 }
 
 fn stream(writer: impl Write + 'static) -> Sink {
-    Sink::Stream(BufWriter::with_capacity(BUFFER_BYTES, Box::new(writer)))
+    // Outputs may share a stream, so each passes on only whole lines.
+    let lines = LineWriter::with_capacity(BUFFER_BYTES, writer);
+    Sink::Stream(BufWriter::with_capacity(BUFFER_BYTES, Box::new(lines)))
 }
 
 impl Write for Output {

@@ -7,6 +7,9 @@ use serde_json::ser::Formatter;
 
 use super::shortest;
 
+/// Room for a body's row.
+const USUAL_BYTES: usize = 256;
+
 struct Shortest;
 
 impl Formatter for Shortest {
@@ -19,8 +22,11 @@ impl Formatter for Shortest {
     }
 }
 
-pub fn write(out: impl Write, record: &impl Serialize) -> io::Result<()> {
-    Ok(record.serialize(&mut serde_json::Serializer::with_formatter(out, Shortest))?)
+pub fn write(mut out: impl Write, record: &impl Serialize) -> io::Result<()> {
+    // It is made of many small pieces, which are quicker to gather here than to send one by one.
+    let mut text = Vec::with_capacity(USUAL_BYTES);
+    record.serialize(&mut serde_json::Serializer::with_formatter(&mut text, Shortest))?;
+    out.write_all(&text)
 }
 
 pub fn write_line(mut out: impl Write, record: &impl Serialize) -> io::Result<()> {

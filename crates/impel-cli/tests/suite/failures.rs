@@ -33,6 +33,7 @@ fn bad_usage_and_input_exit_with_2() {
         ("run good.toml --events good.toml", "is an input"),
         ("run good.toml -o a.csv --totals ./a.csv", "two outputs"),
         ("run good.toml -o a.csv --save sub/../a.csv", "two outputs"),
+        ("run good.toml --save -", "to itself"),
         ("run good.toml --save new.replay", "not a replay"),
         ("run recording --save recording", "is an input"),
         ("render scene.png -o ./scene.png", "is an input"),

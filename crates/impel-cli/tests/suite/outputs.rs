@@ -142,3 +142,14 @@ fn a_name_stays_text_where_a_spreadsheet_divides_at_semicolons_or_tabs() {
     let rows = folder.impel("run scene.toml --steps 0");
     assert!(rows.contains(",0,\"a;=1\",") && rows.contains(",1,b\t'=1,"), "{rows}");
 }
+
+#[test]
+fn outputs_that_share_standard_output_keep_their_lines_whole() {
+    let folder = Folder::with_scene(FALL);
+    let run = "run scene.toml --steps 5000 --every 1";
+    let apart = folder.impel(&format!("{run} --totals t.csv")) + &folder.read("t.csv");
+    let together = folder.impel(&format!("{run} --totals -"));
+    let lines =
+        |text: &str| text.lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>();
+    assert!(lines(&apart) == lines(&together));
+}

@@ -66,15 +66,11 @@ pub(crate) fn bodies<const D: usize>() -> List<D> {
             let body = Body::from_value(&entry.clone().with("id", None))?;
             Ok(impel::internal::add_body_with_id(world, id, body)?.number())
         },
+        // With its id written out, deleting one by hand cannot shift the ties of those after it.
         each: |world, visit| {
-            let mut next = 0;
             for id in world.bodies().map(|body| body.id()) {
-                let skipped = (id.number() != next).then(|| id.number().write()).flatten();
-                world
-                    .describe_body(id)
-                    .into_iter()
-                    .for_each(|body| visit(body.to_value().with("id", skipped.clone())));
-                next = id.number() + 1;
+                let described = world.describe_body(id).map(|body| body.to_value());
+                described.into_iter().for_each(|body| visit(body.with("id", id.number().write())));
             }
         },
         ..list!("body", Body<D>, BodyId, add_body, edit_body, remove_body, |_world| {

@@ -26,6 +26,12 @@ fn every_layout_gives_the_same_graph() {
         "id,From,To\n1,a,b\n2,c,a\n",
         "no,to_city,from_city\n1,b,a\n2,a,c\n",
         "date,type,SourceId,TargetId\n1,x,a,b\n2,x,c,a\n",
+        "   who  whom  n\n0   a     b  5\n1   c     a  6\n",
+        "\"from\" \"to\"\n\"1\" \"a\" \"b\"\n\"2\" \"c\" \"a\"\n",
+        ",Unnamed: 0,u,v\n0,0,a,b\n1,1,c,a\n",
+        "0,a,b\n1,c,a\n",
+        "a\tpp\tb\nc\tpp\ta\n",
+        ":START_ID(Person),role,:END_ID(Film)\na,x,b\nc,y,a\n",
         "count,who,whom\n1,a,b\n2,c,a\n",
         r#"{"nodes":[{"ID":9,"id":"a"},{"ID":9,"id":"b"},{"id":"c"}],"links":[{"Source":"x","source":"a","target":"b"},{"Source":"x","from":"c","to":"a"}]}"#,
         r#"{"elements":[{"data":{"id":"e","source":"a","target":"b"}},{"data":{"id":"a"}},{"group":"nodes","data":{"id":"b"}},{"data":{"id":"c"}},{"data":{"source":"c","target":"a"}}]}"#,
@@ -122,6 +128,14 @@ fn a_table_that_is_no_plain_edge_list_is_not_misread_in_silence() {
     assert_eq!(names(&dated), ["a", "b"]);
     assert!(dated.warnings()[0].help().unwrap().contains(r#"source = "from_year""#));
     refused(graph("", "g.csv", "kilos,who,whom\n1.5,a,b\n"), &["measurements", "fields"]);
+    assert_eq!(
+        names(&graph("header = true", "g.csv", "id,who,whom\n1,a,b\n2,b,c\n").unwrap()),
+        ["a", "b", "c"]
+    );
+    let unlinked = graph("", "g.csv", "Id,Label,Kind\n1,a,x\n2,b,y\n3,c,x\n").unwrap();
+    assert!(unlinked.warnings()[0].message().contains("first two columns"));
+    let misspelt = graph("fields.group = 'taem'", "g.json", r#"{"nodes":[{"team":1}]}"#).unwrap();
+    assert!(misspelt.warnings()[0].message().contains("`taem`"));
     let totalled = graph("", "g.csv", "source,target,weight\na,b,2\nTotal,,2\n").unwrap();
     assert_eq!((names(&totalled).len(), totalled.warnings().len()), (2, 1));
 }
@@ -147,9 +161,9 @@ fn numbers_are_all_ids_or_all_places() {
 #[test]
 fn another_format_is_refused_by_name() {
     for (content, words) in [
-        ("digraph roads {\n a -> b;\n}\n", ["DOT", "read_dot"]),
-        ("// Roads\n/* all */ strict graph\n{\n a -- b\n}", ["DOT", "read_dot"]),
-        ("graph{a--b}", ["DOT", "read_dot"]),
+        ("digraph roads {\n a -> b;\n}\n", ["DOT", "gvpr"]),
+        ("// Roads\n/* all */ strict graph\n{\n a -- b\n}", ["DOT", "gvpr"]),
+        ("graph{a--b}", ["DOT", "gvpr"]),
         ("graph\n[\n node [ id 1 ]\n]", ["GML", "read_gml"]),
         ("Creator \"igraph\"\nVersion 1\ngraph [\n]", ["GML", "read_gml"]),
         ("% Roads\n*Vertices 2\n1 \"a\"\n2 \"b\"\n*Edges\n1 2\n", ["Pajek", "read_pajek"]),
@@ -159,19 +173,28 @@ fn another_format_is_refused_by_name() {
             ["Matrix Market", "mmread"],
         ),
         ("graph TD\n a --> b\n", ["Mermaid", "export"]),
-        ("0,1,0\n1,0,1\n0,1,0\n", ["matrix", "header=None, index_col=None"]),
-        ("0 2.5 0 1\n3 0 1 0\n0 1 0 7\n0 0 1 0\n", ["matrix", "header=None, index_col=None"]),
-        ("a;b;c\n0;1;0\n1;0;1\n0;1;0\n", ["matrix", "header=0, index_col=None"]),
+        ("0,1,0\n1,0,1\n0,1,0\n", ["matrix", "header=None)"]),
+        ("0 2.5 0 1\n3 0 1 0\n0 1 0 7\n0 0 1 0\n", ["matrix", "header=None)"]),
+        ("a;b;c\n0;1;0\n1;0;1\n0;1;0\n", ["matrix", "t.index = t.columns"]),
         ("a,0,1,0\nb,1,0,1\nc,0,1,0\n", ["matrix", "header=None, index_col=0"]),
-        ("who,a,b,c\na,,1,\nb,1,,1\nc,,1,\n", ["matrix", "header=0, index_col=0"]),
+        ("who,a,b,c\na,,1,\nb,1,,1\nc,,1,\n", ["matrix", "'FILE', index_col=0"]),
         ("[[0,1,0,0],[1,0,1,0],[0,1,0,1],[0,0,1,0]]", ["matrix", "node-link"]),
+        (",x,y\na,1,5\nb,1,0\nc,0,2\n", ["matrix", "'FILE', index_col=0"]),
+        ("s,b,c\na,1,1\nb,0,1\n", ["matrix", "'FILE', index_col=0"]),
+        ("# NetworkX\na b c\nb c\nc\n", ["adjacency list", "read_adjlist"]),
+        ("a 2\nb {}\nc {}\nb 0\n", ["adjacency list", "read_multiline_adjlist"]),
+        ("c roads\np sp 3 2\na 1 2 5\n", ["DIMACS", "export"]),
         ("[[0,1,0],[1,0,1],[0,1,0]]", ["matrix", "node-link"]),
     ] {
         refused(graph("", "g.txt", content), &words);
     }
-    for content in
-        ["graph tree\ntree leaf\n", "1,2,0.5\n2,3,1\n3,1,2\n", "graph b {}\nb c {'w': 1}\n"]
-    {
+    for content in [
+        "u v\nv w\n",
+        "{ \"links\":\n[ {\"from\":1,\"to\":2}, [2,3] ] }",
+        "graph tree\ntree leaf\n",
+        "1,2,0.5\n2,3,1\n3,1,2\n",
+        "graph b {}\nb c {'w': 1}\n",
+    ] {
         assert_eq!(names(&graph("", "g.txt", content).unwrap()).len(), 3, "{content}");
     }
 }
@@ -187,6 +210,8 @@ fn weights_multiply_stiffness_and_those_of_one_pair_add_up() {
     for content in [
         "source,target,w\na,b,2.5\nb,c,\nc,a,1\na,c,3\n",
         "w;from;to\n2,5;a;b\n1;b;c\n4;c;a\n",
+        "a,b,{'w': 2.5, 'x': 1}\nb,c,{}\nc,a,{'w': 4}\n",
+        "   source  target    w\n0      10      20  2.5\n1      20      30  1.0\n2      30      10  4.0\n",
         "a b 2.5\nb c 1\nc a 4\n",
         "a b {'color': 'red', 'w': np.float64(2.5)}\nb c {}\nc a {'w': 4}\n",
         r#"[{"source":"a","target":"b","w":2.5},{"source":"b","target":"c","w":NaN},{"source":"c","target":"a","attributes":{"w":"4"}}]"#,
@@ -199,6 +224,8 @@ fn weights_multiply_stiffness_and_those_of_one_pair_add_up() {
         assert_eq!(stiffnesses(&scene), [25.0, 10.0, 40.0], "{content}");
     }
     for (content, words) in [
+        ("source,target,w\na,b,2\n,c,3\n", ["g:3", "only one end"]),
+        ("target,w\na,1\n", ["g:1", "besides its weight"]),
         ("source,target,v\na,b,1\n", ["g:1", "no column `w`"]),
         ("source,target,w\na,b,-1\n", ["g:2", "at least 0"]),
         ("source,target,w\na,b,much\n", ["g:2:5", "not a number"]),

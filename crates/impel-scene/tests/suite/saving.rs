@@ -268,3 +268,17 @@ fn the_files_of_a_hosts_tables_go_inside_and_their_folders_do_not() {
     assert_eq!((&*read("sound.a"), &*read("sound.b")), (&b"one"[..], &b"two"[..]));
     assert_eq!(resumed.save().unwrap(), saved);
 }
+
+#[test]
+fn deleting_a_saved_body_by_hand_shifts_no_spring() {
+    let text = "body = [{ name = 'a' }, { name = 'b' }, { name = 'c' }]\nspring = [{ a = 'b', b = 'c', stiffness = 1 }]";
+    let saved = load(text).save().unwrap();
+    let edited = |body: &str| {
+        let kept = saved[..saved.find("[state]").unwrap()]
+            .split("\n\n")
+            .filter(|entry| !entry.contains(body));
+        try_load(&kept.collect::<Vec<_>>().join("\n\n"), &[])
+    };
+    assert_eq!(crate::links(&edited("\"a\"").unwrap()), [[1, 2]]);
+    refused(edited("\"b\""), &["spring[0]"]);
+}

@@ -99,3 +99,9 @@ fn rows_of_units_and_totals_are_not_bodies() {
     let lines = scene.warnings().into_iter().map(|warning| warning.place().unwrap().line());
     assert_eq!(lines.collect::<Vec<_>>(), [5, 2]);
 }
+
+#[test]
+fn a_printed_data_frame_has_no_heading_over_its_index() {
+    let scene = points("", "     x    y\n0  1.5  2.0\n1 -3.0  4.0\n").unwrap();
+    assert_eq!(positions(&scene), [[1.5, 2.0], [-3.0, 4.0]]);
+}

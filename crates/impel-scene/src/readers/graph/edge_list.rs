@@ -1,6 +1,6 @@
 //! A table with a row for each link.
 
-use super::{Graph, Hints, ends, foreign};
+use super::{Graph, Hints, ends, matrix};
 use crate::readers::DataFile;
 use crate::readers::table::{DecimalMark, Row, Table};
 use crate::{Error, Warning};
@@ -17,7 +17,8 @@ pub(super) fn read(
     let fields = &hints.fields;
     let headings = ["source", "target"].map(|key| fields.get(key).map_or(key, String::as_str));
     // NetworkX follows each pair with a dictionary of its attributes, spaces, commas and all.
-    let networkx = Table::of_words(file).filter(|table| table.header.cell(2).starts_with('{'));
+    let networkx =
+        Table::ragged(file, |first| first.cell(2).starts_with("{'") || first.cell(2) == "{}");
     let is_networkx = networkx.is_some();
     let table = networkx.map_or_else(|| Table::find(file, &headings), Ok)?;
     let named = [table.column(headings[0])?, table.column(headings[1])?];
@@ -27,11 +28,14 @@ pub(super) fn read(
             [table.required_column(headings[0])?, table.required_column(headings[1])?]
         }
         _ if is_networkx => [0, 1],
-        _ => foreign::refuse_matrix(&table).and_then(|()| ends::choose(&table, warnings))?,
+        _ => matrix::refuse(&table).and_then(|()| ends::choose(&table, warnings))?,
     };
     let has_header = match hints.has_header {
         Some(stated) => stated,
         None if is_networkx => false,
+        None if fields.get("weight").is_some_and(|name| table.header.column(name).is_some()) => {
+            true
+        }
         None => named.iter().all(Option::is_some) || first_row_is_header(&table, ends, warnings)?,
     };
     let weights = match fields.get("weight") {
@@ -39,6 +43,12 @@ pub(super) fn read(
         Some(key) if is_networkx => Weights::Attribute(format!("'{key}':")),
         Some(heading) => {
             let column = if has_header { table.required_column(heading)? } else { THIRD_COLUMN };
+            if ends.contains(&column) {
+                let message = "a link needs two columns for its ends, besides its weight";
+                return Err(table
+                    .row_error(&table.header, message)
+                    .with_help("head them `source` and `target`"));
+            }
             Weights::Column(column, hints.decimal.or_else(|| table.decimal_mark(&[column])))
         }
     };
@@ -49,6 +59,11 @@ pub(super) fn read(
         let nodes = names.map(|name| graph.node_named(name)).collect::<Result<Vec<_>, _>>();
         match nodes.map_err(refuse)?[..] {
             [a, b] => graph.add_link([a, b], weights.of(&table, row)?).map_err(refuse),
+            [_] if weights.of(&table, row)?.is_some_and(|weight| weight != 0.0) => {
+                let error = table.row_error(row, "this row has a weight, but only one end");
+                Err(error
+                    .with_help("fill in the other end, which a merged cell may have left blank"))
+            }
             // A row with one end is a node without links.
             _ => Ok(()),
         }
@@ -74,7 +89,7 @@ impl Weights {
             Self::Attribute(key) => {
                 let dictionary = row.cells().skip(2).collect::<Vec<_>>().join(" ");
                 let Some((_, rest)) = dictionary.split_once(key) else { return Ok(None) };
-                let value = rest.split([',', '}']).next().unwrap_or(rest).trim();
+                let value = rest.trim_start().split([',', '}', ' ']).next().unwrap_or(rest);
                 // NumPy's numbers are written as `np.float64(1.5)`.
                 let number =
                     value.rsplit('(').next().unwrap_or(value).trim_end_matches(')').parse();
@@ -95,7 +110,7 @@ fn first_row_is_header(
 ) -> Result<bool, Error> {
     let first = &table.header;
     let is_number = |cell: &str| cell.replace(',', ".").parse::<f64>().is_ok();
-    if first.cell(0).is_empty() && table.is_indexed() || ends::by_headings(first).is_some() {
+    if first.cell(0).is_empty() && table.is_indexed() || ends::heads_ends(first) {
         return Ok(true);
     }
     if first.cells().any(is_number) {

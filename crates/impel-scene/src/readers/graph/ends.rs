@@ -4,7 +4,7 @@ use crate::readers::table::{Row, Table};
 use crate::{Error, Warning};
 
 /// The usual words for a link's two ends.
-pub(super) const PAIRS: [[&str; 2]; 9] = [
+const PAIRS: [[&str; 2]; 10] = [
     ["source", "target"],
     ["from", "to"],
     ["origin", "destination"],
@@ -13,25 +13,51 @@ pub(super) const PAIRS: [[&str; 2]; 9] = [
     ["origin", "dest"],
     ["start", "end"],
     ["parent", "child"],
+    ["u", "v"],
     ["1", "2"],
 ];
 /// What may stand beside one of those words and leave no doubt, as in `from_node` or `SourceId`.
 const NOUNS: [&str; 7] = ["node", "vertex", "id", "nodeid", "name", "label", "key"];
-/// Headings of what is measured of a link, and so is no end of it.
-const MEASURES: [&str; 9] =
-    ["weight", "value", "count", "cost", "distance", "length", "strength", "score", "amount"];
+/// Headings of what is measured or counted of a link, and so is no end of it.
+const MEASURES: [&str; 11] = [
+    "index",
+    "unnamed: 0",
+    "weight",
+    "value",
+    "count",
+    "cost",
+    "distance",
+    "length",
+    "strength",
+    "score",
+    "amount",
+];
+
+/// Enough rows to tell what a column holds.
+const SAMPLED_ROWS: usize = 100;
+/// Headings are compared in pairs, which would be slow for a row of any length.
+const SEARCHED_COLUMNS: usize = 500;
 
 /// Two headings that differ only as one of the [`PAIRS`] does.
 #[derive(Clone, Copy)]
-pub(super) struct Headed {
-    pub columns: [usize; 2],
+struct Headed {
+    columns: [usize; 2],
     /// Whether they can mean nothing else. `start` and `end`, or `from_year` and `to_year`, can.
     is_sure: bool,
 }
 
-pub(super) fn by_headings(header: &Row) -> Option<Headed> {
+/// Whether a row is surely a header. `u,v` may be a link.
+pub(super) fn heads_ends(row: &Row) -> bool {
+    by_headings(row).is_some_and(|headed| headed.is_sure && row.cell(headed.columns[0]).len() > 1)
+}
+
+fn by_headings(header: &Row) -> Option<Headed> {
     let letters = |cell: &str| cell.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let headings: Vec<String> = header.cells().map(letters).collect();
+    let headings: Vec<String> = header
+        .cells()
+        .take(SEARCHED_COLUMNS)
+        .map(|cell| letters(cell.split('(').next().unwrap_or(cell)))
+        .collect();
     let mut doubtful = None;
     for [first, second] in PAIRS {
         for (source, heading) in headings.iter().enumerate() {
@@ -48,7 +74,7 @@ pub(super) fn by_headings(header: &Row) -> Option<Headed> {
                 return Some(found);
             }
             // `a1,a2` may well be a link between two nodes.
-            doubtful = doubtful.or(Some(found).filter(|_| first != "1"));
+            doubtful = doubtful.or(Some(found).filter(|_| first.len() > 1));
         }
     }
     doubtful
@@ -80,18 +106,43 @@ pub(super) fn choose(table: &Table<'_>, warnings: &mut Vec<Warning>) -> Result<[
         |cell: &str| cell.replace(',', ".").parse().is_ok_and(|n: f64| n.fract() > 0.0);
     let rows = table.first_rows(SAMPLED_ROWS);
     let holds_fractions = |column: usize| rows.iter().any(|row| is_fraction(row.cell(column)));
-    if columns.len() > 2 && first_two.map(holds_fractions).iter().filter(|&&does| does).count() == 1
-    {
+    let has_choice = columns.len() > 2 || first_two.into_iter().any(is_measure);
+    if has_choice && first_two.map(holds_fractions).iter().filter(|&&does| does).count() == 1 {
         let message =
             "one of the first two columns holds measurements, so which are a link's ends?";
         return Err(advise(message, ["…"; 2]));
     }
+    // In most graphs, some node is at one end of a link and at the other end of another.
+    let cells = |column: usize| rows.iter().chain([header]).map(move |row| row.cell(column));
+    let share_a_node = |[a, b]: [usize; 2]| {
+        cells(a).any(|cell| !cell.is_empty() && cells(b).any(|other| other == cell))
+    };
+    let mut likelier = headed.map(|headed| headed.columns);
+    if let [first, second, third, ..] = columns[..]
+        && !share_a_node(first_two)
+    {
+        for (spare, pair) in [(first, [second, third]), (second, [first, third])] {
+            if share_a_node(pair) && is_filler(&rows, spare, pair) {
+                return Ok(pair);
+            }
+        }
+        let is_all_words = header.cells().all(|cell| cell.parse::<f64>().is_err());
+        likelier = likelier.or(Some([first, third]).filter(|_| is_all_words && rows.len() > 2));
+    }
     let doubt = "the first two columns were taken for a link's ends";
-    warnings.extend(
-        headed.map(|headed| advise(doubt, headed.columns.map(|at| header.cell(at))).into()),
-    );
+    warnings
+        .extend(likelier.map(|columns| advise(doubt, columns.map(|at| header.cell(at))).into()));
     Ok(first_two)
 }
 
-/// Enough rows to tell what a column holds.
-const SAMPLED_ROWS: usize = 100;
+/// Whether a column only counts the rows, or says the same in each, beside a `pair` of columns of
+/// names. Beside numbers it may be an end, with a weight that happens to be a node's number.
+fn is_filler(rows: &[Row], column: usize, pair: [usize; 2]) -> bool {
+    let number = |row: &Row, column| row.cell(column).parse::<f64>().ok();
+    let follows = |two: &[Row]| match (number(&two[0], column), number(&two[1], column)) {
+        (Some(last), Some(next)) => next == last + 1.0,
+        _ => two[0].cell(column) == two[1].cell(column),
+    };
+    let are_names = rows.iter().all(|row| pair.iter().all(|&end| number(row, end).is_none()));
+    are_names && rows.windows(2).all(follows)
+}

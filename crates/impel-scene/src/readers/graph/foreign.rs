@@ -1,11 +1,19 @@
 //! Formats of graph that are not read. Most would pass for an edge list, with nodes such as `]`.
 
+use std::collections::HashSet;
+
 use crate::Error;
 use crate::readers::DataFile;
-use crate::readers::table::{Row, Table};
 
 /// Every format shows what it is within this many bytes of its first line that is no comment.
 const OPENING_BYTES: usize = 400;
+
+/// Graphviz's own reader, since NetworkX passes over subgraphs.
+const FROM_DOT: &str = concat!(
+    "convert it with Graphviz, with its name for FILE: ",
+    r#"gvpr -q 'BEGIN { print("source,target,weight") } N { printf("\"%s\",\"%s\",\n", name, name) } "#,
+    r#"E { printf("\"%s\",\"%s\",%s\n", tail.name, head.name, aget($, "weight")) }' FILE > edges.csv"#,
+);
 
 /// Refuses a file that opens as another format does, with a command that converts it.
 pub(super) fn refuse_other_formats(file: DataFile<'_>) -> Result<(), Error> {
@@ -15,13 +23,21 @@ pub(super) fn refuse_other_formats(file: DataFile<'_>) -> Result<(), Error> {
     let first_line = opening.lines().next().unwrap_or_default();
     // `graph,target` heads a table, and `graph tree` may be a link.
     let first_word = opening.split([' ', '\t', '\r', '\n', '{', '[']).next().unwrap_or_default();
-    let opens_block =
-        first_line.contains('{') && !first_line.contains("{'") && !first_line.ends_with("{}")
-            || opening.lines().nth(1).is_some_and(|line| line.trim_start().starts_with('{'));
+    // NetworkX ends each line of an edge list with a dictionary.
+    let has_dictionary = first_line.contains("{'") || first_line.ends_with("{}");
+    let is_dictionary = |word: &str| word.starts_with("{'") || word == "{}";
+    let opens_block = opening.contains('{') && !has_dictionary;
+    // A node and its number of neighbours, and then a neighbour and a dictionary.
+    let is_multiline_list = matches!(words[..], [_, count, _, dictionary, ..]
+        if first_line.ends_with(count) && count.parse::<u32>().is_ok() && is_dictionary(dictionary));
     let opens_list = words.windows(2).any(|pair| pair[0] == "graph" && pair[1].starts_with('['))
         || words.iter().any(|word| word.starts_with("graph["));
     let (name, read) = match first_word {
-        "digraph" | "graph" | "strict" if opens_block => ("DOT", "nx.nx_pydot.read_dot('FILE')"),
+        "digraph" | "graph" | "strict" if opens_block => {
+            return Err(file
+                .error_in(start, "a graph cannot be read from DOT")
+                .with_help(FROM_DOT));
+        }
         "graph" | "creator" | "version" if opens_list => ("GML", "nx.read_gml('FILE', label='id')"),
         "*vertices" | "*network" => ("Pajek", "nx.read_pajek('FILE')"),
         "leda.graph" => ("LEDA", "nx.read_leda('FILE')"),
@@ -32,8 +48,15 @@ pub(super) fn refuse_other_formats(file: DataFile<'_>) -> Result<(), Error> {
             ("GEXF", "nx.read_gexf('FILE')")
         }
         _ if opening.starts_with('<') => ("XML, such as GraphML", "nx.read_graphml('FILE')"),
+        _ if is_adjacency_list(start) => ("an adjacency list", "nx.read_adjlist('FILE')"),
+        _ if is_multiline_list => {
+            ("a multiline adjacency list", "nx.read_multiline_adjlist('FILE')")
+        }
         _ => {
-            let Some(name) = other_name(first_word, &words) else { return Ok(()) };
+            let is_sif = file.name.to_ascii_lowercase().ends_with(".sif");
+            let Some(name) = other_name(first_word, &words).or(is_sif.then_some("SIF")) else {
+                return Ok(());
+            };
             let error = file.error_in(start, format!("a graph cannot be read from {name}"));
             return Err(error.with_help("export it as node-link JSON or as a CSV edge list"));
         }
@@ -48,11 +71,28 @@ fn other_name(first_word: &str, words: &[&str]) -> Option<&'static str> {
     let has_arrows = words.iter().any(|word| word.contains("-->") || *word == "---");
     match words {
         _ if first_word.starts_with("nodedef>") => Some("GDF"),
+        ["c" | "p", ..]
+            if words.windows(2).any(|pair| matches!(pair, ["p", "sp" | "edge" | "max"])) =>
+        {
+            Some("DIMACS")
+        }
         ["dl", count, ..] if count.starts_with("n=") || *count == "n" => Some("UCINET DL"),
         ["graph" | "flowchart", ..] if has_arrows => Some("Mermaid"),
         [_, "->" | "--" | "-->", ..] => Some("lines of arrows, as in DOT"),
         _ => None,
     }
+}
+
+/// Whether each line is a node and then its neighbours, each of which has a line of its own.
+fn is_adjacency_list(text: &str) -> bool {
+    let lines = || {
+        text.lines().map(|line| line.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()))
+    };
+    let mut nodes = HashSet::new();
+    lines().filter_map(|mut words| words.next()).all(|node| nodes.insert(node))
+        && lines().flatten().all(|word| nodes.contains(word))
+        && lines().any(|words| words.count() > 2)
+        && lines().any(|words| matches!(words.count(), 1 | 2))
 }
 
 fn after_comments(mut text: &str) -> &str {
@@ -73,53 +113,4 @@ fn conversion(read: &str) -> String {
     let python =
         format!("import json, networkx as nx; print(json.dumps(nx.node_link_data({read})))");
     format!("convert it, with its name for FILE: python -c \"{python}\" > graph.json")
-}
-
-/// Refuses an adjacency matrix, with or without labels on its rows and columns.
-pub(super) fn refuse_matrix(table: &Table<'_>) -> Result<(), Error> {
-    let labels = [[true, true], [false, false], [true, false], [false, true]];
-    let Some([on_top, at_side]) = labels.into_iter().find(|&labels| is_matrix(table, labels))
-    else {
-        return Ok(());
-    };
-    let header = if on_top { "0" } else { "None" };
-    let index = if at_side { "0" } else { "None" };
-    let cells = format!(
-        "__import__('pandas').read_csv('FILE', sep=None, engine='python', header={header}, index_col={index})"
-    );
-    let read = match on_top && at_side {
-        true => {
-            format!("nx.from_pandas_adjacency((t := {cells}.fillna(0)).set_axis(t.index, axis=1))")
-        }
-        false => format!("nx.Graph({cells}.fillna(0).values)"),
-    };
-    let message = "this is an adjacency matrix, not a list of edges; if it is a list, head two \
-                   columns `source` and `target`";
-    Err(table.row_error(&table.header, message).with_help(conversion(&read)))
-}
-
-fn is_matrix(table: &Table<'_>, [on_top, at_side]: [bool; 2]) -> bool {
-    // Where both have labels, the corner holds no number.
-    if on_top && at_side && table.header.cell(0).parse::<f64>().is_ok() {
-        return false;
-    }
-    let skipped = usize::from(at_side);
-    let side = table.header.cells().count().saturating_sub(skipped);
-    let mut rows: Vec<Row> = (!on_top).then(|| table.header.clone()).into_iter().collect();
-    rows.extend(table.first_rows(side + 1));
-    let are_labels_alike = rows.iter().map(|row| row.cell(0)).eq(table.header.cells().skip(1));
-    if on_top && at_side && are_labels_alike && (side > 2 || table.header.cell(0).is_empty()) {
-        return side > 0;
-    }
-    let number = |row: &Row, column: usize| match row.cell(skipped + column) {
-        "" => Some(0.0),
-        cell => cell.replace(',', ".").parse::<f64>().ok(),
-    };
-    let cells = rows.iter().map(|row| (0..side).map(|column| number(row, column)).collect());
-    let Some(cells) = cells.collect::<Option<Vec<Vec<f64>>>>() else { return false };
-    // Two columns are an edge list, and a square of three or four may be a short one with weights.
-    let is_binary = || cells.iter().flatten().all(|&cell| cell == 0.0 || cell == 1.0);
-    let is_hollow = || (0..side).all(|at| cells[at][at] == 0.0);
-    let is_symmetric = || (0..side).all(|a| (0..a).all(|b| cells[a][b] == cells[b][a]));
-    cells.len() == side && (side > 4 || side > 2 && (is_binary() || is_hollow() || is_symmetric()))
 }

@@ -4,10 +4,11 @@ mod edge_list;
 mod ends;
 mod foreign;
 mod loose_json;
+mod matrix;
 mod node_link;
 mod spelling;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use spelling::{canonical, lookalikes};
 
@@ -30,6 +31,8 @@ pub(crate) struct Graph {
     /// The place in `links` of each pair, with its lower node first.
     linked: HashMap<[usize; 2], usize>,
     by_name: HashMap<String, usize>,
+    /// Which of the fields `name` and `group` some node has.
+    found: HashSet<&'static str>,
     limits: Limits,
 }
 
@@ -63,6 +66,12 @@ impl Graph {
             && !graph.links.is_empty()
         {
             return Err(file.error(0..0, format!("no link has a `{key}` to weight it by")));
+        }
+        for field in ["name", "group"].into_iter().filter(|field| !graph.found.contains(field)) {
+            let absent = |key| {
+                file.error(0..0, format!("no node has a `{key}` for `fields.{field}`")).into()
+            };
+            warnings.extend(hints.fields.get(field).map(absent));
         }
         if graph.nodes.is_empty() {
             warnings.push(file.error(0..0, "the graph has no nodes").into());

@@ -91,6 +91,9 @@ fn add_node(
         Json::String(group) => Some(group.clone()),
         other => Some(format!("{key}-{}", scalar(other)?)),
     });
+    graph
+        .found
+        .extend(label.as_ref().map(|_| "name").into_iter().chain(group.as_ref().map(|_| "group")));
     let name = match fields.contains_key("name") {
         true => label.as_ref().or(id.as_ref()),
         false => id.as_ref().or(label.as_ref()),

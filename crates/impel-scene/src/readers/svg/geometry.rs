@@ -55,6 +55,11 @@ pub(super) fn is_kept(node: Node<'_, '_>) -> bool {
     is_svg(node) && KEPT.contains(&node.tag_name().name())
 }
 
+/// Whether a `<use>` refers to something in its own file.
+fn is_local(node: Node<'_, '_>) -> bool {
+    node.attributes().any(|link| link.name() == "href" && link.value().trim().starts_with('#'))
+}
+
 fn is_svg(node: Node<'_, '_>) -> bool {
     node.is_element() && matches!(node.tag_name().namespace(), None | Some(SVG))
 }
@@ -96,6 +101,9 @@ impl Copy<'_> {
         }
         for child in node.children() {
             match child.tag_name().name() {
+                "use" if is_kept(child) && !is_local(child) => {
+                    self.unread.get_or_insert(child.range());
+                }
                 _ if is_kept(child) => self.element(child, false)?,
                 _ if !is_svg(child) => {}
                 // Only whether a shape is painted matters, so any paint becomes a flat one.

@@ -56,7 +56,7 @@ pub(crate) fn read(
         return Err(empty.with_help_if(copy.unread.map(|_| help)));
     }
     warnings.extend(copy.unread.map(|element| {
-        file.error(element, "text and images make no walls").with_help(help).into()
+        file.error(element, "text, images and other files make no walls").with_help(help).into()
     }));
     Ok(outlines)
 }

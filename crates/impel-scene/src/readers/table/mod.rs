@@ -43,12 +43,16 @@ impl<'a> Table<'a> {
                 |row: &&Row| delimiter != b' ' || is_wide(row) || row.unmarked().len() == width;
             let by_name = top.iter().rev().filter(may_head);
             let by_name = by_name.max_by_key(|row| named(row)).filter(|row| named(row) > 0);
-            let Some(header) = by_name.or(top.iter().find(is_wide)) else { continue };
+            let printed =
+                printed_header(file.text, &top, width).filter(|_| b" \t".contains(&delimiter));
+            let Some(header) = printed.as_ref().or(by_name).or(top.iter().find(is_wide)) else {
+                continue;
+            };
             let divides = width > 1 && delimiter != b' ';
             let score = (named(header), divides, if width > 1 { agreeing } else { 0 });
             if best.as_ref().is_none_or(|(known, _)| score > *known) {
                 let mut header = header.clone();
-                if delimiter == b' ' {
+                if delimiter == b' ' && printed.is_none() {
                     header.cells = header.unmarked();
                 }
                 best = Some((score, Self { file, header, is_ragged: false, delimiter }));
@@ -57,10 +61,17 @@ impl<'a> Table<'a> {
         best.map(|(_, table)| table).ok_or_else(|| file.error(0..0, "the table is empty"))
     }
 
-    /// Words divided by spaces, in rows of any length, with the first as the header.
-    pub fn of_words(file: DataFile<'a>) -> Option<Self> {
-        let header = top_rows(file.text, b' ').into_iter().find(|row| !row.is_comment())?;
-        Some(Self { file, header, is_ragged: true, delimiter: b' ' })
+    /// Rows of any length, with the first as the header, divided in the first way that `suits` it.
+    pub fn ragged(file: DataFile<'a>, suits: impl Fn(&Row) -> bool) -> Option<Self> {
+        DELIMITERS.into_iter().rev().find_map(|delimiter| {
+            let header =
+                top_rows(file.text, delimiter).into_iter().find(|row| !row.is_comment())?;
+            suits(&header).then_some(Self { file, header, is_ragged: true, delimiter })
+        })
+    }
+
+    pub fn delimiter(&self) -> char {
+        self.delimiter.into()
     }
 
     /// Whether the first column counts the rows, as a data frame's index does.
@@ -161,6 +172,19 @@ impl<'a> Table<'a> {
     pub fn row_error(&self, row: &Row, message: impl std::fmt::Display) -> Error {
         self.file.error(row.start..self.file.text.len(), message)
     }
+}
+
+/// pandas prints a data frame, and R writes one, with no heading over the index. The header is then
+/// indented or quoted, and one cell short. Returns it with a blank for that cell.
+fn printed_header(text: &str, top: &[Row], width: usize) -> Option<Row> {
+    let (header, rows) = top.split_first()?;
+    let has_index =
+        rows.iter().all(|row| row.cells.len() == width && row.cell(0).parse::<u64>().is_ok());
+    let has_words = header.cells().all(|cell| cell.parse::<f64>().is_err());
+    let is_short = header.filled().count() + 1 == width && header.cells.len() < width;
+    (text[header.start..].starts_with([' ', '"']) && is_short && has_words && has_index).then(
+        || Row { cells: [""].into_iter().chain(&header.cells).collect(), start: header.start },
+    )
 }
 
 fn top_rows(text: &str, delimiter: u8) -> Vec<Row> {
