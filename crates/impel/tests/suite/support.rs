@@ -1,6 +1,10 @@
 //! What many tests need.
 
-use impel::{BodyId, Emitter, Integrator, Params, Settings, Vector, Wall, World, internal};
+use impel::internal::Series;
+use impel::{
+    BodyId, Emitter, EmitterId, ForceId, Integrator, Params, Settings, SpringId, Vector, Wall,
+    WallId, World, internal,
+};
 use proptest::test_runner::{Config, RngSeed};
 
 pub const INTEGRATORS: [Integrator; 4] =
@@ -54,17 +58,35 @@ pub fn rebuilt<const D: usize>(world: &World<D>, mut copy: World<D>) -> World<D>
     for id in world.bodies().map(|body| body.id()) {
         internal::add_body_with_id(&mut copy, id, world.describe_body(id).unwrap()).unwrap();
     }
-    for spring in world.springs() {
-        copy.add_spring(world.describe_spring(spring.id()).unwrap()).unwrap();
-    }
-    world.bends().for_each(|(_, bend)| _ = copy.add_bend(bend.clone()).unwrap());
-    world.blobs().for_each(|(_, blob)| _ = copy.add_blob(blob.clone()).unwrap());
-    for wall in world.walls().filter_map(|wall| world.describe_wall(wall.id())) {
+    let mut add_all = |series, add: &dyn Fn(&mut World<D>, u64)| {
+        let (ids, next) = internal::ids(world, series);
+        for id in ids {
+            internal::skip_ids(&mut copy, series, id);
+            add(&mut copy, id);
+        }
+        internal::skip_ids(&mut copy, series, next);
+    };
+    add_all(Series::Springs, &|copy, id| {
+        copy.add_spring(world.describe_spring(SpringId::from_number(id)).unwrap()).unwrap();
+    });
+    add_all(Series::Bends, &|copy, id| {
+        copy.add_bend(world.bends().find(|(own, _)| own.number() == id).unwrap().1.clone())
+            .unwrap();
+    });
+    add_all(Series::Blobs, &|copy, id| {
+        copy.add_blob(world.blobs().find(|(own, _)| own.number() == id).unwrap().1.clone())
+            .unwrap();
+    });
+    add_all(Series::Walls, &|copy, id| {
+        let wall = world.describe_wall(WallId::from_number(id)).unwrap();
         copy.add_wall(Wall::from_value(&wall.to_value()).unwrap()).unwrap();
-    }
-    for emitter in world.emitters().filter_map(|emitter| world.describe_emitter(emitter.id())) {
+    });
+    add_all(Series::Emitters, &|copy, id| {
+        let emitter = world.describe_emitter(EmitterId::from_number(id)).unwrap();
         copy.add_emitter(Emitter::from_value(&emitter.to_value()).unwrap()).unwrap();
-    }
-    world.forces().for_each(|(_, force)| _ = copy.add_force(force.clone()).unwrap());
+    });
+    add_all(Series::Forces, &|copy, id| {
+        copy.add_force(world.force(ForceId::from_number(id)).unwrap().clone()).unwrap();
+    });
     internal::restore(copy, &internal::hidden_state(world)).unwrap()
 }
