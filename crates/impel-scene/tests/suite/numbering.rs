@@ -48,7 +48,7 @@ fn a_number_that_is_written_later_is_checked_too() {
     document
         .add("spring", Value::table([("a", 1.into()), ("b", 2.into()), ("stiffness", 1.into())]))
         .unwrap();
-    follow(&mut scene, &document);
+    assert_eq!(follow(&mut scene, &document), Update::NeedsReload);
     assert_eq!(ties(&scene), [[2.0, 3.0]]);
 }
 
@@ -70,7 +70,7 @@ fn removing_or_adding_a_body_keeps_every_other_tie() {
                 );
             }
             add_body(&mut document, &sections, Value::table([])).unwrap();
-            follow(&mut scene, &document);
+            let _ = follow(&mut scene, &document);
             let kept: Vec<_> =
                 all.iter().copied().filter(|tie| tie.iter().all(|x| xs.contains(x))).collect();
             assert_eq!(ties(&scene), kept, "{document}");

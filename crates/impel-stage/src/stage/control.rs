@@ -146,9 +146,9 @@ impl Stage {
     }
 }
 
-/// The names and groups that a scene's text gives to bodies.
-fn body_names(scene: &Scene) -> impl Iterator<Item = [Option<&Value>; 2]> {
+/// The names, groups and numbers that a scene's text gives to bodies.
+fn body_names(scene: &Scene) -> impl Iterator<Item = [Option<&Value>; 3]> {
     let lists =
         ["body", "spawn", "emitter"].into_iter().filter_map(|list| scene.get(list)?.as_list());
-    lists.flatten().map(|entry| [entry.get("name"), entry.get("group")])
+    lists.flatten().map(|entry| ["name", "group", "id"].map(|key| entry.get(key)))
 }
