@@ -46,7 +46,8 @@ export function buildWasm(profile, modules, folder, moreFlags = []) {
     run("cargo", [...bindgen, module, folder, name]);
     // Sorting by name puts the copies of a generic function together, where gzip can see them all.
     const wasm = join(folder, `${name}_bg.wasm`);
-    const passes = ["--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
+    const trims = ["--duplicate-function-elimination", "--strip-debug", "--strip-producers"];
+    const passes = ["--reorder-functions-by-name", ...trims];
     node(join(WEB, "node_modules/binaryen/bin/wasm-opt"), [wasm, ...passes, "--output", wasm]);
   }
 }
