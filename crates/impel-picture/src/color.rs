@@ -67,9 +67,15 @@ impl Color {
         Self::from([0, 1, 2, 3].map(|i| part(i) as u8))
     }
 
+    /// What this colour looks like on an opaque `backdrop`.
+    #[must_use]
+    pub fn over(self, backdrop: Self) -> Self {
+        backdrop.mix(Self { a: 255, ..self }, f32::from(self.a) / 255.0)
+    }
+
     /// The WCAG 2 contrast ratio of this colour on an opaque `background`, from 1 to 21.
     pub fn contrast(self, background: Self) -> f32 {
-        let shown = background.mix(self, f32::from(self.a) / 255.0);
+        let shown = self.over(background);
         let (a, b) = (shown.luminance() + 0.05, background.luminance() + 0.05);
         if a > b { a / b } else { b / a }
     }

@@ -48,6 +48,11 @@ pub fn named_files(source: &Source) -> Vec<(String, Arc<[u8]>)> {
     tree.map(|tree| source.files().named_in(&tree)).unwrap_or_default()
 }
 
+/// The same, for a scene that has been loaded, whose text need not be parsed again.
+pub fn named_files_of(scene: &Scene) -> Vec<(String, Arc<[u8]>)> {
+    scene.source.files().named_in(&scene.tree)
+}
+
 /// Where the data files that have been read lie on disk.
 pub fn paths_read(source: &Source) -> Vec<PathBuf> {
     source.files().contents().iter().filter_map(|(name, _)| source.files().path(name)).collect()

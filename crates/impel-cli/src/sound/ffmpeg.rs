@@ -14,7 +14,7 @@ use crate::failure::{Failure, warn};
 const ENCODERS: [(&str, [&str; 2]); 3] =
     [("libx264", ["-crf", "18"]), ("libopenh264", ["-b:v", "8M"]), (LAST_RESORT, ["-q:v", "2"])];
 /// Players want even sides and 4:2:0 colour, and guess the colour space unless they are told.
-/// Since version 7, ffmpeg takes that from the frames, and not from the encoder's flags.
+/// The frames are tagged too, since the encoder's flags alone can be lost.
 const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
                        setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709";
 /// The one of [`ENCODERS`] that does not make H.264.

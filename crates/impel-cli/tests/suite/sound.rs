@@ -97,19 +97,22 @@ fn no_sound_too_much_sound_and_no_ffmpeg_are_explained_and_harm_no_file() {
     assert!(folder.exits(0, "render scene.toml --steps 1 -o out.wav").errors.contains("no note"));
 }
 
+/// Runs impel with a shell script in place of ffmpeg.
+#[cfg(unix)]
+fn with_mock_ffmpeg(folder: &Folder, script: &str, arguments: &str) -> std::process::Output {
+    // The shell makes the script, since one that this process had open could be busy when run.
+    folder.write("script", format!("#!/bin/sh\n{script}\n"));
+    tool(folder, "install script ffmpeg");
+    folder.command(arguments).env("PATH", folder.path("")).output().unwrap()
+}
+
 #[test]
 #[cfg(unix)]
 fn a_failing_ffmpeg_is_quoted_and_harms_no_file() {
     let folder = Folder::with_scene(SCENE);
     folder.write("out.mp4", "old");
-    // The shell makes the script, since one that this process had open could be busy when run.
-    folder.write("script", "#!/bin/sh\necho libx264\necho 'No space left' >&2\nexit 3\n");
-    tool(&folder, "install script ffmpeg");
-    let done = folder
-        .command("render scene.toml -o out.mp4")
-        .env("PATH", folder.path(""))
-        .output()
-        .unwrap();
+    let script = "echo libx264\necho 'No space left' >&2\nexit 3";
+    let done = with_mock_ffmpeg(&folder, script, "render scene.toml -o out.mp4");
     assert_eq!(done.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&done.stderr).contains("No space left"));
     assert_eq!(folder.listing(), ["ffmpeg", "out.mp4", "scene.toml", "script"]);
@@ -120,13 +123,8 @@ fn a_failing_ffmpeg_is_quoted_and_harms_no_file() {
 #[cfg(unix)]
 fn an_ffmpeg_without_h264_is_warned_of() {
     let folder = Folder::with_scene("view.size = [16, 16]");
-    folder.write("script", "#!/bin/sh\necho mpeg4\nwhile read -r _; do :; done\n");
-    tool(&folder, "install script ffmpeg");
-    let done = folder
-        .command("render scene.toml --steps 1 -o out.mp4")
-        .env("PATH", folder.path(""))
-        .output()
-        .unwrap();
+    let script = "echo mpeg4\nwhile read -r _; do :; done";
+    let done = with_mock_ffmpeg(&folder, script, "render scene.toml --steps 1 -o out.mp4");
     assert!(
         done.status.success()
             && String::from_utf8_lossy(&done.stderr).contains("cannot make H.264")

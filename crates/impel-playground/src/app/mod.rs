@@ -19,7 +19,6 @@ use export::GifExport;
 use files::{Destination, SceneFile};
 use impel::BodyId;
 use impel_picture::Frame;
-
 use impel_stage::{Lens, Stage};
 use layout::{Layout, Tool};
 use messages::Notice;

@@ -2,7 +2,6 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-
 use std::time::{Duration, Instant};
 
 use eframe::egui;
@@ -17,7 +16,6 @@ pub struct Desktop {
     ctx: egui::Context,
     started: Instant,
     watch: Option<Watch>,
-
     /// Opened for the first scene that has sound.
     speaker: Option<Speaker>,
     osc: Option<OscOut>,

@@ -100,7 +100,11 @@ impl Player {
 
     /// The file of the replay that this was opened from, unless its scene has been edited.
     pub fn replay_file(&self) -> Option<&Source> {
-        self.replay.as_ref().filter(|_| !self.history.can_undo()).map(|(_, file)| file)
+        self.unedited_replay().map(|(_, file)| file)
+    }
+
+    fn unedited_replay(&self) -> Option<&(Stage, Source)> {
+        self.replay.as_ref().filter(|_| !self.history.can_undo())
     }
 
     pub fn is_blank(&self) -> bool {
@@ -175,8 +179,7 @@ impl Player {
 
     /// Goes back to the start, and keeps every edit.
     pub fn reset(&mut self) {
-        let replay =
-            self.replay.clone().filter(|_| !self.history.can_undo()).map(|(start, _)| start);
+        let replay = self.unedited_replay().map(|(start, _)| start.clone());
         match replay.map_or_else(|| Stage::new(&self.source.with_text(self.text())), Ok) {
             Ok(stage) => {
                 self.problem = None;

@@ -83,6 +83,11 @@ impl Files {
         Self { carried: carried.into(), ..self.clone() }
     }
 
+    /// These, with the files that `other` carries.
+    pub(crate) fn carrying_as(&self, other: &Self) -> Self {
+        Self { carried: other.carried.clone(), ..self.clone() }
+    }
+
     /// The bytes of a file that is already in memory.
     pub(crate) fn at_hand(&self, name: &str) -> Option<Arc<[u8]>> {
         self.carried.get(name).cloned().or_else(|| self.held().get(name).cloned())

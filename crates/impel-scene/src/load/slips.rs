@@ -25,11 +25,13 @@ pub(crate) fn help(error: &Error, tree: &Value) -> Option<String> {
     {
         return Some("write `kind` in place of `type`".into());
     }
-    let mut is_number = false;
-    walk(tree, &format::of_world(&Registry::<2>::new()), &mut |path, kind, _| {
-        is_number |= path == error.path() && matches!(kind, Kind::Number | Kind::Integer);
+    let mut sections = format::of_world(&Registry::<2>::new());
+    sections.retain(|section| section.takes_ranges);
+    let mut may_be_range = false;
+    walk(tree, &sections, &mut |path, kind, _| {
+        may_be_range |= path == error.path() && matches!(kind, Kind::Number | Kind::Integer);
     });
-    let may_be_range = is_number && matches!(keys[..], ["spawn" | "emitter", ..]);
+
     match (&keys[..], value) {
         (_, Value::List(ends)) if may_be_range && ends.len() == 2 => {
             Some(format!("for a random number, write `{{ between = {value} }}`"))

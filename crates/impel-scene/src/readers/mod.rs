@@ -1,9 +1,7 @@
 //! Data files, as people really save them, to plain points, edges and polylines.
 
 pub(crate) mod graph;
-
 pub(crate) mod points;
-
 #[cfg(feature = "svg")]
 pub(crate) mod svg;
 pub(crate) mod table;

@@ -12,7 +12,6 @@ use impel::{ForceId, Registry, World};
 use crate::format::lists::{self, List};
 use crate::load::{self, Context, Fault, Made};
 use crate::references::{self, as_id};
-use crate::saved::carried;
 use crate::text::Locator;
 use crate::text::tree::entries;
 use crate::{AnyWorld, Result, Scene, Source, format};
@@ -61,7 +60,8 @@ impl Scene {
         let tree = self.loader.parse(source)?;
         let report = |fault: Fault| fault.report(&Locator::new(source, &tree));
         let dimensions = self.loader.check_outline(&tree).map_err(|error| report(error.into()))?;
-        let source = &carried::unpack(source, &tree).map_err(|error| report(error.into()))?;
+        // The files in a saved world stay as they were unpacked, since changing them needs a reload.
+        let source = &source.clone().with_files(source.files().carrying_as(self.source.files()));
         let edit = Edit { old: &self.tree, new: &tree };
         let seed = |tree: &Value| tree.get("world")?.get("seed").cloned();
         let restarts = dimensions != self.world.dimensions()

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use impel_scene::internal::named_files;
-use impel_scene::{Files, Source};
+use impel_scene::internal::{named_files, named_files_of};
+use impel_scene::{Files, Scene, Source};
 
 use super::{Entry, Replay, Splice};
 
@@ -50,9 +50,10 @@ impl Log {
         }
     }
 
-    pub fn add_edit(&mut self, step: u64, source: Source) {
+    pub fn add_edit(&mut self, step: u64, edited: &Scene) {
+        let source = edited.source().clone();
         self.add(step, Entry::Edit(Splice::between(self.edited.text(), source.text())));
-        self.named.extend(named_files(&source));
+        self.named.extend(named_files_of(edited));
         self.edited = source;
     }
 

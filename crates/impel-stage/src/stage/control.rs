@@ -78,7 +78,7 @@ impl Stage {
             crate::loader().load(&source)?;
         }
         edited.configure()?;
-        edited.log.add_edit(self.stepped, source);
+        edited.log.add_edit(self.stepped, &edited.scene);
         *self = edited;
         Ok(update)
     }

@@ -93,8 +93,3 @@ pub(crate) fn lift<const D: usize>(point: Vector<D>) -> [f32; 3] {
 pub(crate) fn paint(color: impel::Color) -> Color {
     color.to_array().into()
 }
-
-/// What `color` looks like on an opaque `backdrop`.
-fn over(color: impel_picture::Color, backdrop: impel_picture::Color) -> impel_picture::Color {
-    backdrop.mix(impel_picture::Color { a: 255, ..color }, f32::from(color.a) / 255.0)
-}

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use impel::{BoundsKind, Region, Side, Vector, World};
 use impel_picture::{Color, Frame, Mark};
 
-use super::{Canvas, lift, over};
+use super::{Canvas, lift};
 
 /// The two sides of a box on each axis.
 const SIDES: [[Side; 2]; 3] =
@@ -27,7 +27,7 @@ pub(super) fn draw_sky(horizon: Color, frame: &mut Frame) {
         let share = band as f32 / BANDS as f32;
         // A solid band reaches under the next, so that no seam shows on a scaled display.
         let (color, overlap) = match frame.tint {
-            None => (frame.background.mix(over(horizon, frame.background), share), 1),
+            None => (frame.background.mix(horizon.over(frame.background), share), 1),
             Some(_) => (horizon.faded(share), 0),
         };
         let [top, bottom] = [height * band / BANDS, height * (band + 1) / BANDS + overlap];

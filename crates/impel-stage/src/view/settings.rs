@@ -219,7 +219,7 @@ impl View {
             PaletteName::Dusk => Palette::DUSK,
         };
         let Some(color) = self.background else { return palette };
-        let background = super::over(super::paint(color), palette.background);
+        let background = super::paint(color).over(palette.background);
         let contrast = |palette: &Palette| palette.ink.contrast(background);
         let other =
             max_by(Palette::NIGHT, Palette::PAPER, |a, b| contrast(a).total_cmp(&contrast(b)));

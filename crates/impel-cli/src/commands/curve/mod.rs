@@ -13,7 +13,7 @@ use impel_picture::{Raster, write_svg};
 use super::render::size;
 use crate::failure::{Failure, warn};
 use crate::options::{SceneArgs, with_world};
-use crate::output::{Output, refuse_clashes};
+use crate::output::{Output, STDOUT, refuse_clashes};
 use crate::records::Csv;
 
 /// The most forces in one picture.
@@ -64,7 +64,7 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let path = args.output.as_deref().unwrap_or(Path::new("-"));
+    let path = args.output.as_deref().unwrap_or(Path::new(STDOUT));
     let format = format_of(path)?;
     let stage = args.scene.stage()?;
     refuse_clashes(&[path], None, &args.scene.scene, &stage)?;
@@ -169,7 +169,7 @@ fn write_csv(curves: &[Curve], out: Output) -> io::Result<Output> {
 
 fn format_of(path: &Path) -> Result<Format, Failure> {
     match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-        _ if path == Path::new("-") => Ok(Format::Csv),
+        _ if path == STDOUT => Ok(Format::Csv),
         Some("csv") => Ok(Format::Csv),
         Some("png") => Ok(Format::Png),
         Some("svg") => Ok(Format::Svg),

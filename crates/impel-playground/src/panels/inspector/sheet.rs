@@ -61,18 +61,18 @@ impl Sheet {
     /// The text with `changes` made.
     pub fn changed(&self, changes: &[Change]) -> Result<String, Error> {
         let mut document = self.document.clone().map_or_else(|| Document::parse(&self.text), Ok)?;
-        let sections: Vec<Section> =
-            self.sections.iter().map(|(section, _)| section.clone()).collect();
+        let sections =
+            || self.sections.iter().map(|(section, _)| section.clone()).collect::<Vec<_>>();
         let body_at = |path: &str| path.strip_prefix("body[")?.strip_suffix(']')?.parse().ok();
         for change in changes {
             match change {
                 Change::Set(path, value) => document.set(path, value.clone())?,
                 Change::Remove(path) => match body_at(path) {
-                    Some(index) => internal::remove_body(&mut document, &sections, index)?,
+                    Some(index) => internal::remove_body(&mut document, &sections(), index)?,
                     None => document.remove(path)?,
                 },
                 Change::Push("body", entry) => {
-                    internal::add_body(&mut document, &sections, entry.clone())?
+                    internal::add_body(&mut document, &sections(), entry.clone())?
                 }
                 Change::Push(list, entry) => drop(document.add(list, entry.clone())?),
             }

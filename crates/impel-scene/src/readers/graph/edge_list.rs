@@ -1,6 +1,6 @@
 //! A table with a row for each link.
 
-use super::{Graph, Hints, ends, matrix};
+use super::{Graph, Hints, ends, matrix, rough_number};
 use crate::readers::DataFile;
 use crate::readers::table::{DecimalMark, Row, Table};
 use crate::{Error, Warning};
@@ -109,7 +109,7 @@ fn first_row_is_header(
     warnings: &mut Vec<Warning>,
 ) -> Result<bool, Error> {
     let first = &table.header;
-    let is_number = |cell: &str| cell.replace(',', ".").parse::<f64>().is_ok();
+    let is_number = |cell: &str| rough_number(cell).is_some();
     if first.cell(0).is_empty() && table.is_indexed() || ends::heads_ends(first) {
         return Ok(true);
     }

@@ -1,5 +1,6 @@
 //! Which two columns of an edge list hold the ends of its links.
 
+use super::rough_number;
 use crate::readers::table::{Row, Table};
 use crate::{Error, Warning};
 
@@ -83,7 +84,8 @@ fn by_headings(header: &Row) -> Option<Headed> {
 /// The columns that are headed as ends, or else the first two that may be.
 pub(super) fn choose(table: &Table<'_>, warnings: &mut Vec<Warning>) -> Result<[usize; 2], Error> {
     let header = &table.header;
-    let is_measure = |column| MEASURES.iter().any(|name| header.column(name) == Some(column));
+    let measures = MEASURES.map(|name| header.column(name));
+    let is_measure = |column| measures.contains(&Some(column));
     let mut columns: Vec<usize> = header.filled().collect();
     if columns.iter().filter(|&&column| !is_measure(column)).count() >= 2 {
         columns.retain(|&column| !is_measure(column));
@@ -102,8 +104,7 @@ pub(super) fn choose(table: &Table<'_>, warnings: &mut Vec<Warning>) -> Result<[
         return Ok(columns);
     }
     // A data frame may write the node 7 as 7.0, but no node is 1.5.
-    let is_fraction =
-        |cell: &str| cell.replace(',', ".").parse().is_ok_and(|n: f64| n.fract() > 0.0);
+    let is_fraction = |cell: &str| rough_number(cell).is_some_and(|number| number.fract() > 0.0);
     let rows = table.first_rows(SAMPLED_ROWS);
     let holds_fractions = |column: usize| rows.iter().any(|row| is_fraction(row.cell(column)));
     let has_choice = columns.len() > 2 || first_two.into_iter().any(is_measure);

@@ -32,38 +32,37 @@ pub(super) fn refuse_other_formats(file: DataFile<'_>) -> Result<(), Error> {
         if first_line.ends_with(count) && count.parse::<u32>().is_ok() && is_dictionary(dictionary));
     let opens_list = words.windows(2).any(|pair| pair[0] == "graph" && pair[1].starts_with('['))
         || words.iter().any(|word| word.starts_with("graph["));
-    let (name, read) = match first_word {
-        "digraph" | "graph" | "strict" if opens_block => {
-            return Err(file
-                .error_in(start, "a graph cannot be read from DOT")
-                .with_help(FROM_DOT));
+    let (name, help) = match first_word {
+        "digraph" | "graph" | "strict" if opens_block => ("DOT", FROM_DOT.into()),
+        "graph" | "creator" | "version" if opens_list => {
+            ("GML", conversion("nx.read_gml('FILE', label='id')"))
         }
-        "graph" | "creator" | "version" if opens_list => ("GML", "nx.read_gml('FILE', label='id')"),
-        "*vertices" | "*network" => ("Pajek", "nx.read_pajek('FILE')"),
-        "leda.graph" => ("LEDA", "nx.read_leda('FILE')"),
+        "*vertices" | "*network" => ("Pajek", conversion("nx.read_pajek('FILE')")),
+        "leda.graph" => ("LEDA", conversion("nx.read_leda('FILE')")),
         _ if file.text.starts_with("%%MatrixMarket") => {
-            ("Matrix Market", "nx.Graph(__import__('scipy.io').io.mmread('FILE'))")
+            ("Matrix Market", conversion("nx.Graph(__import__('scipy.io').io.mmread('FILE'))"))
         }
         _ if opening.starts_with('<') && opening.contains("<gexf") => {
-            ("GEXF", "nx.read_gexf('FILE')")
+            ("GEXF", conversion("nx.read_gexf('FILE')"))
         }
-        _ if opening.starts_with('<') => ("XML, such as GraphML", "nx.read_graphml('FILE')"),
-        _ if is_adjacency_list(start) => ("an adjacency list", "nx.read_adjlist('FILE')"),
+        _ if opening.starts_with('<') => {
+            ("XML, such as GraphML", conversion("nx.read_graphml('FILE')"))
+        }
+        _ if is_adjacency_list(start) => {
+            ("an adjacency list", conversion("nx.read_adjlist('FILE')"))
+        }
         _ if is_multiline_list => {
-            ("a multiline adjacency list", "nx.read_multiline_adjlist('FILE')")
+            ("a multiline adjacency list", conversion("nx.read_multiline_adjlist('FILE')"))
         }
         _ => {
             let is_sif = file.name.to_ascii_lowercase().ends_with(".sif");
             let Some(name) = other_name(first_word, &words).or(is_sif.then_some("SIF")) else {
                 return Ok(());
             };
-            let error = file.error_in(start, format!("a graph cannot be read from {name}"));
-            return Err(error.with_help("export it as node-link JSON or as a CSV edge list"));
+            (name, "export it as node-link JSON or as a CSV edge list".into())
         }
     };
-    Err(file
-        .error_in(start, format!("a graph cannot be read from {name}"))
-        .with_help(conversion(read)))
+    Err(file.error_in(start, format!("a graph cannot be read from {name}")).with_help(help))
 }
 
 /// Those that NetworkX cannot convert.

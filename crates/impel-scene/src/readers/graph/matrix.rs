@@ -1,5 +1,6 @@
 //! Adjacency matrices and cross tables, which would pass for edge lists with nodes such as `0`.
 
+use super::rough_number;
 use crate::Error;
 use crate::readers::table::{Row, Table};
 
@@ -14,7 +15,10 @@ struct Labels {
 pub(super) fn refuse(table: &Table<'_>) -> Result<(), Error> {
     let ways = [[true, true], [false, false], [true, false], [false, true]];
     let mut ways = ways.into_iter().map(|[on_top, at_side]| Labels { on_top, at_side });
-    let Some(labels) = ways.find(|&labels| is_matrix(table, labels)) else { return Ok(()) };
+    let below = table.first_rows(table.header.cells().count() + 1);
+    let Some(labels) = ways.find(|&labels| is_matrix(&table.header, &below, labels)) else {
+        return Ok(());
+    };
     let layout = match (labels.on_top, labels.at_side) {
         (true, true) => "index_col=0)",
         (true, false) => "header=0); t.index = t.columns",
@@ -39,15 +43,14 @@ pub(super) fn refuse(table: &Table<'_>) -> Result<(), Error> {
 }
 
 fn number(cell: &str) -> Option<f64> {
-    if cell.is_empty() { Some(0.0) } else { cell.replace(',', ".").parse().ok() }
+    if cell.is_empty() { Some(0.0) } else { rough_number(cell) }
 }
 
-fn is_matrix(table: &Table<'_>, Labels { on_top, at_side }: Labels) -> bool {
-    let header = &table.header;
+fn is_matrix(header: &Row, below: &[Row], Labels { on_top, at_side }: Labels) -> bool {
     let skipped = usize::from(at_side);
     let side = header.cells().count().saturating_sub(skipped);
-    let mut rows: Vec<Row> = (!on_top).then(|| header.clone()).into_iter().collect();
-    rows.extend(table.first_rows(side + 1));
+    let rows: Vec<&Row> =
+        (!on_top).then_some(header).into_iter().chain(below.iter().take(side + 1)).collect();
     let cells = rows.iter().map(|row| (0..side).map(|at| number(row.cell(skipped + at))).collect());
     let Some(cells) = cells.collect::<Option<Vec<Vec<f64>>>>() else { return false };
     if on_top && at_side {

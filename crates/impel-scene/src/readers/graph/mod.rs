@@ -144,3 +144,8 @@ impl Graph {
         Ok(())
     }
 }
+
+/// The number in a cell, with either decimal mark, for telling what a column holds.
+fn rough_number(cell: &str) -> Option<f64> {
+    cell.replace(',', ".").parse().ok()
+}

@@ -117,7 +117,7 @@ fn link(link: &Json, fields: &Fields, are_listed: bool) -> Result<([End; 2], Opt
         let given = member(link, &keys).or(link.get(side));
         given
             .and_then(|given| end(given, are_listed))
-            .ok_or(format!("this link has no `{}`", keys[0]))
+            .ok_or_else(|| format!("this link has no `{}`", keys[0]))
     };
     let ends = [end(0, ["source", "from"])?, end(1, ["target", "to"])?];
     let weight = fields.get("weight").and_then(|key| member(link, &[key]).or(link.get(2)));
