@@ -8,10 +8,10 @@ use impel::params::Value;
 ///
 /// Unchanged entries at either end match first. Between them, entries match by name, and the
 /// rest in order.
-pub(super) fn align(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
-    let head = old.iter().zip(new).take_while(|(a, b)| is_same(a, b)).count();
+pub(super) fn align(list: &str, old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
+    let head = old.iter().zip(new).take_while(|(a, b)| is_same(list, a, b)).count();
     let from_end = old[head..].iter().rev().zip(new[head..].iter().rev());
-    let tail = from_end.take_while(|(a, b)| is_same(a, b)).count();
+    let tail = from_end.take_while(|(a, b)| is_same(list, a, b)).count();
     let (old_middle, new_middle) = (head..old.len() - tail, head..new.len() - tail);
 
     let name = |entry: &'_ Value| entry.get("name").and_then(Value::as_text).map(str::to_owned);
@@ -27,12 +27,14 @@ pub(super) fn align(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
     (0..head).map(Some).chain(middle).chain((old_middle.end..old.len()).map(Some)).collect()
 }
 
-/// A body's `id` only says how the text numbers it, and a running body's cannot change.
-const NUMBER: &str = "id";
+/// Whether two entries of a list describe the same thing.
+pub(super) fn is_same(list: &str, a: &Value, b: &Value) -> bool {
+    a == b || a.get("id") != b.get("id") && edited_keys(list, a, b).next().is_none()
+}
 
-/// Whether two entries describe the same thing.
-pub(super) fn is_same(a: &Value, b: &Value) -> bool {
-    a == b || a.get(NUMBER) != b.get(NUMBER) && changed_keys(a, b) == [NUMBER]
+/// A body's `id` only says how the text numbers it, and a running body's cannot change.
+fn edited_keys<'a>(list: &str, old: &'a Value, new: &'a Value) -> impl Iterator<Item = &'a str> {
+    changed_keys(old, new).into_iter().filter(move |&key| (list, key) != ("body", "id"))
 }
 
 /// The keys whose values differ between two tables.
@@ -44,9 +46,6 @@ pub(super) fn changed_keys<'a>(old: &'a Value, new: &'a Value) -> Vec<&'a str> {
 }
 
 /// `running` with the keys that differ between `old` and `new` taken from `new`.
-pub(super) fn patch(running: Value, old: &Value, new: &Value) -> Value {
-    changed_keys(old, new)
-        .into_iter()
-        .filter(|&key| key != NUMBER)
-        .fold(running, |table, key| table.with(key, new.get(key).cloned()))
+pub(super) fn patch(list: &str, running: Value, old: &Value, new: &Value) -> Value {
+    edited_keys(list, old, new).fold(running, |table, key| table.with(key, new.get(key).cloned()))
 }

@@ -99,7 +99,7 @@ impl Scene {
             AnyWorld::Two(world) => world.next_body_id().number()..,
             AnyWorld::Three(world) => world.next_body_id().number()..,
         };
-        let ids: Vec<Option<u64>> = (align(old, new).into_iter().zip(new))
+        let ids: Vec<Option<u64>> = (align("body", old, new).into_iter().zip(new))
             .map(|(origin, body)| match origin {
                 Some(at) => Some(running[at]),
                 None => body.get("id").map_or_else(|| unused.next(), as_id),
@@ -170,17 +170,17 @@ impl<'a> Edit<'a> {
         context: &mut Context<'_>,
     ) -> Result<(), Fault> {
         let (old, new) = self.entries(list.name);
-        let (origins, ids) = (align(old, new), made.ids(list.name));
+        let (origins, ids) = (align(list.name, old, new), made.ids(list.name));
         dropped(ids, &origins).for_each(|id| (list.remove)(world, id));
         let mut apply = |index, entry: &Value, origin: Option<usize>| -> Result<u64, Fault> {
-            if let Some(at) = origin.filter(|&at| is_same(&old[at], entry)) {
+            if let Some(at) = origin.filter(|&at| is_same(list.name, &old[at], entry)) {
                 return Ok(ids[at]);
             }
             let entry = load::engine_keys(world, (list.name, index), entry, context)?;
             let Some(at) = origin else { return Ok((list.add)(world, &entry)?) };
             let aside = &mut Context::new(context.files, context.limits);
             let before = load::engine_keys(world, (list.name, index), &old[at], aside)?;
-            (list.edit)(world, ids[at], &|running| patch(running, &before, &entry))?;
+            (list.edit)(world, ids[at], &|running| patch(list.name, running, &before, &entry))?;
             Ok(ids[at])
         };
         let ids = new.iter().zip(origins).enumerate().map(|(index, (entry, origin))| {
@@ -198,7 +198,7 @@ impl<'a> Edit<'a> {
         ids: &[u64],
     ) -> Vec<Option<(usize, ForceId)>> {
         let (old, new) = self.entries("force");
-        let mut origins = align(old, new);
+        let mut origins = align("force", old, new);
         let in_order = (0..origins.len())
             .take_while(|&at| origins[at].is_some() && (at == 0 || origins[at - 1] < origins[at]));
         let kept = in_order.count();

@@ -86,3 +86,11 @@ fn a_body_that_a_force_refers_to_is_not_removed() {
     assert!(error.message().contains("force.drag.on[1]"), "{error}");
     assert_eq!(document.to_string(), text);
 }
+
+#[test]
+fn only_a_body_may_be_given_an_id() {
+    let (mut scene, mut document) = (load(TEXT), Document::parse(TEXT).unwrap());
+    document.set("spring[0].id", 7).unwrap();
+    let error = scene.update(&scene.source().with_text(document.to_string())).unwrap_err();
+    assert_eq!(error.path(), Some("spring[0].id"));
+}
