@@ -78,7 +78,7 @@ test("a replay is saved by its key, and outlives a reload and a link", async (t)
   });
   await press(page, "2", "Control+B", "Control+F");
   const replay = await save(page, "Control+Shift+R");
-  assert.match(replay.text, /^\{"impel_replay":1/);
+  assert.match(replay.text, /^\{"impel_replay":2/);
   assert.deepEqual(await page.evaluate(() => window.unclaimed), ["F"], "only the browser's own key is left to it");
 
   // The scene starts as a swarm, so only the recorded key can make a chain.

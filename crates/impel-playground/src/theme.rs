@@ -41,6 +41,18 @@ pub(crate) fn install(ctx: &egui::Context) {
     ctx.set_global_style(style());
 }
 
+/// The least width and height of anything to tap, in points.
+pub(crate) const FINGER: f32 = 40.0;
+
+/// Makes every control large enough for a finger.
+pub(crate) fn suit_fingers(ctx: &egui::Context) {
+    ctx.global_style_mut(|style| {
+        style.spacing.interact_size = vec2(FINGER, FINGER);
+        style.spacing.icon_width = 22.0;
+        style.spacing.item_spacing = vec2(4.0, 4.0);
+    });
+}
+
 fn style() -> egui::Style {
     let mut style = egui::Style { visuals: visuals(), animation_time: 0.0, ..Default::default() };
     style.text_styles.extend([

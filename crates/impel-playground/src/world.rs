@@ -5,11 +5,14 @@ use impel_stage::Stage;
 
 /// Runs an expression on a stage's world, once for each number of dimensions.
 macro_rules! with_world {
-    ($stage:expr, |$world:ident| $work:expr) => {
-        match $stage.scene().world() {
+    (in $scene:expr, |$world:ident| $work:expr) => {
+        match $scene.world() {
             impel_scene::AnyWorld::Two($world) => $work,
             impel_scene::AnyWorld::Three($world) => $work,
         }
+    };
+    ($stage:expr, |$world:ident| $work:expr) => {
+        with_world!(in $stage.scene(), |$world| $work)
     };
 }
 pub(crate) use with_world;
@@ -28,6 +31,13 @@ pub(crate) fn dimensions(stage: &Stage) -> usize {
 
 pub(crate) fn body_count(stage: &Stage) -> usize {
     with_world!(stage, |world| world.body_count())
+}
+
+/// Whether there is nothing to see, nor anything that would make something.
+pub(crate) fn is_empty(stage: &Stage) -> bool {
+    let has = |list| stage.scene().get(list).is_some();
+    !["body", "spawn", "wall", "emitter", "toy"].into_iter().any(has)
+        && stage.scene().get("force[1]").is_none()
 }
 
 /// An upper estimate of the memory that a copy of the stage takes.
@@ -77,8 +87,27 @@ pub(crate) fn names(stage: &Stage) -> (Vec<String>, Vec<String>) {
     })
 }
 
+/// The mass of the first free body, or 1.
+pub(crate) fn usual_mass(stage: &Stage) -> f64 {
+    let mass = with_world!(stage, |world| {
+        world.bodies().find(|body| !body.is_fixed()).map(|body| body.mass())
+    });
+    mass.and_then(|mass| impel::params::Value::from(mass).as_number()).unwrap_or(1.0)
+}
+
 pub(crate) fn force_names(stage: &Stage) -> Vec<String> {
     with_world!(stage, |world| world.forces().map(|(_, force)| force.name().to_owned()).collect())
+}
+
+/// Where the force called `name` cuts its curve off, whatever the curve's own `cutoff`.
+pub(crate) fn curve_limit(stage: &Stage, name: &str) -> Option<f32> {
+    let keys = with_world!(stage, |world| world.force(world.find_force(name)?)?.to_value());
+    let limits: &[&str] = match keys.get("kind")?.as_text()? {
+        "avoid_walls" | "avoid_bodies" => &["horizon"],
+        "contain" => &["margin"],
+        _ => &["separation_radius", "radius"],
+    };
+    limits.iter().find_map(|key| keys.get(key)?.as_number()).map(|limit| limit as f32)
 }
 
 /// A test body for the force called `name`: one like `like`, if the force acts on that.

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use impel::params::Param;
+use impel::{PathStep, Subject};
 
 #[cfg(not(target_family = "wasm"))]
 pub use crate::files::atomic::{AtomicFile, BUFFER_BYTES, Destination, write_file};
 pub use crate::files::decode;
 pub use crate::format::schema::to_json;
 pub use crate::format::{Section, Variant};
-pub use crate::references::{add_body, remove_body};
+pub use crate::references::{add_body, remove_body, remove_spawn};
 use crate::{Error, Loader, Scene, Source, format, text};
 
 /// The keys at the top of a scene, such as `title`.
@@ -31,6 +32,19 @@ pub fn reference(loader: &Loader) -> String {
 /// The number of the id of what the entry at `index` of a list such as `"wall"` made.
 pub fn entry_id(scene: &Scene, list: &str, index: usize) -> Option<u64> {
     scene.made.ids(list).get(index).copied()
+}
+
+/// The number of the id of the first body that the spawn at `index` made.
+pub fn first_spawned(scene: &Scene, index: usize) -> Option<u64> {
+    Some(scene.made.spawns.get(index)?.bodies.start)
+}
+
+/// The list, and the place in it, of the entry that made something in the world.
+pub fn entry_of(scene: &Scene, subject: Subject) -> Option<(String, usize)> {
+    match &scene.made.path_of(subject)[..] {
+        [PathStep::Key(list), PathStep::Index(index), ..] => Some((list.to_string(), *index)),
+        _ => None,
+    }
 }
 
 /// An error that points at a whole line of `text`, counted from 1.

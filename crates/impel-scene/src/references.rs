@@ -8,8 +8,9 @@ use impel::params::{Kind, Value};
 
 use crate::format::Section;
 use crate::format::walk::walk;
+use crate::spawn::Spawned;
 use crate::text::tree::entries;
-use crate::{Document, Error, Result};
+use crate::{AnyWorld, Document, Error, Result, Scene};
 
 /// The lists whose entries are nothing without their bodies.
 const TIES: [&str; 3] = ["spring", "bend", "blob"];
@@ -52,19 +53,7 @@ pub fn remove_body(document: &mut Document, sections: &[Section], index: usize) 
     let Some(&number) = numbers.get(index) else { return Ok(()) };
     let name = entries(tree, "body")[index].get("name");
     let is_it = |value: &Value| as_id(value) == Some(number) || Some(value) == name;
-    let mut ties = Vec::new();
-    for (path, _) in find(tree, sections, &is_it) {
-        match &path[..] {
-            [PathStep::Key(list), PathStep::Index(at), ..] if TIES.contains(&&**list) => {
-                ties.push(format!("{list}[{at}]"));
-            }
-            _ => {
-                let user = crate::text::path::describe(tree, &path);
-                return Err(Error::new(format!("`{user}` refers to this body; change that first")));
-            }
-        }
-    }
-    ties.dedup();
+    let ties = ties(tree, sections, &is_it)?;
     // A saved world's state also goes by number.
     let is_later = |value: &Value| as_id(value) > Some(number);
     let numbers_matter = tree.get("state").is_some() || !find(tree, sections, &is_later).is_empty();
@@ -77,6 +66,50 @@ pub fn remove_body(document: &mut Document, sections: &[Section], index: usize) 
     keep_spawned(&mut edited, sections, |document| document.remove(&format!("body[{index}]")))?;
     *document = edited;
     Ok(())
+}
+
+/// Removes the `[[spawn]]` at `index`, with whatever is tied to its bodies. `loaded` is the scene
+/// that the document gives at its start. Whatever else refers to a body still means the same one.
+pub fn remove_spawn(document: &mut Document, loaded: &Scene, index: usize) -> Result<()> {
+    let Some(Spawned { bodies, .. }) = loaded.made.spawns.get(index) else { return Ok(()) };
+    let sections = &loaded.loader.sections(loaded.world.dimensions());
+    let number = |name: &str| match &loaded.world {
+        AnyWorld::Two(world) => world.body(name).map(|body| body.id().number()),
+        AnyWorld::Three(world) => world.body(name).map(|body| body.id().number()),
+    };
+    let is_member = |value: &Value| {
+        as_id(value).or_else(|| number(value.as_text()?)).is_some_and(|id| bodies.contains(&id))
+    };
+    let mut edited = document.clone();
+    let ties = ties(document.tree(), sections, &is_member)?;
+    ties.iter().rev().try_for_each(|tie| edited.remove(tie))?;
+    edited.remove(&format!("spawn[{index}]"))?;
+    renumber(&mut edited, sections, bodies.end, bodies.start)?;
+    *document = edited;
+    Ok(())
+}
+
+/// The paths of the springs, bends and blobs on the bodies that `is_wanted` picks. It is an error
+/// if anything else refers to one.
+fn ties(
+    tree: &Value,
+    sections: &[Section],
+    is_wanted: &dyn Fn(&Value) -> bool,
+) -> Result<Vec<String>> {
+    let mut ties = Vec::new();
+    for (path, _) in find(tree, sections, is_wanted) {
+        match &path[..] {
+            [PathStep::Key(list), PathStep::Index(at), ..] if TIES.contains(&&**list) => {
+                ties.push(format!("{list}[{at}]"));
+            }
+            _ => {
+                let user = crate::text::path::describe(tree, &path);
+                return Err(Error::new(format!("`{user}` refers to this body; change that first")));
+            }
+        }
+    }
+    ties.dedup();
+    Ok(ties)
 }
 
 /// Adds a `[[body]]`. Whatever refers to a body still means the same one.
@@ -96,6 +129,16 @@ fn keep_spawned(
     if new_first == first || entries(document.tree(), "spawn").is_empty() {
         return Ok(());
     }
+    renumber(document, sections, first, new_first)
+}
+
+/// Makes the numbers that count up from `first` count up from `new_first`.
+fn renumber(
+    document: &mut Document,
+    sections: &[Section],
+    first: u64,
+    new_first: u64,
+) -> Result<()> {
     for (path, value) in find(document.tree(), sections, &|value| as_id(value) >= Some(first)) {
         let number = (as_id(&value).unwrap_or(first) - first).saturating_add(new_first);
         document.set_at(&path, &Value::Integer(number as i64))?;

@@ -43,6 +43,15 @@ pub struct Pointer {
     pub at: [f32; 2],
     /// How near it must be to a thing to pick it.
     pub reach: f32,
+    /// 0 for the mouse. Fingers count from 1, and each keeps its number until it lifts.
+    pub finger: u8,
+}
+
+impl Pointer {
+    /// Whether it is the mouse, or the first of the fingers that are down.
+    pub(crate) fn is_first(&self) -> bool {
+        self.finger <= 1
+    }
 }
 
 /// What a pointer can do.
@@ -109,9 +118,9 @@ impl Input {
         Self::Key(KeyPress { key, down: false, shift: false, command: false })
     }
 
-    /// The pointer does `action` at a place, and picks what is within `reach` of it.
+    /// The mouse does `action` at a place, and picks what is within `reach` of it.
     pub fn pointer(action: Action, at: [f32; 2], reach: f32) -> Self {
-        Self::Pointer(Pointer { action, at, reach })
+        Self::Pointer(Pointer { action, at, reach, finger: 0 })
     }
 
     /// Whether every number in it is one that a world can hold.

@@ -20,6 +20,7 @@
 mod film;
 mod gallery;
 mod hand;
+mod history;
 mod input;
 pub mod link;
 mod replay;
@@ -30,10 +31,11 @@ mod view;
 
 pub use film::Film;
 pub use gallery::{builtin, gallery};
+pub use history::{Gesture, History};
 pub use input::{Action, Input, Key, KeyPress, Pointer};
 pub use stage::{Stage, loader};
-pub use toys::{Goal, Side};
-pub use view::{Camera, Lens, Shot, View};
+pub use toys::{Control, Goal, Hint, Side};
+pub use view::{Camera, LEGIBLE, Lens, Shot, View};
 
 /// Evaluates an expression with the world inside an `AnyWorld`, whatever its dimension.
 macro_rules! in_world {

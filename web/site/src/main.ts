@@ -24,6 +24,7 @@ async function main(): Promise<void> {
   for (const gesture of ["pointerdown", "pointerup", "touchend", "keydown"]) {
     addEventListener(gesture, () => wakeSound(page), { capture: true });
   }
+  canvas.parentElement?.addEventListener("pointerdown", dropFingerPress, { capture: true });
   // Not on the canvas alone: what is typed in a field goes to a hidden input.
   addEventListener("keydown", claimShortcut, { capture: true });
   offerDrafts(page.drafts, false);
@@ -59,6 +60,11 @@ function guardWork(app: App, page: Page): void {
     app.keep();
     if (page.drafts.isAtRisk) event.preventDefault();
   });
+}
+
+/** eframe would take each finger for a press of the mouse, before the touch says which finger it is. */
+function dropFingerPress(event: PointerEvent): void {
+  if (event.pointerType === "touch" && event.target === canvas) event.stopPropagation();
 }
 
 /** Keeps the browser from also acting on the playground's shortcuts. */

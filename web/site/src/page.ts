@@ -17,6 +17,10 @@ export class Page {
     return performance.now() / 1000;
   }
 
+  isTouchScreen(): boolean {
+    return matchMedia("(pointer: coarse)").matches;
+  }
+
   pickFiles(): void {
     element("picker", HTMLInputElement).click();
   }

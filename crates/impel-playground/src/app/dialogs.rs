@@ -39,7 +39,11 @@ impl Purpose {
     /// A heading, an explanation, and the endings that the file may have.
     fn words(&self) -> (&'static str, &'static str, &'static [&'static str]) {
         match self {
-            Self::Open => ("Open a file", "A scene or a replay. You can also drop one here.", &[]),
+            Self::Open => (
+                "Open a file",
+                "A scene, a replay, or a data file for a scene. You can also drop them here.",
+                &[],
+            ),
             Self::Scene(_) => {
                 ("Save the scene", "With your edits, comments and layout.", &["toml"])
             }
@@ -228,8 +232,7 @@ impl Playground {
                 Err(format!("There is no {}.", path.display()))
             }
             Purpose::Open => {
-                self.leave(Destination::File(path.to_owned()), ctx);
-                Ok(())
+                self.open_paths(&[path.to_owned()], ctx).map_err(|error| error.to_string())
             }
             Purpose::Scene(destination) => {
                 self.save_as(path)?;

@@ -7,8 +7,8 @@ use eframe::egui::{Context, Key, Modifiers};
 use impel_scene::Source;
 
 use super::Playground;
-use super::command::{Command, FILE, TIME, WINDOW};
 use super::files::Destination;
+use crate::command::{Command, FILE, TIME, WINDOW};
 
 impl Playground {
     /// The scene as the user has left it, error and all, with its name and files.
@@ -64,6 +64,11 @@ impl Playground {
     /// Freezes this scene and those after it, or lets them go on.
     pub fn reduce_motion(&mut self, is_reduced: bool) {
         self.player.pace.is_still = is_reduced;
+    }
+
+    /// Lays the window out for fingers, without waiting for the first touch.
+    pub fn expect_fingers(ctx: &Context) {
+        crate::pointing::expect_fingers(ctx);
     }
 
     /// Pauses this scene.

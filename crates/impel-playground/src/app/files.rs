@@ -1,14 +1,14 @@
 //! Opening, reloading and saving scenes, so that no work is lost.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use eframe::egui::{Context, ViewportCommand};
-use impel_scene::internal::named_files;
-use impel_scene::{Error, Files, Source};
+use impel_scene::{Error, Source};
 
-use super::command::Command;
+use super::data::{Named, with_data};
 use super::dialogs::{Dialog, Purpose};
 use super::{Opening, Playground};
+use crate::command::Command;
 use crate::panels::gallery;
 
 /// The file that a scene came from.
@@ -29,8 +29,12 @@ impl SceneFile {
 /// Where the user goes on leaving a scene.
 #[derive(Clone, Debug)]
 pub(super) enum Destination {
+    New,
     Builtin(&'static str),
-    File(PathBuf),
+    /// A scene's file, and the data files that came with it.
+    File(PathBuf, Vec<Named>),
+    /// The same, where files have no paths.
+    Picked(Source, Vec<Named>),
     /// One with no file of its own, as from a link.
     Scene(Source),
     Quit,
@@ -53,12 +57,19 @@ impl Playground {
 
     pub(super) fn go(&mut self, destination: Destination, ctx: &Context) {
         ctx.request_repaint();
+        let mut given = Vec::new();
         let opening = match destination {
+            Destination::New => Opening::empty(self.data.waiting_files()),
             Destination::Builtin(name) => {
                 builtin(name).and_then(|source| Opening::scene(&source, None, &[]))
             }
-            Destination::File(path) => {
-                self.host.read(&path).and_then(|source| Opening::scene(&source, Some(path), &[]))
+            Destination::File(path, data) => self.host.read(&path).and_then(|source| {
+                given = self.data.for_scene(&source, data);
+                Opening::scene(&with_data(&source, &given), Some(path), &[])
+            }),
+            Destination::Picked(source, data) => {
+                given = self.data.for_scene(&source, data);
+                Opening::scene(&with_data(&source, &given), None, &[])
             }
             Destination::Scene(source) => Opening::scene(&source, None, &[]),
             Destination::Quit => {
@@ -67,7 +78,10 @@ impl Playground {
             }
         };
         match opening {
-            Ok(opening) => self.open(opening),
+            Ok(opening) => {
+                self.open(opening);
+                self.data.give(given);
+            }
             Err(error) => self.complain(error),
         }
     }
@@ -100,11 +114,6 @@ impl Playground {
         ctx.send_viewport_cmd(ViewportCommand::CancelClose);
     }
 
-    pub(super) fn open_dropped_file(&mut self, ctx: &Context) {
-        let dropped = ctx.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()));
-        dropped.into_iter().for_each(|path| self.leave(Destination::File(path), ctx));
-    }
-
     /// Watches the scene's file, and the data files that it has read.
     pub(super) fn watch(&mut self) {
         let mut paths = Vec::new();
@@ -128,7 +137,7 @@ impl Playground {
 
     fn reload(&mut self) -> Result<(), Error> {
         let Some(file) = &mut self.file else { return Ok(()) };
-        let mut source = self.host.read(&file.path)?;
+        let mut source = with_data(&self.host.read(&file.path)?, self.data.given());
         let is_stale =
             |(name, bytes): &(String, _)| source.files().read(name).ok().as_ref() != Some(bytes);
         let has_new_data = self.player.source().files().contents().iter().any(is_stale);
@@ -185,43 +194,14 @@ impl Playground {
 
     pub(super) fn save_as(&mut self, path: &Path) -> Result<(), String> {
         self.player.write_down_choices();
-        let text = self.player.text().clone();
-        self.write_scene(path, &text)?;
+        let text = self.write_with_data(path)?;
+        self.data.give(Vec::new());
         self.player.mark_saved();
         self.file = Some(SceneFile::new(path.to_owned(), &text, &[]));
         if path != Path::new(self.player.source().name()) {
             self.host.read(path).iter().for_each(|home| self.player.rehome(home));
         }
         self.watch();
-        Ok(())
-    }
-
-    /// Writes a scene, with copies of the data files that it names and its folder lacks.
-    fn write_scene(&mut self, path: &Path, text: &str) -> Result<(), String> {
-        let named = named_files(&self.player.source().with_text(text));
-        let is_home = self.file.as_ref().is_some_and(|file| file.path.parent() == path.parent());
-        let there = Files::in_folder(path.parent().unwrap_or(path));
-        let (present, absent): (Vec<_>, Vec<_>) =
-            named.iter().partition(|(name, _)| self.host.exists(&path.with_file_name(name)));
-        if let Some((name, _)) =
-            present.iter().find(|(name, bytes)| !is_home && there.read(name).as_ref() != Ok(bytes))
-        {
-            return Err(format!(
-                "That folder has another {name}, which the scene would read in place of its own."
-            ));
-        }
-        self.write(path, text.as_bytes())?;
-        let mut lacking = Vec::new();
-        for (name, bytes) in absent {
-            // A name in someone else's replay must not choose a place outside the folder.
-            let is_plain =
-                Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-            let is_copied = is_plain && self.host.write(&path.with_file_name(name), bytes).is_ok();
-            lacking.extend((!is_copied).then_some(name.as_str()));
-        }
-        if !lacking.is_empty() {
-            self.complain(format!("Saved, but it also needs {} beside it.", lacking.join(", ")));
-        }
         Ok(())
     }
 

@@ -4,8 +4,9 @@ use eframe::egui::{self, Context, Event};
 use impel_stage::{Input, Key, KeyPress};
 
 use super::Playground;
-use super::command::{CANVAS, Command, FILE, TIME, WINDOW};
 use crate::canvas::Canvas;
+use crate::canvas::tools::TOOLS;
+use crate::command::{CANVAS, Command, FILE, TIME, TOY, WINDOW};
 
 impl Playground {
     /// Passes on the commands that were given while the user typed, once the field has taken up
@@ -32,11 +33,18 @@ impl Playground {
         for event in ctx.input(|input| input.events.clone()) {
             let Event::Key { key, pressed, repeat, modifiers, .. } = event else { continue };
             let is_toy = self.player.stage().is_toy();
-            let canvas = if is_on_canvas && !is_toy { CANVAS } else { &[] };
+            let canvas = match (is_on_canvas, is_toy) {
+                (true, false) => CANVAS,
+                (true, true) => TOY,
+                (false, _) => &[],
+            };
+            let can_take = !is_toy && !modifiers.command && !modifiers.alt;
+            let tool = TOOLS.iter().position(|tool| can_take && tool.key == key).map(Command::Take);
             let toy_key = toy_key(key).filter(|_| is_on_canvas && is_toy);
             if !pressed {
                 self.player.release(|release| Some(*release) == toy_key.map(Input::key_up));
-            } else if let Some(command) = Command::of(&[TIME, WINDOW, FILE, canvas], modifiers, key)
+            } else if let Some(command) =
+                Command::of(&[TIME, WINDOW, FILE, canvas], modifiers, key).or(tool)
             {
                 // A text field keeps its letters, and its own undo.
                 let is_typed =

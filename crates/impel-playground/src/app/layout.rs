@@ -1,57 +1,52 @@
 //! Which panels are open, and where they go in a window of each size.
 
-use eframe::egui::{self, CentralPanel, Id, Margin, Panel, Rect, ScrollArea, Ui, UiBuilder, Vec2};
+use eframe::egui::{self, CentralPanel, Margin, Panel, Rect, Ui, Vec2};
 
 use super::Playground;
-use super::command::Command;
-use crate::panels::{self, bars, hints, plots};
-use crate::theme;
+use super::files::Destination;
+use crate::command::Page;
+use crate::panels::bars::{self, Open};
+use crate::panels::strip::{self, Strip};
+use crate::panels::{gallery, hints, phone};
+use crate::{pointing, theme};
 
-/// A page of the tools panel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Tool {
-    Inspector,
-    Forces,
-    Curves,
-    Plots,
-    Text,
-}
-
-/// In a narrower window the tools go below the canvas.
+/// In a narrower window the pages and the strip go below the canvas.
 const NARROW: f32 = 720.0;
 /// In a narrow or a lower one the gallery covers the canvas.
 const LOW: f32 = 520.0;
+/// The space round the strip's buttons.
+const STRIP_MARGIN: i8 = 4;
 
-pub(crate) struct Layout {
+pub(super) struct Layout {
     pub has_gallery: bool,
-    pub has_tools: bool,
-    pub tool: Tool,
+    pub has_pages: bool,
+    pub page: Page,
     is_cramped: bool,
     /// Whether the open page's tab is to take the keyboard.
-    wants_focus: bool,
+    pub wants_focus: bool,
 }
 
 impl Layout {
     pub fn new(has_gallery: bool) -> Self {
-        let tool = Tool::Inspector;
-        Self { has_gallery, has_tools: true, tool, is_cramped: false, wants_focus: false }
+        let page = Page::Inspector;
+        Self { has_gallery, has_pages: true, page, is_cramped: false, wants_focus: false }
     }
 
     pub fn toggle_gallery(&mut self) {
         self.has_gallery = !self.has_gallery;
-        self.has_tools &= !self.is_cramped;
+        self.has_pages &= !self.is_cramped;
     }
 
     /// Opens a page, or closes the panel if that page is open.
-    pub fn toggle(&mut self, tool: Tool, takes_keyboard: bool) {
-        self.has_tools = !self.shows(tool);
-        self.tool = tool;
-        self.wants_focus = self.has_tools && takes_keyboard;
+    pub fn toggle(&mut self, page: Page, takes_keyboard: bool) {
+        self.has_pages = !self.shows(page);
+        self.page = page;
+        self.wants_focus = self.has_pages && takes_keyboard;
         self.show_scene();
     }
 
-    pub fn shows(&self, tool: Tool) -> bool {
-        self.has_tools && self.tool == tool
+    pub fn shows(&self, page: Page) -> bool {
+        self.has_pages && self.page == page
     }
 
     /// Uncovers the canvas.
@@ -59,11 +54,17 @@ impl Layout {
         self.has_gallery &= !self.is_cramped;
     }
 
+    /// Leaves all of a small window to a scene that has just been opened.
+    pub fn make_room(&mut self) {
+        self.show_scene();
+        self.has_pages &= !self.is_cramped;
+    }
+
     /// Closes the panels when the window becomes small.
     fn fit(&mut self, window: Vec2) {
         let is_cramped = window.x < NARROW || window.y < LOW;
         if !std::mem::replace(&mut self.is_cramped, is_cramped) && is_cramped {
-            (self.has_gallery, self.has_tools) = (false, false);
+            (self.has_gallery, self.has_pages) = (false, false);
         }
     }
 }
@@ -77,83 +78,106 @@ impl Playground {
     pub(super) fn panels(&mut self, ui: &mut Ui) -> Rect {
         let window = ui.available_size();
         self.layout.fit(window);
-        let (bar, side) = (panel_frame(Margin::symmetric(8, 6)), panel_frame(Margin::same(8)));
         // In a sliver of a window, the scene is all that there is room for.
-        if window.x >= 240.0 && window.y >= 180.0 {
-            Panel::top("toolbar").frame(bar).show(ui, |ui| {
-                bars::toolbar(ui, &self.player, &mut self.layout, &mut self.commands);
-            });
-            Panel::bottom("transport").frame(bar).show(ui, |ui| {
-                bars::transport(ui, &mut self.player, &mut self.listener, &mut self.commands);
-                let rows = if window.y < LOW { 1 } else { 2 };
-                hints::show(ui, &mut self.player, &mut self.commands, rows);
-            });
+        let has_room = window.x >= 240.0 && window.y >= 180.0;
+        if has_room && self.layout.is_cramped && pointing::is_touch_screen(ui.ctx()) {
+            self.phone_bars(ui, window);
+        } else if has_room {
+            self.bars(ui, window);
         }
+        let side = panel_frame(Margin::same(8));
         if self.layout.has_gallery && self.layout.is_cramped {
             let gallery = CentralPanel::default().frame(side).show(ui, |ui| self.gallery(ui));
             return gallery.response.rect;
         }
         if self.layout.has_gallery {
-            let panel = Panel::top("gallery").exact_size(panels::gallery::STRIP + 8.0);
+            let panel = Panel::top("gallery").exact_size(gallery::STRIP + 8.0);
             let frame = panel_frame(Margin { bottom: 0, ..Margin::same(8) });
             panel.frame(frame).show(ui, |ui| self.gallery(ui));
         }
-        if self.layout.has_tools {
-            let panel = match window.x < NARROW {
-                true => Panel::bottom("tools below").exact_size(ui.available_height() * 0.6),
+        let is_upright = window.x < NARROW && window.x < window.y;
+        if self.layout.has_pages {
+            let panel = match is_upright {
+                true => Panel::bottom("pages below").exact_size(ui.available_height() * 0.5),
                 false => {
-                    Panel::right("tools").default_size(340.0).size_range(320.0..=window.x / 2.0)
+                    let most = (window.x / 2.0).max(320.0);
+                    Panel::right("pages").default_size(340.0).size_range(320.0..=most)
                 }
             };
-            panel.frame(side).show(ui, |ui| self.tools(ui));
+            panel.frame(side).show(ui, |ui| self.pages(ui));
+        }
+        if has_room {
+            // A toy is wide, so it gives up height where there is plenty.
+            let is_column = !self.player.stage().is_toy() || window.y < LOW;
+            self.strip(ui, is_column && !is_upright);
         }
         let canvas = CentralPanel::no_frame().show(ui, |ui| {
             self.canvas.show(ui, &mut self.player, &mut self.forces);
         });
+        if !self.player.stage().is_toy() {
+            strip::kinds(ui.ctx(), canvas.response.rect, &mut self.canvas);
+        }
         canvas.response.rect
+    }
+
+    fn open_panels(&self) -> Open {
+        Open { gallery: self.layout.has_gallery, pages: self.layout.has_pages }
+    }
+
+    fn bars(&mut self, ui: &mut Ui, window: Vec2) {
+        let (frame, open) = (panel_frame(Margin::symmetric(8, 6)), self.open_panels());
+        Panel::top("toolbar").frame(frame).show(ui, |ui| {
+            bars::toolbar(ui, &self.player, open, &mut self.commands);
+        });
+        Panel::bottom("transport").frame(frame).show(ui, |ui| {
+            bars::transport(ui, &mut self.player, &mut self.listener, &mut self.commands);
+            let has_many = !pointing::is_touch_screen(ui.ctx()) && window.y >= LOW;
+            let rows = if has_many { 2 } else { 1 };
+            hints::show(ui, self.player.stage(), self.canvas.tool(), &mut self.commands, rows);
+        });
+    }
+
+    fn phone_bars(&mut self, ui: &mut Ui, window: Vec2) {
+        let open = self.open_panels();
+        let mut bars = phone::Bars {
+            player: &mut self.player,
+            listener: &mut self.listener,
+            commands: &mut self.commands,
+            open,
+            width: window.x,
+        };
+        Panel::top("phone bar").frame(panel_frame(Margin::same(4))).show(ui, |ui| bars.top(ui));
+        let frame = panel_frame(Margin { left: 4, right: 4, top: 2, bottom: 0 });
+        Panel::bottom("phone transport").frame(frame).show(ui, |ui| {
+            if bars.has_transport() {
+                ui.horizontal(|ui| bars.transport(ui));
+            }
+            bars::sound_problem(ui, bars.player, bars.listener);
+            hints::show(ui, bars.player.stage(), self.canvas.tool(), bars.commands, 1);
+        });
+    }
+
+    fn strip(&mut self, ui: &mut Ui, is_column: bool) {
+        let margins = 2.0 * f32::from(STRIP_MARGIN);
+        let strip =
+            Strip::new(self.player.stage(), ui.available_size() - Vec2::splat(margins), is_column);
+        let panel = match is_column {
+            _ if strip.is_empty() => return,
+            true => Panel::left("strip").exact_size(strip.size.x + margins),
+            false => Panel::bottom("strip below").exact_size(strip.size.y + margins),
+        };
+        let frame = panel_frame(Margin::same(STRIP_MARGIN));
+        panel.resizable(false).show_separator_line(false).frame(frame).show(ui, |ui| {
+            strip.show(ui, &mut self.player, &self.canvas, &mut self.commands);
+        });
     }
 
     fn gallery(&mut self, ui: &mut Ui) {
         let playing = self.file.is_none().then(|| self.player.source().name());
-        if let Some(name) = self.gallery.show(ui, playing, !self.layout.is_cramped, &mut *self.host)
-        {
-            self.leave(super::files::Destination::Builtin(name), ui.ctx());
+        match self.gallery.show(ui, playing, !self.layout.is_cramped, &mut *self.host) {
+            Some(gallery::NEW) => self.leave(Destination::New, ui.ctx()),
+            Some(name) => self.leave(Destination::Builtin(name), ui.ctx()),
+            None => {}
         }
-    }
-
-    fn tools(&mut self, ui: &mut Ui) {
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
-            for tool in [Tool::Inspector, Tool::Forces, Tool::Curves, Tool::Plots, Tool::Text] {
-                let (binding, is_open) = (Command::Show(tool).binding(), self.layout.tool == tool);
-                let tab = ui.selectable_label(is_open, binding.name);
-                if is_open && std::mem::take(&mut self.layout.wants_focus) {
-                    tab.request_focus();
-                }
-                if tab.on_hover_text(binding.key(ui.ctx())).clicked() {
-                    self.layout.tool = tool;
-                }
-            }
-        });
-        ui.separator();
-        let tool = self.layout.tool;
-        ScrollArea::both().id_salt(tool).auto_shrink(false).show(ui, |ui| {
-            ui.set_max_width(ui.available_width() - 6.0);
-            ui.scope_builder(UiBuilder::new().scope_id(Id::unique(tool)), |ui| {
-                let player = &mut self.player;
-                match tool {
-                    Tool::Inspector => self.inspector.show(ui, player),
-                    Tool::Forces => {
-                        panels::forces::show(ui, player, &mut self.forces, &mut self.commands);
-                    }
-                    Tool::Curves => {
-                        self.curve_lab.show(ui, player, &mut self.inspector, &self.forces)
-                    }
-                    Tool::Plots => plots::show(ui, player),
-                    Tool::Text => self.text_editor.show(ui, player),
-                }
-            });
-            panels::follow_focus(ui);
-        });
     }
 }

@@ -16,18 +16,29 @@ const BRIEFLY: f64 = 4.0;
 pub(super) struct Notice {
     text: String,
     until: Option<f64>,
+    edge: Color32,
 }
 
 impl Playground {
     pub(super) fn tell(&mut self, news: impl Display) {
         self.host.announce(&news.to_string());
-        self.notice =
-            Some(Notice { text: news.to_string(), until: Some(self.host.now() + BRIEFLY) });
+        self.notice = Some(Notice {
+            text: news.to_string(),
+            until: Some(self.host.now() + BRIEFLY),
+            edge: theme::EDGE,
+        });
+    }
+
+    /// Says why what the user has just done was not taken. Nothing is amiss afterwards, so it passes.
+    pub(super) fn refuse(&mut self, why: String) {
+        self.host.announce(&why);
+        let until = Some(self.host.now() + 2.0 * BRIEFLY);
+        self.notice = Some(Notice { text: why, until, edge: theme::ERROR });
     }
 
     pub(super) fn complain(&mut self, cause: impl Display) {
         self.host.announce(&cause.to_string());
-        self.notice = Some(Notice { text: cause.to_string(), until: None });
+        self.notice = Some(Notice { text: cause.to_string(), until: None, edge: theme::ACCENT });
     }
 
     pub(super) fn show_messages(&mut self, ctx: &Context, canvas: Rect) {
@@ -64,8 +75,7 @@ impl Playground {
             if is_cancelled {
                 (self.gif, self.is_closing) = (None, false);
             }
-        } else if let Some(Notice { text, until }) = &self.notice {
-            let edge = if until.is_some() { theme::EDGE } else { theme::ACCENT };
+        } else if let Some(&Notice { ref text, ref until, edge }) = self.notice.as_ref() {
             let is_dismissed = card(ctx, "notice", canvas, Align2::CENTER_BOTTOM, edge, |ui| {
                 let words = RichText::new(text);
                 announce(ui, if text.contains('\n') { words.monospace() } else { words });

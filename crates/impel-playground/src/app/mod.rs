@@ -1,18 +1,19 @@
 //! The window: it holds the parts, and runs them once a frame.
 
-pub(crate) mod command;
+mod data;
 mod dialogs;
 mod embedding;
 mod export;
 mod files;
 mod keyboard;
-pub(crate) mod layout;
+mod layout;
 mod messages;
 mod opening;
+mod pages;
 
 use std::sync::Arc;
 
-use command::{Command, Commands};
+use data::Data;
 use dialogs::{Dialog, Purpose};
 use eframe::egui::{self, Context, Ui, ViewportCommand};
 use export::GifExport;
@@ -20,25 +21,29 @@ use files::{Destination, SceneFile};
 use impel::BodyId;
 use impel_picture::Frame;
 use impel_stage::{Lens, Stage};
-use layout::{Layout, Tool};
+use layout::Layout;
 use messages::Notice;
 pub use opening::Opening;
 
 use crate::canvas::Canvas;
+use crate::command::{Command, Commands, Page};
 use crate::forces::ForceView;
 use crate::panels::bars::Listener;
 use crate::panels::{CurveLab, Gallery, Inspector, TextEditor};
 use crate::player::Player;
-use crate::{Host, Sound, paint, theme};
+use crate::pointing::swipe::Swipe;
+use crate::{Host, Sound, paint, pointing, theme, widgets};
 
 /// The playground, as an eframe app.
 pub struct Playground {
     host: Box<dyn Host>,
     player: Player,
     file: Option<SceneFile>,
+    data: Data,
     canvas: Canvas,
     forces: ForceView,
     layout: Layout,
+    swipe: Swipe,
     gallery: Gallery,
     inspector: Inspector,
     curve_lab: CurveLab,
@@ -63,12 +68,15 @@ impl Playground {
         opening: Opening,
     ) -> Self {
         theme::install(&context.egui_ctx);
+        pointing::install(&context.egui_ctx);
         context.wgpu_render_state.iter().for_each(paint::install);
         let mut playground = Self {
             host,
             player: opening.player,
             file: opening.file,
+            data: Data::default(),
             canvas: Canvas::default(),
+            swipe: Swipe::default(),
             forces: ForceView::default(),
             layout: Layout::new(opening.has_gallery),
             gallery: Gallery::default(),
@@ -121,11 +129,13 @@ impl Playground {
         self.player.pace.is_still = is_still;
         self.file = opening.file;
         self.canvas = Canvas::default();
+        let has_closed_legend = self.forces.legend.is_closed;
         self.forces = ForceView::default();
+        self.forces.legend.is_closed = has_closed_legend;
         self.inspector = Inspector::default();
         self.curve_lab = CurveLab::default();
         self.notice = None;
-        self.layout.show_scene();
+        self.layout.make_room();
         self.watch();
         self.offer_mending();
     }
@@ -134,8 +144,8 @@ impl Playground {
     fn offer_mending(&mut self) {
         let Some(problem) = self.player.problem() else { return };
         self.host.announce(&problem.to_string());
-        if !self.layout.shows(Tool::Text) {
-            self.layout.toggle(Tool::Text, false);
+        if !self.layout.shows(Page::Text) {
+            self.layout.toggle(Page::Text, false);
         }
     }
 
@@ -144,6 +154,9 @@ impl Playground {
         let player = &mut self.player;
         match command {
             Command::Pause => {
+                if self.canvas.is_editing() {
+                    self.canvas.let_go(player);
+                }
                 player.pace.is_paused = player.pace.is_running();
                 player.pace.is_still = false;
             }
@@ -163,26 +176,33 @@ impl Playground {
             Command::Fit => self.canvas.fit(),
             Command::ZoomIn => self.canvas.zoom(player, 1.25, self.forces.selected),
             Command::ZoomOut => self.canvas.zoom(player, 0.8, self.forces.selected),
-            Command::NextBody => self.forces.select_next(player.stage(), 1),
-            Command::PreviousBody => self.forces.select_next(player.stage(), -1),
-            Command::Grab => self.canvas.grab(player, &mut self.forces),
-            Command::Follow => self.canvas.follow(player, &mut self.forces),
-            Command::Deselect => {
-                self.canvas.let_go(player);
-                self.forces.selected = None;
+            Command::NextBody => self.canvas.select_next(player, &mut self.forces, 1),
+            Command::PreviousBody => self.canvas.select_next(player, &mut self.forces, -1),
+            Command::Grab => self.canvas.enter(ctx, player, &mut self.forces),
+            Command::Erase => self.canvas.erase_selection(ctx, player, &mut self.forces),
+            Command::Take(tool) => {
+                self.canvas.take_tool(tool, player);
+                Canvas::take_keyboard(ctx);
             }
+            Command::Legend => self.forces.legend.is_closed ^= true,
+            Command::Pages => self.layout.toggle(self.layout.page, false),
+            Command::New => self.leave(Destination::New, ctx),
+            Command::Follow => self.canvas.follow(player, &mut self.forces),
+            Command::Deselect => self.canvas.escape(player, &mut self.forces),
             Command::Vectors => self.forces.toggle_all(player),
             Command::Gallery => self.layout.toggle_gallery(),
             Command::NextScene => self.leave(self.neighbour_scene(1), ctx),
             Command::PreviousScene => self.leave(self.neighbour_scene(-1), ctx),
-            Command::Show(tool) => self.layout.toggle(tool, true),
+            Command::Show(page) => self.layout.toggle(page, true),
             Command::Keys => match self.dialog {
                 None => self.dialog = Some(Dialog::Keys),
                 Some(Dialog::Keys) => self.dialog = None,
                 Some(_) => {}
             },
-            Command::Undo => player.undo(),
-            Command::Redo => player.redo(),
+            Command::Undo | Command::Redo => {
+                self.canvas.let_go(player);
+                if command == Command::Undo { player.undo() } else { player.redo() }
+            }
             Command::Open => self.ask_path(Purpose::Open),
             Command::Save => self.save(None, ctx),
             Command::SaveAs => self.ask_path(Purpose::Scene(None)),
@@ -237,12 +257,12 @@ impl eframe::App for Playground {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let ctx = &ui.ctx().clone();
         self.read_keys(ctx);
-        self.open_dropped_file(ctx);
+        self.open_dropped_files(ctx);
         if self.dialog.is_some() {
             // The scene waits, so that what is saved is what was on screen.
             self.player.pace.clear();
         }
-        self.player.meters.wants_totals = self.layout.shows(Tool::Plots);
+        self.player.meters.wants_totals = self.layout.shows(Page::Plots);
         self.player.advance(ctx.input(|input| input.time), &*self.host);
         self.play_sound();
 
@@ -250,12 +270,17 @@ impl eframe::App for Playground {
         let canvas = self.panels(ui);
         self.text_editor.commit_if_idle(ctx, &mut self.player);
         self.finish_typing(ctx);
+        widgets::take_refusal(ctx).into_iter().for_each(|why| self.refuse(why));
         self.show_messages(ctx, canvas);
         self.show_dialog(ctx);
         for command in std::mem::take(&mut self.commands.0) {
             self.perform(command, ctx);
         }
-        if !ctx.input(|input| input.pointer.any_down() || is_nudging(input)) {
+        if self.follow_selection() {
+            ctx.request_repaint();
+        }
+        let is_mid_gesture = ctx.input(|input| input.pointer.any_down() || is_nudging(input));
+        if !is_mid_gesture && !self.canvas.is_editing() {
             self.player.settle();
         }
         self.retitle(ctx);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use impel_scene::{Error, Source};
+use impel_scene::{Error, Files, Source};
 use impel_stage::Stage;
 
 use super::files::{SceneFile, builtin};
@@ -10,6 +10,16 @@ use crate::player::Player;
 
 /// The built-in scene that plays beside the gallery when none is asked for.
 const FIRST_SCENE: &str = "flock";
+
+/// What File → New starts from. Its units are metres, and the Earth pulls on them.
+const NEW_SCENE: &str = r#"[view]
+min = [-5, -5]
+max = [5, 5]
+
+[[force]]
+kind = "gravity"
+acceleration = [0, -9.81]
+"#;
 
 /// What the playground starts with.
 pub struct Opening {
@@ -22,6 +32,14 @@ impl Opening {
     /// The gallery, with a scene playing beside it.
     pub fn gallery() -> Result<Self, Error> {
         Ok(Self::scene(&builtin(FIRST_SCENE)?, None, &[])?.with_gallery())
+    }
+
+    /// An empty scene. It is paused, so that what is put in it stays there.
+    pub(super) fn empty(files: Files) -> Result<Self, Error> {
+        let mut opening =
+            Self::scene(&Source::new("untitled", NEW_SCENE).with_files(files), None, &[])?;
+        opening.player.pace.is_paused = true;
+        Ok(opening)
     }
 
     /// Opens the gallery too.

@@ -1,70 +1,80 @@
-//! The pointer, passed on to a toy.
+//! The mouse and each finger, passed on to a toy.
 
-use eframe::egui::{Event, PointerButton, Pos2, Response};
-use impel_stage::{Action, Input};
+use eframe::egui::{PointerButton, Pos2, Response};
+use impel_stage::{Action, Input, Pointer};
 
 use super::Canvas;
+use super::press::{Act, is_over};
 use crate::forces::ForceView;
 use crate::player::Player;
-
-/// How near the pointer must be to a thing to pick it, in points.
-const REACH: f32 = 10.0;
+use crate::pointing::{self, Contact, Phase};
 
 /// What the toy has been told.
 #[derive(Default)]
-pub(super) struct ToyPointer {
-    is_down: bool,
-    /// Where the pointer is, if it is on the canvas or dragging from it.
-    at: Option<Pos2>,
+pub(super) struct ToyPointers {
+    /// Those that came down on the canvas, and have not come up.
+    down: Vec<u8>,
+    is_hovering: bool,
+}
+
+impl ToyPointers {
+    fn actions(&mut self, contact: Contact, is_over: bool) -> &'static [Action] {
+        let is_down = self.down.contains(&contact.finger);
+        let is_mouse = contact.finger == 0;
+        match contact.phase {
+            Phase::Down if is_over => {
+                self.down.push(contact.finger);
+                &[Action::Press]
+            }
+            Phase::Move if is_down || (is_mouse && is_over) => {
+                self.is_hovering = is_mouse;
+                &[Action::Move]
+            }
+            Phase::Up | Phase::Gone if is_down => {
+                self.down.retain(|finger| *finger != contact.finger);
+                if is_mouse { &[Action::Release] } else { &[Action::Release, Action::Leave] }
+            }
+            Phase::Move | Phase::Gone if std::mem::take(&mut self.is_hovering) => &[Action::Leave],
+            _ => &[],
+        }
+    }
 }
 
 impl Canvas {
-    /// Goes event by event, so that a quick gesture within one frame loses nothing.
     pub(super) fn play_toy(
         &mut self,
         response: &Response,
         player: &mut Player,
         forces: &mut ForceView,
     ) {
-        let (lens, rect, ctx) = (self.lens(player), response.rect, &response.ctx);
-        let input = |action, at: Pos2| {
-            let [x, y, _] = lens.unproject((at - rect.min).into(), lens.center());
-            Input::pointer(action, [x, y], REACH / lens.scale())
+        let (lens, corner) = (self.lens(player), response.rect.min);
+        let input = |action, at: Pos2, reach: f32, finger| {
+            let [x, y, _] = lens.unproject((at - corner).into(), lens.center());
+            Input::Pointer(Pointer { action, at: [x, y], reach: reach / lens.scale(), finger })
         };
-        let is_free = !ctx.dragging_something_else(response.id) && !ctx.any_popup_open();
-        let is_over = |at: Pos2| {
-            let is_covered = ctx.layer_id_at(at).is_some_and(|layer| layer != response.layer_id);
-            let is_asking = ctx.memory(|memory| memory.top_modal_layer().is_some());
-            is_free && rect.contains(at) && !is_covered && !is_asking
-        };
-        let pointer = &mut self.toy_pointer;
-        for event in ctx.input(|input| input.events.clone()) {
-            match event {
-                Event::PointerMoved(at) if pointer.is_down || is_over(at) => {
-                    pointer.at = Some(at);
-                    player.send(input(Action::Move, at));
-                }
-                Event::PointerMoved(_) | Event::PointerGone if !pointer.is_down => {
-                    pointer
-                        .at
-                        .take()
-                        .into_iter()
-                        .for_each(|at| player.send(input(Action::Leave, at)));
-                }
-                Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. }
-                    if if pressed { is_over(pos) } else { pointer.is_down } =>
-                {
-                    (pointer.is_down, pointer.at) = (pressed, Some(pos));
-                    player.send(input(if pressed { Action::Press } else { Action::Release }, pos));
-                }
-                _ => {}
+        for contact in pointing::contacts(&response.ctx) {
+            for &action in self.toy_pointers.actions(contact, is_over(response, contact.at)) {
+                player.send(input(action, contact.at, contact.reach(), contact.finger));
             }
         }
-        let Some(at) = response.interact_pointer_pos() else { return };
-        if response.double_clicked() {
-            player.send(input(Action::DoubleClick, at));
-        } else if response.secondary_clicked() {
-            forces.selected = player.stage().pick(&self.shot(player), (at - rect.min).into());
+        for act in self.presses.acts(response) {
+            if let Act::Up(press) = act
+                && press.is_second
+                && !press.is_drag
+            {
+                let (at, finger) = (corner + press.at, press.is_finger.into());
+                player.send(input(Action::DoubleClick, at, press.reach, finger));
+                if press.is_finger {
+                    player.send(input(Action::Leave, at, press.reach, finger));
+                }
+            }
+        }
+        // A finger that rests on a toy is playing it, so only a mouse selects.
+        if response.clicked_by(PointerButton::Secondary)
+            && let Some(at) = response.interact_pointer_pos()
+        {
+            let (shot, pixel) = (self.shot(player), (at - corner).into());
+            forces.selected = player.stage().pick(&shot, pixel, pointing::MOUSE_REACH);
         }
     }
 }

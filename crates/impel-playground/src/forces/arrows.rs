@@ -1,65 +1,18 @@
 //! Drawing the force view over a scene.
 
-use impel_picture::{Color, Frame, Mark, Palette, Text};
+use impel_picture::{Frame, Mark, Palette};
 use impel_stage::{Lens, Shot};
 
 use super::reading::{BodyForces, Reading};
-use super::{AFTER_CAP, BEFORE_CAP, ForceView, length, usual};
-use crate::panels::figure;
+use super::{ForceView, Pen, length, usual};
 use crate::player::Player;
+use crate::widgets::figure;
 
 /// The length of a usual force's arrow, and of the longest on the selected body, in points.
-const USUAL_LENGTH: f32 = 28.0;
+pub(super) const USUAL_LENGTH: f32 = 28.0;
 const SELECTED_LENGTH: f32 = 96.0;
 /// A longer arrow is cut to this many usual lengths.
 const LONGEST: f32 = 4.0;
-
-/// How one force's arrows look. No two neighbours in the list differ by colour alone.
-#[derive(Clone, Copy)]
-struct Pen {
-    color: Color,
-    head: usize,
-    is_dashed: bool,
-    width: f32,
-}
-
-impl Pen {
-    fn of(index: usize, name: &str, palette: &Palette) -> Self {
-        let total = Self { color: palette.ink, head: 0, is_dashed: false, width: 2.2 };
-        match name {
-            AFTER_CAP => total,
-            BEFORE_CAP => Self { is_dashed: true, width: 1.4, ..total },
-            // The series' first colour is usually the bodies' own.
-            _ => Self {
-                color: palette.nth(index + 1),
-                head: index % 4,
-                is_dashed: index % 8 >= 4,
-                width: 1.4,
-            },
-        }
-    }
-
-    fn draw(self, frame: &mut Frame, from: [f32; 2], way: [f32; 2], length: f32) {
-        if length < 1.5 {
-            return;
-        }
-        let (color, size) = (self.color, (2.0 + 1.7 * self.width).min(length / 2.0));
-        let tip = [0, 1].map(|axis| from[axis] + way[axis] * (length - size));
-        frame.mark(Mark::dashed(
-            from,
-            tip,
-            self.width,
-            if self.is_dashed { 4.0 } else { 0.0 },
-            color,
-        ));
-        frame.mark(match self.head {
-            0 => Mark::dart(tip, way, size * 1.15, color),
-            1 => Mark::disc(tip, size * 0.65, color),
-            2 => Mark::square(tip, way, size * 0.9, color),
-            _ => Mark::ring(tip, size * 0.85, 1.3, color),
-        });
-    }
-}
 
 /// Where a unit step along `force` goes in the picture. In 3D it is foreshortened.
 pub(super) fn direction(lens: &Lens, at: [f32; 3], force: [f32; 3]) -> Option<[f32; 2]> {
@@ -80,7 +33,9 @@ struct Overlay<'a> {
 }
 
 impl ForceView {
-    pub fn draw(&mut self, player: &Player, shot: &Shot, frame: &mut Frame) {
+    /// The legend leaves room for a button of size `closer`.
+    pub fn draw(&mut self, player: &Player, shot: &Shot, closer: f32, frame: &mut Frame) {
+        self.legend.forget();
         let stage = player.stage();
         let (lens, palette) = (stage.lens(shot), stage.palette());
         let view = Some((lens, shot.size));
@@ -126,7 +81,15 @@ impl ForceView {
         let acting = overlay.selection(self.gain);
         let listed: Vec<usize> =
             all.filter(|force| shown.contains(force) || acting.contains(force)).collect();
-        overlay.legend(&listed, scale);
+        let mut rows: Vec<_> =
+            listed.iter().map(|&at| (Some(overlay.pen(at)), reading.names[at].clone())).collect();
+        rows.extend(
+            scale.map(|scale| (None, format!("a force of {}", figure(USUAL_LENGTH / scale)))),
+        );
+        let selected = reading.selected.as_ref().and_then(|(body, _)| {
+            Some((lens.project(overlay.place(body))?, body.radius * lens.scale()))
+        });
+        self.legend.draw(&rows, selected, closer, &palette, frame);
     }
 }
 
@@ -180,38 +143,5 @@ impl Overlay<'_> {
         let longest = acting.iter().map(|&force| body.size(force)).fold(0.0, f32::max);
         self.arrows(body, &acting, SELECTED_LENGTH * gain / longest, f32::INFINITY);
         acting
-    }
-
-    fn legend(&mut self, forces: &[usize], scale: Option<f32>) {
-        const ROW: f32 = 18.0;
-        const MOST_ROWS: usize = 14;
-        let ink = self.palette.ink;
-        let mut rows: Vec<_> =
-            forces.iter().map(|&at| (Some(self.pen(at)), self.reading.names[at].clone())).collect();
-        rows.truncate(MOST_ROWS);
-        rows.extend(
-            scale.map(|scale| (None, format!("a force of {}", figure(USUAL_LENGTH / scale)))),
-        );
-        let middle = |row: usize| 20.0 + ROW * row as f32;
-        let text =
-            |row: usize| Text::new(&rows[row].1, [24.0 + USUAL_LENGTH, middle(row)], 13.0, ink);
-        let Some(widest) = (0..rows.len()).map(|row| text(row).width()).reduce(f32::max) else {
-            return;
-        };
-        let corner = [widest + USUAL_LENGTH + 32.0, middle(rows.len()) - 5.0];
-        self.frame.mark(Mark::rectangle([8.0, 8.0], corner, self.palette.background.faded(0.92)));
-        for (row, (pen, _)) in rows.iter().enumerate() {
-            let from = [16.0, middle(row)];
-            match pen {
-                Some(pen) => pen.draw(self.frame, from, [1.0, 0.0], USUAL_LENGTH),
-                None => self.frame.mark(Mark::band(
-                    from,
-                    [16.0 + USUAL_LENGTH, from[1]],
-                    3.0,
-                    self.palette.muted,
-                )),
-            }
-        }
-        (0..rows.len()).for_each(|row| self.frame.text(text(row)));
     }
 }

@@ -2,7 +2,9 @@
 
 mod arrows;
 mod field;
+mod legend;
 mod neighbours;
+mod pen;
 mod reading;
 mod sample;
 
@@ -12,6 +14,8 @@ use std::rc::Rc;
 pub(crate) use field::Field;
 use impel::BodyId;
 use impel_stage::Stage;
+use legend::Legend;
+pub(crate) use pen::Pen;
 pub(crate) use reading::{AFTER_CAP, BEFORE_CAP, Reading};
 use sample::Sample;
 
@@ -23,6 +27,7 @@ pub(crate) struct ForceView {
     /// The names of the forces and totals whose arrows are drawn on every body.
     pub shown: BTreeSet<String>,
     pub field: Option<Field>,
+    pub legend: Legend,
     /// Multiplies the length of arrows.
     pub gain: f32,
     /// The size of a force whose arrow has the usual length. It follows the forces smoothly.
@@ -38,6 +43,7 @@ impl Default for ForceView {
             selected: None,
             shown: BTreeSet::new(),
             field: None,
+            legend: Legend::default(),
             gain: 1.0,
             usual: None,
             sample: Sample::default(),
@@ -75,11 +81,6 @@ impl ForceView {
             self.shown.insert(name.to_owned());
         }
         self.usual = None;
-    }
-
-    /// Selects the body `by` places on from the selected one.
-    pub fn select_next(&mut self, stage: &Stage, by: isize) {
-        self.selected = world::next_body(stage, self.selected, by);
     }
 
     /// Sentences for the canvas's alt text, each after a space.

@@ -65,7 +65,7 @@ impl Host for Desktop {
     fn browse(&mut self, suggestion: Option<&Path>) -> Browsing {
         let mut dialog = rfd::AsyncFileDialog::new();
         let Some(path) = suggestion else {
-            let chosen = dialog.add_filter("Scenes and replays", &["toml", "replay"]).pick_file();
+            let chosen = dialog.pick_file();
             return Box::pin(async { Some(chosen.await?.into()) });
         };
         if let Some(folder) = std::path::absolute(path).ok().as_deref().and_then(Path::parent) {

@@ -4,8 +4,6 @@
 mod desktop;
 #[cfg(not(target_arch = "wasm32"))]
 mod watch;
-#[cfg(not(target_arch = "wasm32"))]
-mod window;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -15,8 +13,6 @@ use std::pin::Pin;
 pub use desktop::Desktop;
 use impel_scene::{Error, Source};
 use impel_sound::{Effects, Note};
-#[cfg(not(target_arch = "wasm32"))]
-pub use window::{WindowError, run};
 
 /// In a browser, files are picked and downloaded, a scene can be shared, and there is no quitting.
 pub(crate) const IS_BROWSER: bool = cfg!(target_arch = "wasm32");

@@ -2,11 +2,11 @@
 
 use eframe::egui::{Align, Button, ComboBox, Label, Layout as Flow, RichText, Slider, Ui, vec2};
 
-use super::{choice, is_chosen};
-use crate::app::command::{Command, Commands, FILE};
-use crate::app::layout::Layout;
+use crate::command::{Command, Commands, FILE};
+
 use crate::player::{Player, SPEEDS};
-use crate::theme;
+use crate::widgets::{self, choice, is_chosen};
+use crate::{pointing, theme};
 
 /// How the user wants to hear scenes.
 pub(crate) struct Listener {
@@ -24,32 +24,31 @@ impl Default for Listener {
     }
 }
 
-pub(crate) fn toolbar(ui: &mut Ui, player: &Player, layout: &mut Layout, commands: &mut Commands) {
-    let is_wide = ui.available_width() >= 620.0;
-    let is_possible = |command| match command {
+/// Which of the panels that the bars open are open.
+#[derive(Clone, Copy)]
+pub(crate) struct Open {
+    pub gallery: bool,
+    pub pages: bool,
+}
+
+fn is_possible(player: &Player, command: Command) -> bool {
+    match command {
         Command::Undo => player.can_undo(),
         Command::Redo => player.can_redo(),
         _ => true,
-    };
+    }
+}
+
+pub(crate) fn toolbar(ui: &mut Ui, player: &Player, open: Open, commands: &mut Commands) {
+    let is_wide = ui.available_width() >= 620.0;
     ui.horizontal(|ui| {
-        commands.toggle(ui, Command::Gallery, layout.has_gallery);
-        ui.menu_button("File", |ui| {
-            for binding in FILE {
-                if [Command::SaveReplay, Command::Undo, Command::Quit].contains(&binding.command) {
-                    ui.separator();
-                }
-                let item = Button::new(binding.name).shortcut_text(binding.key(ui.ctx()));
-                let item = ui.add_enabled(is_possible(binding.command), item);
-                if is_chosen(ui, item.accessible_name(binding.name)) {
-                    commands.0.push(binding.command);
-                }
-            }
-        });
+        commands.toggle(ui, Command::Gallery, open.gallery);
+        file_menu(ui, player, commands);
         if crate::host::IS_BROWSER {
             commands.button(ui, Command::Share);
         }
-        for command in [Command::Undo, Command::Redo].into_iter().filter(|_| is_wide) {
-            ui.add_enabled_ui(is_possible(command), |ui| commands.button(ui, command));
+        if is_wide {
+            undo_and_redo(ui, player, commands);
         }
 
         let title = player.stage().scene().title().unwrap_or(player.source().name());
@@ -64,11 +63,39 @@ pub(crate) fn toolbar(ui: &mut Ui, player: &Player, layout: &mut Layout, command
             ui.add_sized(room, title);
         }
         commands.button(ui, Command::Keys);
-        let tools = ui.add(Button::new("Tools").selected(layout.has_tools));
-        if tools.on_hover_text("The inspector, forces, curves, plots and text").clicked() {
-            layout.toggle(layout.tool, false);
+        commands.toggle(ui, Command::Pages, open.pages);
+    });
+}
+
+pub(super) fn file_menu(ui: &mut Ui, player: &Player, commands: &mut Commands) {
+    widgets::menu(ui, "File", |ui| {
+        for binding in FILE {
+            if [Command::SaveReplay, Command::Undo, Command::Quit].contains(&binding.command) {
+                ui.separator();
+            }
+            let key = if pointing::is_touch_screen(ui.ctx()) {
+                String::new()
+            } else {
+                binding.key(ui.ctx())
+            };
+            let item = Button::new(binding.name).shortcut_text(key);
+            let item = ui.add_enabled(is_possible(player, binding.command), item);
+            if is_chosen(ui, item.accessible_name(binding.name)) {
+                commands.0.push(binding.command);
+            }
         }
     });
+}
+
+pub(super) fn undo_and_redo(ui: &mut Ui, player: &Player, commands: &mut Commands) {
+    for command in [Command::Undo, Command::Redo] {
+        ui.add_enabled_ui(is_possible(player, command), |ui| commands.button(ui, command));
+    }
+}
+
+pub(super) fn play_or_pause(ui: &mut Ui, player: &Player, commands: &mut Commands) {
+    let verb = if player.pace.is_running() { "Pause" } else { "Play" };
+    commands.add(ui, Command::Pause, Button::new(verb).min_size(vec2(54.0, 0.0)));
 }
 
 pub(crate) fn transport(
@@ -78,22 +105,24 @@ pub(crate) fn transport(
     commands: &mut Commands,
 ) {
     let is_wide = ui.available_width() >= 760.0;
-    let has_sound = player.stage().has_sound();
     ui.horizontal_wrapped(|ui| {
-        let verb = if player.pace.is_running() { "Pause" } else { "Play" };
-        commands.add(ui, Command::Pause, Button::new(verb).min_size(vec2(54.0, 0.0)));
+        play_or_pause(ui, player, commands);
         commands.button(ui, Command::Step);
         commands.button(ui, Command::Reset);
         commands.toggle(ui, Command::ReduceMotion, player.pace.is_still);
         speed(ui, &mut player.pace.speed);
         if is_wide {
-            timeline(ui, player, has_sound.then_some(listener), commands);
+            timeline_and_sound(ui, player, listener, commands);
         }
     });
     if !is_wide {
-        ui.horizontal(|ui| timeline(ui, player, has_sound.then_some(listener), commands));
+        ui.horizontal(|ui| timeline_and_sound(ui, player, listener, commands));
     }
-    if let Some(problem) = listener.problem.as_ref().filter(|_| has_sound) {
+    sound_problem(ui, player, listener);
+}
+
+pub(crate) fn sound_problem(ui: &mut Ui, player: &Player, listener: &Listener) {
+    if let Some(problem) = listener.problem.as_ref().filter(|_| player.stage().has_sound()) {
         ui.add(Label::new(RichText::new(problem).small().color(theme::ACCENT)).truncate());
     }
 }
@@ -111,19 +140,30 @@ fn speed(ui: &mut Ui, speed: &mut f64) {
     shown.response.accessible_name("Speed").on_hover_text("Speed ([ and ])");
 }
 
-fn timeline(
+fn timeline_and_sound(
     ui: &mut Ui,
     player: &mut Player,
-    listener: Option<&mut Listener>,
+    listener: &mut Listener,
     commands: &mut Commands,
 ) {
-    const CLOCK: f32 = 62.0;
     const SOUND: f32 = 126.0;
-    let taken = CLOCK + 8.0 + if listener.is_some() { SOUND } else { 0.0 };
-    ui.spacing_mut().slider_width = (ui.available_size_before_wrap().x - taken).max(20.0);
-    let (span, now) = (player.span(), player.stage().steps());
+    let has_sound = player.stage().has_sound();
+    timeline(ui, player, if has_sound { SOUND } else { 0.0 });
+    if has_sound {
+        sound(ui, listener, commands);
+    }
+}
+
+/// The timeline and the clock, in all the room but so many points `beside` them.
+pub(super) fn timeline(ui: &mut Ui, player: &mut Player, beside: f32) {
+    const CLOCK: f32 = 62.0;
+    let room = ui.available_size_before_wrap().x - CLOCK - 8.0 - beside;
+    ui.spacing_mut().slider_width = room.max(20.0);
+    let ((first, last), now) = (player.span().into_inner(), player.stage().steps());
     let mut step = now;
-    let slider = ui.add(Slider::new(&mut step, span).show_value(false).smart_aim(false));
+    // With no span at all, the handle would sit in the middle.
+    let slider = Slider::new(&mut step, first..=last.max(first + 1));
+    let slider = ui.add(slider.show_value(false).smart_aim(false));
     let slider = slider.accessible_name("Timeline").on_hover_text("Drag to rewind");
     if step != now || slider.is_pointer_button_down_on() {
         player.seek(step);
@@ -133,10 +173,11 @@ fn timeline(
         ui.add(Label::new(clock).extend())
             .on_hover_text(format!("Step {}", player.stage().steps()));
     });
-    if let Some(listener) = listener {
-        commands.toggle(ui, Command::Mute, listener.is_muted);
-        ui.spacing_mut().slider_width = 64.0;
-        let slider = ui.add(Slider::new(&mut listener.volume, 0.0..=1.0).show_value(false));
-        slider.accessible_name("Volume").on_hover_text("Volume");
-    }
+}
+
+pub(super) fn sound(ui: &mut Ui, listener: &mut Listener, commands: &mut Commands) {
+    commands.toggle(ui, Command::Mute, listener.is_muted);
+    ui.spacing_mut().slider_width = 64.0;
+    let slider = ui.add(Slider::new(&mut listener.volume, 0.0..=1.0).show_value(false));
+    slider.accessible_name("Volume").on_hover_text("Volume");
 }

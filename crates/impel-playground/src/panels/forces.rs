@@ -3,11 +3,11 @@
 use eframe::egui::{ComboBox, Grid, Label, RichText, Slider, Ui};
 use impel_stage::Stage;
 
-use super::{choice, figure, heading};
-use crate::app::command::{Command, Commands};
-use crate::forces::{AFTER_CAP, BEFORE_CAP, Field, ForceView, Reading};
+use crate::command::{Command, Commands};
+use crate::forces::{AFTER_CAP, BEFORE_CAP, Field, ForceView, Pen, Reading};
 use crate::player::Player;
-use crate::{theme, world};
+use crate::widgets::{choice, figure, heading};
+use crate::{pointing, theme, world};
 
 const PARTS: [&str; 4] = ["size", "x", "y", "z"];
 
@@ -25,7 +25,7 @@ pub(crate) fn show(ui: &mut Ui, player: &Player, view: &mut ForceView, commands:
     });
     selection(ui, stage, view, &reading);
     ui.add_space(4.0);
-    table(ui, view, &reading, world::dimensions(stage));
+    table(ui, view, &reading, stage);
 
     ui.add_space(4.0);
     ui.horizontal(|ui| {
@@ -33,6 +33,7 @@ pub(crate) fn show(ui: &mut Ui, player: &Player, view: &mut ForceView, commands:
         let slider = Slider::new(&mut view.gain, 0.2..=5.0).logarithmic(true).show_value(false);
         ui.add(slider).accessible_name("Arrow length");
         ui.weak("length");
+        commands.toggle(ui, Command::Legend, !view.legend.is_closed);
     });
     if view.stride() > 1 && !view.shown.is_empty() {
         ui.weak(format!("One body in {} has arrows. Zoom in for more.", view.stride()));
@@ -42,8 +43,13 @@ pub(crate) fn show(ui: &mut Ui, player: &Player, view: &mut ForceView, commands:
 
 fn selection(ui: &mut Ui, stage: &Stage, view: &ForceView, reading: &Reading) {
     let Some((body, (_, around))) = view.selected.zip(reading.selected.as_ref()) else {
-        let gesture = if stage.is_toy() { "Right-click" } else { "Click" };
-        ui.weak(format!("{gesture} a body to see what acts on it."));
+        let gesture = match (pointing::is_touch_screen(ui.ctx()), stage.is_toy()) {
+            (true, true) => "Choose the next",
+            (true, false) => "Tap a",
+            (false, true) => "Right-click a",
+            (false, false) => "Click a",
+        };
+        ui.weak(format!("{gesture} body to see what acts on it."));
         return;
     };
     let mut line = world::label(stage, body);
@@ -57,10 +63,11 @@ fn selection(ui: &mut Ui, stage: &Stage, view: &ForceView, reading: &Reading) {
 }
 
 /// A row for each force: the switch for its arrows, and its value on the selected body.
-fn table(ui: &mut Ui, view: &mut ForceView, reading: &Reading, dimensions: usize) {
+fn table(ui: &mut Ui, view: &mut ForceView, reading: &Reading, stage: &Stage) {
+    let (dimensions, palette) = (world::dimensions(stage), stage.palette());
     let body = reading.selected.as_ref().map(|(body, _)| body);
     let parts = &PARTS[..if body.is_some() { 1 + dimensions } else { 0 }];
-    let column = if dimensions == 2 { 48.0 } else { 38.0 };
+    let column = if dimensions == 2 { 40.0 } else { 34.0 };
     Grid::new("forces").min_col_width(column).spacing([6.0, 2.0]).show(ui, |ui| {
         for title in ["arrows on every body"].iter().chain(parts) {
             ui.weak(*title);
@@ -70,7 +77,14 @@ fn table(ui: &mut Ui, view: &mut ForceView, reading: &Reading, dimensions: usize
             let is_total = [BEFORE_CAP, AFTER_CAP].contains(&name.as_str());
             let color = if is_total { theme::ACCENT } else { theme::INK };
             let words = |text: &str| RichText::new(text).size(13.0).color(color);
-            let switch = ui.checkbox(&mut view.shown.contains(name), words(name));
+            let pen = Pen::of(index, name, &palette);
+            let cell = ui.horizontal(|ui| {
+                pen.show(ui, palette.background);
+                ui.checkbox(&mut view.shown.contains(name), words(name))
+            });
+            let switch = cell.inner;
+            let key = format!("{} arrows", pen.color().word());
+            ui.ctx().accesskit_node_builder(switch.id, |node| node.set_description(key));
             if switch.accessible_name(format!("Show {name}")).changed() {
                 view.toggle(name);
             }

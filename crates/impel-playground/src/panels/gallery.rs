@@ -30,6 +30,9 @@ pub(crate) fn names() -> Vec<&'static str> {
     names
 }
 
+/// The card that starts an empty scene. It comes first.
+pub(crate) const NEW: &str = "new scene";
+
 #[derive(Default)]
 pub(crate) struct Gallery {
     /// In the order of [`names`], as far as they have been made.
@@ -100,7 +103,8 @@ impl Gallery {
         }));
 
         let cards = self.cards.iter().map(Option::as_ref).chain(std::iter::repeat(None));
-        let scenes: Vec<_> = names().into_iter().zip(cards).collect();
+        let scenes: Vec<_> =
+            [(NEW, None)].into_iter().chain(names().into_iter().zip(cards)).collect();
         let (room, gap) = (ui.available_width() - 8.0, ui.spacing().item_spacing.x);
         let across = ((room + gap) / (NARROWEST_CARD + gap)).floor().clamp(1.0, 5.0);
         let (columns, width) = match is_strip {
@@ -129,7 +133,7 @@ impl Gallery {
                     }
                 });
             }
-            super::follow_focus(ui);
+            crate::widgets::follow_focus(ui);
         });
         chosen
     }
@@ -141,6 +145,10 @@ fn card(ui: &mut Ui, name: &str, card: Option<&Card>, width: f32, is_playing: bo
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_playing, name));
     let picture = Rect::from_min_size(rect.min, size);
     ui.painter().rect_filled(picture, 5, theme::WELL);
+    if name == NEW {
+        let plus = FontId::proportional(32.0);
+        ui.painter().text(picture.center(), Align2::CENTER_CENTER, "+", plus, theme::MUTED);
+    }
     if let Some(card) = card {
         Image::new(&card.picture).corner_radius(5).paint_at(ui, picture);
         ui.ctx()

@@ -3,8 +3,8 @@
 use eframe::egui::{FontId, Role, Sense, Shape, Stroke, Ui, WidgetInfo, vec2};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, LineStyle, Plot};
 
-use super::{figure, heading};
 use crate::player::{Player, Sample};
+use crate::widgets::{figure, heading};
 use crate::{theme, world};
 
 /// A line's name, and its value in a sample.
@@ -63,7 +63,11 @@ fn chart(ui: &mut Ui, name: &str, series: &[Series], samples: &[Sample]) {
 /// A plot that fits itself to its lines and stays put.
 pub(super) fn plot(name: &str, height: f32) -> Plot<'static> {
     let axis = |hints: AxisHints<'static>| {
-        vec![hints.tick_label_color(theme::MUTED).tick_label_font(FontId::proportional(11.0))]
+        vec![
+            hints
+                .tick_label_color(theme::MUTED)
+                .tick_label_font(FontId::proportional(impel_stage::LEGIBLE)),
+        ]
     };
     let tick = |mark: GridMark, _: &_| match mark.value.abs() {
         0.0 | 1e-3..1e5 => format!("{}", mark.value as f32),

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use impel_scene::{Error, Source, Update};
-use impel_stage::Stage;
+use impel_stage::{Gesture, History, Stage};
 
-use super::{Deed, History, Player};
+use super::{Deed, Player};
 
 impl Player {
     /// The scene as the user last left it, even if that has an error.
@@ -22,7 +22,7 @@ impl Player {
     /// [`settle`](Self::settle).
     pub fn edit(&mut self, text: &str) {
         if text != &**self.text() {
-            self.history.record(text);
+            self.history.record(text, Gesture::Host);
             self.run_text();
         }
     }
@@ -88,7 +88,13 @@ impl Player {
         self.problem = None;
         let text = self.text().clone();
         if *text != *self.stage().source().text() {
-            let outcome = match self.apply(Deed::Edit(text.clone())) {
+            // At the start, what follows from a place, such as a spring's length, must follow too.
+            let live = if self.is_at_start() {
+                Ok(Update::NeedsReload)
+            } else {
+                self.apply(Deed::Edit(text.clone()))
+            };
+            let outcome = match live {
                 Ok(Update::Applied) => Ok(()),
                 Ok(_) => Stage::new(&self.source.with_text(&text)).map(|stage| self.restart(stage)),
                 Err(error) => Err(error),
@@ -106,7 +112,7 @@ impl Player {
             self.history = History::new(running);
             self.saved = self.history.text().clone();
         } else if self.take.stage.is_toy() && running != self.source.text() {
-            self.history.record(running);
+            self.history.record(running, self.take.stage.gesture());
         } else {
             return;
         }

@@ -1,7 +1,7 @@
 //! One scene being played: its text, its stage, its past and its pace. Nothing here draws.
 
 mod editing;
-mod history;
+
 mod meters;
 mod pace;
 mod take;
@@ -10,11 +10,10 @@ mod timeline;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use history::History;
 use impel::Tick;
 use impel_scene::{Error, Source};
 use impel_sound::Note;
-use impel_stage::{Input, Stage};
+use impel_stage::{History, Input, Stage};
 pub(crate) use meters::{Meters, Sample};
 pub(crate) use pace::{Pace, SPEEDS};
 use take::{Deed, Take};
@@ -51,6 +50,8 @@ pub(crate) struct Player {
     replay: Option<(Stage, Source)>,
     /// Whether the stage is an empty one, because the text has never loaded.
     is_blank: bool,
+    /// The step that the scene starts at, which in a saved world is not 0.
+    first_step: u64,
     size: Option<[u32; 2]>,
     /// Grows with every change to the stage, for caches.
     revision: u64,
@@ -66,6 +67,7 @@ impl Player {
             notes: Vec::new(),
             has_jumped: true,
             timeline: Timeline::new(&take, timeline::BUDGET),
+            first_step: take.stage.steps(),
             take,
             pending: Vec::new(),
             saved: history.text().clone(),
@@ -109,6 +111,12 @@ impl Player {
 
     pub fn is_blank(&self) -> bool {
         self.is_blank
+    }
+
+    /// Whether it is paused before its first step, where the world is just what the text says.
+    pub fn is_at_start(&self) -> bool {
+        let stage = self.stage();
+        !self.pace.is_running() && stage.steps() == self.first_step && !stage.is_toy()
     }
 
     pub fn stage(&self) -> &Stage {
@@ -179,6 +187,7 @@ impl Player {
 
     /// Goes back to the start, and keeps every edit.
     pub fn reset(&mut self) {
+        self.history.interrupt();
         let replay = self.unedited_replay().map(|(start, _)| start.clone());
         match replay.map_or_else(|| Stage::new(&self.source.with_text(self.text())), Ok) {
             Ok(stage) => {
@@ -210,6 +219,7 @@ impl Player {
         let mut rerun = self.timeline.rerun(step, step);
         self.failure = rerun.run_to(step).err();
         self.take = rerun.take;
+        self.history.interrupt();
         self.jumped();
         if self.stage().is_replaying() && !self.history.can_undo() {
             return self.follow_text(true);
@@ -238,6 +248,7 @@ impl Player {
     fn restart(&mut self, stage: Stage) {
         self.take = Take::new(stage);
         self.timeline = Timeline::new(&self.take, timeline::BUDGET);
+        self.first_step = self.stage().steps();
         self.meters = Meters::default();
         self.failure = None;
         self.jumped();

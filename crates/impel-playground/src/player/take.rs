@@ -46,13 +46,21 @@ impl Take {
             Input::Key(KeyPress { key, down, .. }) => (Input::key_up(key), down),
             Input::Hold { body, .. } => (Input::LetGo { body }, true),
             Input::LetGo { .. } => (input, false),
-            Input::Pointer(Pointer {
-                action: action @ (Action::Press | Action::Release),
-                at,
-                reach,
-            }) => {
-                self.releases.retain(|owed| !matches!(owed, Input::Pointer(_)));
-                (Input::pointer(Action::Release, at, reach), action == Action::Press)
+            Input::Pointer(pointer @ Pointer { action: Action::Press | Action::Release, .. }) => {
+                let is_its = |owed: &Input| matches!(owed, Input::Pointer(it) if it.finger == pointer.finger);
+                self.releases.retain(|owed| !is_its(owed));
+                let release = Pointer { action: Action::Release, ..pointer };
+                (Input::Pointer(release), pointer.action == Action::Press)
+            }
+            Input::Pointer(Pointer { action: Action::Move, at, finger, .. }) => {
+                for owed in &mut self.releases {
+                    if let Input::Pointer(release) = owed
+                        && release.finger == finger
+                    {
+                        release.at = at;
+                    }
+                }
+                return;
             }
             _ => return,
         };

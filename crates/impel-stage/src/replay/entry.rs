@@ -85,9 +85,9 @@ impl Entry {
             Self::Edit(Splice { at, remove, ref insert }) => {
                 json!({ "step": step, "kind": "edit", "at": at, "remove": remove, "insert": insert })
             }
-            Self::Input(Input::Pointer(Pointer { action, at, reach })) => json!({
+            Self::Input(Input::Pointer(Pointer { action, at, reach, finger })) => json!({
                 "step": step, "kind": "pointer", "action": name_of(&ACTIONS, action),
-                "at": at.map(brief), "reach": brief(reach),
+                "at": at.map(brief), "reach": brief(reach), "finger": finger,
             }),
             Self::Input(Input::Key(KeyPress { key, down, shift, command })) => {
                 let key = match key {
@@ -129,6 +129,7 @@ impl Entry {
                 )?,
                 at: line.get("at", "a list of 2 numbers", |value| list(value, number))?,
                 reach: line.get("reach", "a number", number)?,
+                finger: line.0.get("finger").map_or(Ok(0), |_| line.whole("finger"))?,
             }),
             "key" => Input::Key(KeyPress {
                 key: line.get("key", "one character, or the name of a key", |value| {

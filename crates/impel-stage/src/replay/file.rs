@@ -12,9 +12,11 @@ use super::entry::Fields;
 
 /// The header's first key. Its value is the format's version.
 const SIGNATURE: &str = "impel_replay";
-const FORMAT: u64 = 1;
+pub(super) const FORMAT: u64 = 2;
 
 pub(crate) struct Replay {
+    /// The version of the format that its entries are in.
+    pub format: u64,
     /// The scene as it was at the start, with every file that it or an edit names.
     pub source: Source,
     /// The release of impel that recorded it.
@@ -36,7 +38,7 @@ impl Replay {
     pub fn write(&self) -> String {
         let source = &self.source;
         let opening = [
-            json!({ SIGNATURE: FORMAT, "release": self.release }),
+            json!({ SIGNATURE: self.format, "release": self.release }),
             json!({ "kind": "scene", "text": source.text() }),
         ];
         let files = source.files().contents().into_iter().map(|(name, bytes)| {
@@ -59,7 +61,7 @@ impl Replay {
             reader.take(line).map_err(located)?;
         }
         let lacks = |what| Error::new(format!("the replay `{name}` {what}"));
-        let Reader { release, scene, files, entries, steps, ended } = reader;
+        let Reader { format, release, scene, files, entries, steps, ended } = reader;
         let release = release.ok_or_else(|| lacks("is empty"))?;
         if !ended {
             return Err(lacks("is cut short: its last line is missing"));
@@ -68,12 +70,13 @@ impl Replay {
         let files =
             files.into_iter().fold(Files::new(), |all, (name, bytes)| all.with(name, bytes));
         let source = Source::new(format!("{name} (its scene)"), scene).with_files(files);
-        Ok(Self { source, release, entries, steps })
+        Ok(Self { format, source, release, entries, steps })
     }
 }
 
 #[derive(Default)]
 struct Reader {
+    format: u64,
     release: Option<String>,
     scene: Option<String>,
     files: Vec<(String, Vec<u8>)>,
@@ -120,7 +123,10 @@ impl Reader {
 
     fn take_header(&mut self, line: Fields<'_>) -> Result<(), String> {
         match line.whole::<u64>(SIGNATURE) {
-            Ok(FORMAT) => self.release = Some(line.text("release")?.to_owned()),
+            Ok(format @ 1..=FORMAT) => {
+                self.format = format;
+                self.release = Some(line.text("release")?.to_owned());
+            }
             Ok(format) if format > FORMAT => {
                 return Err(format!(
                     "this replay has format {format}, and this release of impel reads {FORMAT}"

@@ -67,6 +67,7 @@ impl Log {
         let named = self.named.clone().into_iter().chain(named_files(&self.start));
         let files = named.fold(Files::new(), |files, (name, bytes)| files.with(name, bytes));
         Replay {
+            format: super::file::FORMAT,
             source: self.start.clone().with_files(files),
             release: env!("CARGO_PKG_VERSION").to_owned(),
             entries: entries.chain([(steps, Entry::Hash(hash))]).collect(),

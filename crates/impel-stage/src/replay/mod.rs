@@ -2,6 +2,7 @@
 
 mod entry;
 mod file;
+mod format_1;
 mod log;
 mod playback;
 

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use impel_scene::{Error, Source, Warning};
 
+use super::format_1::OldSoundrop;
 use super::{Entry, Replay};
-use crate::Input;
+use crate::{Input, Stage, toys};
 
 /// What a stage must do next.
 pub(crate) enum Due {
@@ -25,6 +26,7 @@ pub(crate) struct Playback {
     next: usize,
     /// The step of the first hash that did not match.
     drifted: Option<u64>,
+    old_soundrop: Option<OldSoundrop>,
 }
 
 /// `source` with each `PATH=VALUE` of `overrides` applied.
@@ -45,6 +47,7 @@ impl Playback {
             edited,
             next: 0,
             drifted: None,
+            old_soundrop: None,
         }
     }
 
@@ -74,6 +77,15 @@ impl Playback {
                 Due::Edit(self.source()?.text().to_owned())
             }
         }))
+    }
+
+    /// What `stage` must do for something that is due, if the replay's format is an older one too.
+    pub fn migrate(&mut self, due: Due, stage: &Stage) -> Vec<Due> {
+        if self.replay.format > 1 || toys::kind(stage.scene()).as_deref() != Some("soundrop") {
+            return vec![due];
+        }
+        let start = || OldSoundrop::new(stage.source().text());
+        self.old_soundrop.get_or_insert_with(start).translate(due, stage)
     }
 
     pub fn note_drift(&mut self, step: u64) {

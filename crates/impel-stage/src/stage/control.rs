@@ -6,7 +6,7 @@ use impel_scene::{Error, Scene, Update, Warning};
 
 use super::Stage;
 use crate::replay::{Due, Entry, Playback};
-use crate::{Action, Input, KeyPress, Pointer, in_world, toys};
+use crate::{Action, Control, Gesture, Hint, Input, KeyPress, Pointer, in_world, toys};
 
 impl Stage {
     /// Applies input at once, between two steps, and records it.
@@ -93,9 +93,19 @@ impl Stage {
         self.toy.is_some()
     }
 
-    /// Each of the toy's keys or gestures, and what it does.
-    pub fn keys(&self) -> &'static [(&'static str, &'static str)] {
-        self.toy.as_ref().map_or(&[], |toy| toy.keys())
+    /// The toy's keys and gestures.
+    pub fn hints(&self) -> &'static [Hint] {
+        self.toy.as_ref().map_or(&[], |toy| toy.hints())
+    }
+
+    /// The buttons that a host should show beside the toy.
+    pub fn controls(&self) -> Vec<Control> {
+        self.toy.as_ref().map(|toy| toy.controls()).unwrap_or_default()
+    }
+
+    /// What the toy's last edit of the scene's text was part of.
+    pub fn gesture(&self) -> Gesture {
+        Gesture::Toy(self.toy.as_ref().map_or(0, |toy| toy.gesture()))
     }
 
     /// True once after the toy has changed mode. The host must then clear its clock, so that no
@@ -126,20 +136,27 @@ impl Stage {
 
     /// Does what the replay recorded at this step.
     pub(super) fn play_back(&mut self) -> Result<(), Error> {
-        while let Some(playback) = &mut self.playback
-            && let Some(due) = playback.due(self.stepped)?
-        {
-            let agrees = match due {
-                Due::Check(hash) => hash == self.hash(),
-                // If it fails now but did not then, the next hash tells.
-                Due::Input(input) => {
-                    let _ = self.apply(input);
-                    true
+        let Some(mut playback) = self.playback.take() else { return Ok(()) };
+        let outcome = self.follow(&mut playback);
+        self.playback = Some(playback);
+        outcome
+    }
+
+    fn follow(&mut self, playback: &mut Playback) -> Result<(), Error> {
+        while let Some(recorded) = playback.due(self.stepped)? {
+            for due in playback.migrate(recorded, self) {
+                let agrees = match due {
+                    Due::Check(hash) => hash == self.hash(),
+                    // If it fails now but did not then, the next hash tells.
+                    Due::Input(input) => {
+                        let _ = self.apply(input);
+                        true
+                    }
+                    Due::Edit(text) => matches!(self.apply_edit(&text, false)?, Update::Applied),
+                };
+                if !agrees {
+                    playback.note_drift(self.stepped);
                 }
-                Due::Edit(text) => matches!(self.apply_edit(&text, false)?, Update::Applied),
-            };
-            if let Some(playback) = self.playback.as_mut().filter(|_| !agrees) {
-                playback.note_drift(self.stepped);
             }
         }
         Ok(())

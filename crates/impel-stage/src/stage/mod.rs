@@ -207,10 +207,8 @@ impl Stage {
 
     /// The scene's text, with what the player has chosen in its toy, if that differs.
     pub fn text_as_played(&self) -> Option<String> {
-        let (key, value) = self.toy.as_ref()?.choice()?;
-        let mut document = Document::parse(self.source().text()).ok()?;
-        document.set(&format!("toy.{key}"), value).ok()?;
-        Some(document.to_string())
+        let choices = Some(self.toy.as_ref()?.choices()).filter(|choices| !choices.is_empty())?;
+        with_toy_keys(self.source().text(), choices).ok()
     }
 
     /// The running world and its toy as a scene file, which resumes bit for bit. A body that is
@@ -222,13 +220,22 @@ impl Stage {
             return released.save();
         }
         let text = self.scene.save()?;
-        let Some(Value::Table(keys)) = self.toy.as_ref().and_then(|toy| toy.state()) else {
-            return Ok(text);
-        };
-        let mut document = Document::parse(&text)?;
-        for (key, value) in keys {
-            document.set(&format!("toy.{key}"), value)?;
-        }
-        Ok(document.to_string())
+        let Some(toy) = &self.toy else { return Ok(text) };
+        let state = toy.state().map(|state| ("state".to_owned(), state));
+        with_toy_keys(&text, toy.choices().into_iter().chain(state))
     }
+}
+
+/// `text` with a value set at each of some paths within `[toy]`.
+fn with_toy_keys(
+    text: &str,
+    keys: impl IntoIterator<Item = (String, Value)>,
+) -> Result<String, Error> {
+    let mut keys = keys.into_iter().peekable();
+    if keys.peek().is_none() {
+        return Ok(text.to_owned());
+    }
+    let mut document = Document::parse(text)?;
+    keys.try_for_each(|(path, value)| document.set(&format!("toy.{path}"), value))?;
+    Ok(document.to_string())
 }

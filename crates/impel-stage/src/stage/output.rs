@@ -25,8 +25,16 @@ impl Stage {
 
     /// The mapping between the world and the pixels of a shot.
     pub fn lens(&self, shot: &Shot) -> Lens {
-        let frame = self.toy().and_then(|(toy, world)| toy.frame(world));
-        in_world!(self.scene.world(), world => self.sight.lens(world, frame, shot))
+        let lens = |shot: &Shot| in_world!(self.scene.world(), world => self.sight.lens(world, self.toy_frame(), shot));
+        let [width, height] = shot.size;
+        if height > width && self.toy.as_ref().is_some_and(|toy| toy.may_stand_on_end()) {
+            return lens(&Shot { size: [height, width], ..*shot }).on_end();
+        }
+        lens(shot)
+    }
+
+    pub(crate) fn toy_frame(&self) -> Option<[[f32; 2]; 2]> {
+        self.toy().and_then(|(toy, world)| toy.frame(world))
     }
 
     /// Replaces what is in `frame` with the scene.
@@ -48,9 +56,10 @@ impl Stage {
         frame.description.push_str(self.scene.description().unwrap_or_default());
     }
 
-    /// The body under a pixel of a shot, or close to it.
-    pub fn pick(&self, shot: &Shot, pixel: [f32; 2]) -> Option<BodyId> {
-        in_world!(self.scene.world(), world => self.sight.pick(world, (self.lens(shot), *shot), pixel))
+    /// The body under a pixel of a shot, or within `reach` pixels of it.
+    pub fn pick(&self, shot: &Shot, pixel: [f32; 2], reach: f32) -> Option<BodyId> {
+        let optics = (self.lens(shot), *shot);
+        in_world!(self.scene.world(), world => self.sight.pick(world, optics, pixel, reach))
     }
 
     /// Live alt text: the scene's description, and then what is on screen now.

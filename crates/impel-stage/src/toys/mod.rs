@@ -1,5 +1,6 @@
 //! Rules that turn a scene into something to play. A toy uses only the engine's public API.
 
+mod controls;
 mod instrument;
 mod play;
 mod pong;
@@ -11,6 +12,7 @@ use impel_scene::{Error, Loader, Scene};
 
 use crate::Input;
 use crate::view::Canvas;
+pub use controls::{Control, Hint};
 pub(crate) use play::Play;
 pub use play::{Goal, Side};
 
@@ -42,18 +44,32 @@ pub(crate) trait Toy: BoxedClone + Send + Sync {
         None
     }
 
+    /// Whether a picture that is taller than it is wide shows it turned, with x pointing up.
+    fn may_stand_on_end(&self) -> bool {
+        false
+    }
+
     /// What is on screen, in sentences, for someone who cannot see it.
     fn describe(&self, world: &World2, palette: &impel_picture::Palette) -> String;
 
-    /// Each key or gesture, and what it does.
-    fn keys(&self) -> &'static [(&'static str, &'static str)];
+    /// Its keys and gestures, the most useful first.
+    fn hints(&self) -> &'static [Hint];
 
-    /// The key of `[toy]` that the player has chosen another value for, and that value.
-    fn choice(&self) -> Option<(&'static str, Value)> {
-        None
+    /// Its buttons.
+    fn controls(&self) -> Vec<Control>;
+
+    /// A number that changes whenever its next edit of the text is a new step of undo.
+    fn gesture(&self) -> u64 {
+        0
     }
 
-    /// A table of keys to save in `[toy]`, so that a saved scene resumes bit for bit.
+    /// Each path in `[toy]` that the player has chosen another value for, and that value. Choosing
+    /// is playing, and not editing: it reaches the text only when the scene is saved or shared.
+    fn choices(&self) -> Vec<(String, Value)> {
+        Vec::new()
+    }
+
+    /// What to save as `toy.state`, so that a saved scene resumes bit for bit.
     fn state(&self) -> Option<Value> {
         None
     }

@@ -4,7 +4,7 @@ use impel::Vector;
 use impel_picture::{Align, Color, Frame, Mark, Palette, Text};
 
 use super::haze::Haze;
-use super::{Lens, Painter, Shot};
+use super::{LEGIBLE, Lens, Painter, Shot};
 
 /// What a toy or a sound's cue draws on. Places are in the world; widths and sizes are in points
 /// of a picture 540 high, and grow with the picture.
@@ -81,7 +81,8 @@ impl Canvas<'_> {
     /// left. It shrinks to fit a narrow frame.
     pub fn text(&mut self, text: &str, share: [f32; 2], size: f32, align: Align, color: Color) {
         let [width, height] = self.frame.size.map(|side| side as f32);
-        let text = Text::new(text, [share[0] * width, share[1] * height], size * self.unit, color);
+        let size = (size * self.unit).max(LEGIBLE);
+        let text = Text::new(text, [share[0] * width, share[1] * height], size, color);
         self.frame.text(text.aligned(align).fitted(0.94 * width));
     }
 }

@@ -135,6 +135,16 @@ impl Lens {
         }
     }
 
+    /// The same view in a picture whose sides are swapped, with the world's x pointing up.
+    pub(crate) fn on_end(self) -> Self {
+        let [across, down] = self.middle;
+        Self { right: -self.up, up: self.right, middle: [down, across], ..self }
+    }
+
+    pub(crate) fn is_on_end(&self) -> bool {
+        self.is_flat() && self.up.x() > 0.0
+    }
+
     /// The point in the middle of the picture.
     pub fn center(&self) -> [f32; 3] {
         self.center.into()

@@ -3,7 +3,7 @@
 use impel_picture::{Align, Mark, Text};
 
 use super::looks::Looks;
-use super::{Canvas, sprites};
+use super::{Canvas, LEGIBLE, sprites};
 
 /// The corners of the space that a left-aligned text takes.
 fn room(text: &Text) -> [[f32; 2]; 2] {
@@ -54,7 +54,7 @@ pub(super) fn draw_labels<const D: usize>(looks: &Looks<'_, D>, canvas: &mut Can
         }
     });
     named.sort_by(|a, b| b.0.radius.total_cmp(&a.0.radius));
-    let size = (11.5 * canvas.unit).max(10.0);
+    let size = (11.5 * canvas.unit).max(LEGIBLE);
     let mut taken: Vec<[[f32; 2]; 2]> = Vec::new();
     let mut texts = Vec::new();
     for (sprite, name) in named {

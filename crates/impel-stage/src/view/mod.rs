@@ -26,6 +26,9 @@ pub use lens::{Camera, Lens};
 pub use settings::View;
 pub(crate) use sight::Sight;
 
+/// The least size of text that can be read on a phone, in pixels or a window's points.
+pub const LEGIBLE: f32 = 12.0;
+
 /// How one frame is to be drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shot {

@@ -236,8 +236,9 @@ impl Sight {
         world: &World<D>,
         (lens, shot): (Lens, Shot),
         pixel: [f32; 2],
+        reach: f32,
     ) -> Option<BodyId> {
-        sprites::pick(&Looks::new(self, world), &lens, &shot, pixel)
+        sprites::pick(&Looks::new(self, world), &lens, &shot, pixel, reach)
     }
 }
 

@@ -180,14 +180,14 @@ pub(super) fn pick<const D: usize>(
     lens: &Lens,
     shot: &Shot,
     pixel: [f32; 2],
+    reach: f32,
 ) -> Option<BodyId> {
-    const REACH: f32 = 12.0;
     let mut best: Option<([f32; 3], BodyId)> = None;
     each(looks, lens, shot, |Sprite { id, seen, radius, .. }, _, _| {
         let [x, y] = [seen.pixel[0] - pixel[0], seen.pixel[1] - pixel[1]];
         let apart = (x * x + y * y).sqrt();
         let rank = [(apart - radius).max(0.0), seen.depth, apart];
-        if rank[0] <= REACH && best.is_none_or(|(best, _)| rank < best) {
+        if rank[0] <= reach && best.is_none_or(|(best, _)| rank < best) {
             best = Some((rank, id));
         }
     });

@@ -135,7 +135,7 @@ fn in_3d_the_nearer_body_is_larger_brighter_on_top_and_picked() {
         close.reach > far.reach
             && close.color.contrast(background) > far.color.contrast(background)
     );
-    assert_eq!(stage.pick(&shot(), [270.0, 270.0]).map(|id| id.number()), Some(0));
+    assert_eq!(stage.pick(&shot(), [270.0, 270.0], 12.0).map(|id| id.number()), Some(0));
 }
 
 #[test]
@@ -158,8 +158,8 @@ fn the_camera_pans_zooms_and_orbits_about_what_is_under_the_pointer() {
 #[test]
 fn picking_reaches_a_little_beyond_a_body() {
     let stage = stage(&format!("{FRAMED}body = [{{ name = \"a\", radius = 1 }}]"));
-    assert_eq!(stage.pick(&shot(), [305.0, 270.0]), Some(id(&stage, "a")));
-    assert_eq!(stage.pick(&shot(), [315.0, 270.0]), None);
+    assert_eq!(stage.pick(&shot(), [305.0, 270.0], 12.0), Some(id(&stage, "a")));
+    assert_eq!(stage.pick(&shot(), [315.0, 270.0], 12.0), None);
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Pong, played by script and by the computer.
 
 use impel::{Event, Party, Vector};
-use impel_stage::{Action, Input, Key, Side, Stage, builtin};
+use impel_stage::{Action, Input, Key, Pointer, Shot, Side, Stage, builtin};
 
 use crate::support::{
-    built_in, id, near, position, refusal, resumes, run, shows, stage, tap, velocity, world,
+    built_in, drawn, id, near, position, refusal, resumes, run, shows, stage, tap, velocity, world,
 };
 
 const TWISTS: [&str; 7] = ["spin", "balls", "holes", "obstacles", "portals", "flock", "chain"];
@@ -17,6 +17,11 @@ fn plain(keys: &str) -> Stage {
 fn paddle(stage: &Stage, side: &str) -> f32 {
     let world = world(stage);
     world.wall(world.find_wall(&format!("{side}-paddle")).unwrap()).unwrap().position().y()
+}
+
+fn twists(stage: &Stage) -> Vec<String> {
+    let on = stage.controls().into_iter().filter(|control| control.is_on == Some(true));
+    on.map(|control| control.name).collect()
 }
 
 /// The goals of each side in so many seconds.
@@ -121,7 +126,7 @@ fn each_twist_does_what_it_says() {
     let with = |key: char| {
         let mut stage = built_in("pong", &["toy.takeover=0"]);
         tap(&mut stage, Key::Char(key));
-        assert!(shows(&stage, &format!("{}: on", TWISTS[key as usize - '1' as usize])));
+        assert_eq!(twists(&stage), [TWISTS[key as usize - '1' as usize]]);
         stage
     };
     let flight = |mut stage: Stage, from, steps| {
@@ -194,7 +199,10 @@ fn keys_and_the_pointer_move_paddles_which_stop_short_of_the_edges() {
     assert!(paddle(&stage, "right") < -30.0, "hovering alone takes no paddle");
     stage.send(Input::pointer(Action::Press, [30.0, 12.0], 1.0)).unwrap();
     run(&mut stage, 40);
-    assert!((paddle(&stage, "right") - 12.0).abs() < 0.01 && shows(&stage, "the pointer"));
+    assert!(
+        (paddle(&stage, "right") - 12.0).abs() < 0.01
+            && stage.describe().contains("played by you.")
+    );
 }
 
 #[test]
@@ -226,7 +234,8 @@ fn a_person_who_follows_the_ball_wins_a_match_and_starts_another() {
     }
     assert_eq!(scorers.iter().filter(|&&scorer| scorer == Side::Left).count(), 3);
     assert!(shows(&stage, "Left wins") && stage.describe().contains("The left side has won"));
-    assert_eq!(goals(&mut stage, 4), [0, 0]);
+    assert_eq!(goals(&mut stage, 30), [0, 0]);
+    assert!(shows(&stage, "Left wins"), "it waits for the players");
     resumes(stage.clone(), 300);
     tap(&mut stage, Key::Space);
     assert!(stage.describe().starts_with("Left 0, right 0.") && !shows(&stage, "wins"));
@@ -263,4 +272,81 @@ fn mistakes_are_named() {
         let message = refusal("bad.toml", &source.text().replace(from, to));
         assert!(message.contains(words) && message.contains("bad.toml:"), "{message}");
     }
+}
+
+#[test]
+fn a_soft_paddle_comes_back_where_its_player_is_however_it_lagged_when_it_left() {
+    for (key, middle) in [('6', "left-flock/7"), ('7', "left-chain/3")] {
+        let mut stage = built_in("pong", &["toy.takeover=0"]);
+        tap(&mut stage, Key::Char(key));
+        stage.send(Input::key_down(Key::Char('w'))).unwrap();
+        for _ in 0..2 {
+            run(&mut stage, 14);
+            tap(&mut stage, Key::Char(key));
+        }
+        run(&mut stage, 100);
+        near(position(&stage, middle), [-74.4, paddle(&stage, "left")], 0.5);
+    }
+}
+
+#[test]
+fn no_ball_slips_through_a_soft_paddle() {
+    for key in ['6', '7'] {
+        let mut soft = built_in("pong", &["toy.takeover=0"]);
+        tap(&mut soft, Key::Char(key));
+        for (height, speed) in (-7..=7).flat_map(|y| [75.0, 230.0, 2e3].map(|v| (y as f32, v))) {
+            let mut stage = soft.clone();
+            throw(&mut stage, [60.0, height], [speed, 0.0]);
+            // The paddle starts to move as the ball comes, so its flock is strung out.
+            stage.send(Input::key_down(if height > 0.0 { Key::Up } else { Key::Down })).unwrap();
+            run(&mut stage, 3);
+            stage.send(Input::key_up(if height > 0.0 { Key::Up } else { Key::Down })).unwrap();
+            for _ in 0..(30.0 * 75.0 / speed) as u64 {
+                run(&mut stage, 1);
+                assert!(position(&stage, "ball").x() < 75.0, "{key}, {height}, {speed}");
+            }
+            assert!(velocity(&stage, "ball").x() < 0.0 || speed > 1e3, "{key}, {height}, {speed}");
+        }
+    }
+}
+
+#[test]
+fn a_choice_leaves_the_text_alone_outlives_an_edit_and_is_saved() {
+    let mut stage = built_in("pong", &[]);
+    let text = stage.source().text().to_owned();
+    "1673c".chars().for_each(|key| tap(&mut stage, Key::Char(key)));
+    assert_eq!(stage.source().text(), text);
+    let _ = stage.edit(text.replace("points_to_win = 7", "points_to_win = 9")).unwrap();
+    for text in [stage.text_as_played().unwrap(), stage.save().unwrap()] {
+        let reopened = self::stage(&text);
+        assert_eq!(twists(&reopened), ["spin", "holes", "chain"]);
+        assert!(shows(&reopened, "shark"));
+    }
+}
+
+#[test]
+fn each_finger_keeps_the_paddle_on_whose_half_it_came_down() {
+    let mut stage = plain("takeover = 1");
+    let mut touch = |action, finger, at| {
+        stage.send(Input::Pointer(Pointer { action, at, reach: 1.0, finger })).unwrap();
+        run(&mut stage, 90);
+        ["left", "right"].map(|side| paddle(&stage, side))
+    };
+    touch(Action::Press, 1, [-40.0, 10.0]);
+    near(touch(Action::Press, 2, [40.0, -20.0]), [10.0, -20.0], 0.01);
+    near(touch(Action::Move, 2, [-5.0, 15.0]), [10.0, 15.0], 0.01);
+    near(touch(Action::Move, 1, [-40.0, -8.0]), [-8.0, 15.0], 0.01);
+    touch(Action::Release, 1, [-40.0, -8.0]);
+    assert!((touch(Action::Move, 2, [30.0, 3.0])[1] - 3.0).abs() < 0.01);
+    assert!(stage.describe().contains("played by computer"), "but only on the side that was left");
+}
+
+#[test]
+fn in_an_upright_picture_the_court_stands_on_end_and_its_words_can_be_read() {
+    let (stage, shot) = (built_in("pong", &[]), Shot::new([390, 640]));
+    let pixel = |x, y| stage.lens(&shot).project([x, y, 0.0]).unwrap();
+    let scale = 640.0 / (160.0 * 1.02);
+    near(pixel(-80.0, 0.0), [195.0, 320.0 + 80.0 * scale], 0.01);
+    near(pixel(0.0, 45.0), [195.0 - 45.0 * scale, 320.0], 0.01);
+    assert!(drawn(&stage, &shot).texts().all(|text| text.size >= 12.0));
 }

@@ -111,7 +111,7 @@ fn a_bad_replay_is_refused_by_line_and_cause() {
     for (bad, words) in [
         (String::new(), "is empty"),
         ("title = 1".into(), "not a replay"),
-        (good.replacen(":1,", ":2,", 1), "format 2"),
+        (good.replacen(":2,", ":3,", 1), "format 3"),
         (good[..last_line].to_owned(), "cut short"),
         (good[..last_line - 9].to_owned(), "cut short"),
         (good.replace("\"base64\":\"", "\"base64\":\"!"), "`dots.csv` is damaged"),

@@ -3,7 +3,7 @@
 use impel::World2;
 use impel_picture::Frame;
 use impel_sound::{Instrument, Note};
-use impel_stage::{Action, Input, Key, KeyPress, Shot, Stage};
+use impel_stage::{Action, Input, Key, KeyPress, Pointer, Shot, Stage};
 
 use crate::sound::{listen, pitches};
 use crate::support::{built_in, drawn, stage, world};
@@ -112,11 +112,9 @@ impl Player {
         drawn(&self.0, &Shot::new([960, 540]))
     }
 
-    /// Where the strip shows `words`.
-    fn label(&self, words: &str) -> [f32; 2] {
-        let pixel = self.frame().texts().find(|text| text.content == words).expect(words).position;
-        let [x, y, _] = self.0.lens(&Shot::new([960, 540])).unproject(pixel, [0.0; 3]);
-        [x, y]
+    /// What a control shows.
+    fn shown(&self, name: &str) -> String {
+        self.0.controls().into_iter().find(|control| control.name == name).unwrap().value.unwrap()
     }
 
     fn listen(&mut self, seconds: f64) -> Vec<Note> {
@@ -197,28 +195,23 @@ fn delete_removes_what_was_clicked_and_a_double_click_what_is_under_it() {
 }
 
 #[test]
-fn each_gesture_is_one_step_of_undo_and_redo() {
+fn each_gesture_has_a_number_of_its_own() {
     let mut player = Player::new();
-    let mut states = vec![(player.text(), player.lines())];
     let gestures: [fn(&mut Player); 5] = [
         |player| player.drag([3.0, 2.5], [5.0, 1.5]),
         |player| player.drag([4.0, 2.0], [8.0, 4.0]),
-        |player| player.keys("→→↑"),
-        |player| _ = player.0.edit(player.text() + "\n[meta]\nby = 'the inspector'\n").unwrap(),
-        |player| player.keys("c"),
+        |player| player.keys("→"),
+        |player| player.keys("g"),
+        |player| player.keys("→"),
     ];
     for gesture in gestures {
+        let before = (player.text(), player.0.gesture());
         gesture(&mut player);
-        states.push((player.text(), player.lines()));
+        assert!(player.text() != before.0 && player.0.gesture() != before.1);
     }
-    for (key, order) in [("z", [4, 3, 2, 1, 0, 0]), ("y", [1, 2, 3, 4, 5, 5])] {
-        for index in order {
-            player.keys(key);
-            assert_eq!((player.text(), player.lines()), states[index], "{key} to {index}");
-        }
-    }
-    player.keys("zzgy");
-    assert_eq!(player.lines(), states[3].1, "a new edit ends redo");
+    let run_of_arrows = player.0.gesture();
+    player.keys("→↑");
+    assert_eq!(player.0.gesture(), run_of_arrows);
 }
 
 #[test]
@@ -292,17 +285,24 @@ fn gravity_drop_rate_bounce_scale_and_instrument_change_while_it_runs() {
 }
 
 #[test]
-fn the_strip_works_by_clicks() {
+fn each_control_presses_a_key_and_shows_its_value() {
     let mut player = Player::with_line();
-    player.click(player.label("Gravity (G)"));
+    let names: Vec<_> = player.0.controls().into_iter().map(|control| control.name).collect();
+    assert_eq!(names, ["Gravity", "Drops", "Bounce", "Scale", "This line", "+ Source", "Clear"]);
+    player.keys("g");
     assert!(player.text().contains("[0, -12.5] # down") && player.text().starts_with("# My tune"));
-    player.click(player.label("‹"));
-    player.label("10");
-    player.click(player.label("+ Source"));
-    player.click(player.label("Clear"));
+    assert_eq!(player.shown("Gravity"), "12.5");
+    player.keys("sc");
     assert_eq!((player.lines().len(), player.sources().len()), (0, 2));
-    player.click(player.label("Undo"));
-    assert_eq!(player.lines().len(), 1);
+    assert!(Player::of(&EMPTY.replace("[toy]", "[toy]\ncontrols = false")).0.controls().is_empty());
+}
+
+#[test]
+fn after_clear_nothing_speaks_of_the_lines_that_were() {
+    let mut player = Player(built_in("soundrop", &[]));
+    player.keys("c");
+    let told = player.0.describe();
+    assert!(told.contains(" 0 lines") && !told.contains("sixteen") && !told.contains("Jacques"));
 }
 
 #[test]
@@ -311,7 +311,7 @@ fn a_selected_line_takes_its_own_instrument_and_is_removed_with_it() {
     player.keys("ii");
     assert_eq!(player.listen(1.5)[0].instrument, Instrument::Pluck);
     player.keys("⌫");
-    player.label("marimba");
+    assert_eq!(player.shown("Instrument"), "marimba");
     assert!(!player.text().contains("line-1"), "{}", player.text());
 }
 
@@ -351,14 +351,36 @@ fn a_bare_scene_can_be_built_up_from_nothing() {
 }
 
 #[test]
-fn on_an_upright_phone_the_controls_wrap_and_are_tall_enough_to_tap() {
-    let (mut player, shot) = (Player::with_line(), Shot::new([375, 720]));
-    player.0.send(Input::Resize(shot.size)).unwrap();
-    let frame = drawn(&player.0, &shot);
-    let [gravity, scale, clear] = ["10", "pentatonic", "Clear"]
-        .map(|words| frame.texts().find(|text| text.content == words).unwrap().position);
-    assert!((scale[1] - gravity[1] - 44.0).abs() < 0.5 && (clear[1] - scale[1] - 44.0).abs() < 0.5);
-    let [x, y, _] = player.0.lens(&shot).unproject(clear, [0.0; 3]);
-    player.click([x, y]);
-    assert!(player.lines().is_empty());
+fn the_board_fills_any_canvas_and_the_text_grows_only_when_the_room_is_used() {
+    // The board is 16 by 8, so these are twice as tall and twice as wide.
+    for (size, corners, line) in [
+        ([400, 400], [[0.0, -8.0], [16.0, 8.0]], [[3.0, -2.5], [5.0, -3.5]]),
+        ([800, 200], [[-8.0, 0.0], [24.0, 8.0]], [[3.0, 2.5], [20.0, 1.5]]),
+    ] {
+        let mut player = Player::new();
+        player.0.send(Input::Resize(size)).unwrap();
+        let lens = player.0.lens(&Shot::new(size));
+        let pixels = corners.map(|[x, y]| lens.project([x, y, 0.0]).unwrap());
+        assert_eq!(pixels, [[0.0, size[1] as f32], [size[0] as f32, 0.0]]);
+        assert_eq!(player.text(), EMPTY);
+
+        player.drag(line[0], line[1]);
+        let from_text = Player::of(&player.text()).listen(5.0);
+        assert!(!from_text.is_empty() && player.lines() == [line]);
+        assert_eq!(player.listen(5.0), from_text);
+    }
+}
+
+#[test]
+fn a_second_finger_does_not_disturb_the_first() {
+    let mut player = Player::new();
+    for (action, at, finger) in [
+        (Action::Press, [3.0, 2.5], 1),
+        (Action::Press, [9.0, 5.0], 2),
+        (Action::Release, [12.0, 5.0], 2),
+        (Action::Release, [5.0, 1.5], 1),
+    ] {
+        player.0.send(Input::Pointer(Pointer { action, at, reach: 0.2, finger })).unwrap();
+    }
+    assert_eq!(player.lines(), [[[3.0, 2.5], [5.0, 1.5]]]);
 }

@@ -3,10 +3,10 @@
 use eframe::egui::{self, Context, Ui};
 use impel_playground::{Opening, Playground};
 use impel_scene::{Error, Source};
-use impel_stage::{Stage, link};
+use impel_stage::link;
 
+use crate::Page;
 use crate::host::{Browser, Jobs};
-use crate::{Page, files};
 
 /// The seconds of each frame that jobs may take. One slice always runs.
 const JOB_BUDGET: f64 = 0.004;
@@ -54,6 +54,9 @@ impl Site {
         let jobs = Jobs::default();
         let host = Box::new(Browser::new(page.clone(), jobs.clone()));
         let mut playground = Playground::new(context, host, opening);
+        if page.is_touch_screen() {
+            Playground::expect_fingers(&context.egui_ctx);
+        }
         let saved = playground.scene();
         kept.unsaved.iter().for_each(|text| playground.restart_with(&saved.with_text(text)));
         problem.into_iter().for_each(|problem| playground.show_problem(problem));
@@ -83,30 +86,13 @@ impl Site {
         self.ctx.request_repaint();
     }
 
-    /// Opens a scene with its data files. Data files alone are added to the scene that is open.
-    pub fn open_files(&mut self, files: &[(String, Vec<u8>)]) {
-        let outcome = match files::scene(files).transpose() {
-            Some(scene) => scene.map(|scene| self.playground.visit(scene, &self.ctx)),
-            None => self.add_data(files),
-        };
-        outcome.err().into_iter().for_each(|problem| self.playground.show_problem(problem));
+    /// Opens a scene, its data files, or both.
+    pub fn open_files(&mut self, files: Vec<(String, Vec<u8>)>) {
+        if let Err(problem) = self.playground.open_files(files, &self.ctx) {
+            self.playground.show_problem(problem);
+        }
         self.keep();
         self.ctx.request_repaint();
-    }
-
-    /// Refuses files that would break a sound scene, since undo does not bring the old ones back.
-    fn add_data(&mut self, files: &[(String, Vec<u8>)]) -> Result<(), Error> {
-        let scene = self.playground.scene();
-        let with_data = scene.clone().with_files(files::with_data(&scene, files));
-        if let Err(problem) = Stage::new(&with_data)
-            && Stage::new(&scene).is_ok()
-        {
-            return Err(problem);
-        }
-        self.playground.restart_with(&with_data);
-        let names: Vec<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
-        self.playground.show_news(format!("The scene can now name {}", names.join(", ")));
-        Ok(())
     }
 
     /// Gives the page the work as it is, if that is news.

@@ -4,7 +4,7 @@
 //! Only `start` needs a browser to compile, so the workspace's lints reach all the rest.
 
 mod app;
-mod files;
+
 mod fingerprint;
 mod host;
 mod page;

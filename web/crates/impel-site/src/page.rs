@@ -12,6 +12,10 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub(crate) fn now(page: &Page) -> f64;
 
+    /// Whether its main pointer is a finger.
+    #[wasm_bindgen(method, js_name = isTouchScreen)]
+    pub(crate) fn is_touch_screen(page: &Page) -> bool;
+
     #[wasm_bindgen(method, js_name = pickFiles)]
     pub(crate) fn pick_files(page: &Page);
 

@@ -44,7 +44,7 @@ impl App {
     #[wasm_bindgen(js_name = openFiles)]
     pub fn open_files(&self, names: Vec<String>, contents: Vec<Uint8Array>) {
         let files = names.into_iter().zip(contents.iter().map(Uint8Array::to_vec));
-        self.with(|site| site.open_files(&files.collect::<Vec<_>>()));
+        self.with(|site| site.open_files(files.collect()));
     }
 
     /// Keeps the work at once, with whatever is being typed.

@@ -5,6 +5,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use impel_scene::Document;
 use impel_stage::{Stage, link};
 
 use crate::{Folder, json, repository};
@@ -51,6 +52,37 @@ fn replays_play_to_their_end() {
     let states = folder.impel("run flat.replay --save end.toml");
     assert!(states.contains(",hook,,1,21,"), "{states}");
     assert!(folder.read("end.toml").contains("acceleration = [0, -1.62]"));
+}
+
+/// The values are those that the release which wrote format 1 reaches.
+#[test]
+fn a_soundrop_replay_still_works_its_strip_and_its_undo() {
+    let folder = copy_of_fixtures();
+    folder.impel("run soundrop-strip.replay --save end.toml");
+    let end = Document::parse(&folder.read("end.toml")).unwrap();
+    assert_eq!([end.entries("wall").len(), end.entries("emitter").len()], [3, 2]);
+    for (path, value) in [
+        ("force[0].acceleration", "[0, -16]"),
+        ("wall[2].points", "[[10, 5], [16, 5]]"),
+        ("emitter[1].position", "[14.667, 7.2]"),
+        ("emitter[1].every", "1.6"),
+        ("emitter[1].restitution", "0.95"),
+        ("sound.scale", "'chromatic'"),
+        ("sound.wall", "[{ name = 'line-3', instrument = 'bell' }]"),
+    ] {
+        let expected = Document::parse(&format!("value = {value}")).unwrap();
+        assert_eq!(end.get(path), expected.get("value"), "{path}");
+    }
+}
+
+#[test]
+fn a_replay_in_format_2_tells_two_fingers_apart() {
+    let folder = Folder::with_scene("");
+    folder.copy_from(&repository().join("compatibility/format-2"));
+    folder.impel("run fingers.replay --save end.toml");
+    let end = Document::parse(&folder.read("end.toml")).unwrap();
+    let goal = |side| end.get(&format!("toy.state.{side}.goal")).unwrap().as_number();
+    assert_eq!(["left", "right"].map(goal), [Some(10.0), Some(-20.0)]);
 }
 
 #[test]

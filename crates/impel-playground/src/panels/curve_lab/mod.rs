@@ -6,13 +6,15 @@ mod recast;
 
 use eframe::egui::{ComboBox, Ui};
 use impel::{BodyId, Profile};
+use impel_stage::Camera;
 use points::PointEditor;
 use recast::Recast;
 
-use super::choice;
-use super::inspector::{Form, Inspector, variant};
+use super::inspector::{self, Form, Inspector};
+use crate::draft::variant;
 use crate::forces::ForceView;
 use crate::player::Player;
+use crate::widgets::{choice, heading};
 use crate::{theme, world};
 
 const SAMPLES: usize = 240;
@@ -35,8 +37,9 @@ impl CurveLab {
         player: &mut Player,
         inspector: &mut Inspector,
         view: &ForceView,
+        camera: Camera,
     ) {
-        let sheet = inspector.sheet(player);
+        let sheet = inspector.sheet(player, camera);
         let forces =
             sheet.sections.iter().find(|(section, all)| section.name == "force" && !all.is_empty());
         let Some((section, entries)) = forces else {
@@ -66,6 +69,8 @@ impl CurveLab {
                 world::profile(player.stage(), entry.label(), view.selected, None, SAMPLES);
             (subject, sample.map_err(|error| error.to_string()))
         });
+        heading(ui, "The whole force");
+        ui.weak(plot::what_it_adds_up(entry));
         let reach = match profile {
             Ok(profile) => plot::show(ui, profile, entry.label()),
             Err(problem) => {
@@ -74,10 +79,17 @@ impl CurveLab {
             }
         };
 
-        let mut form = Form { sheet: &sheet, changes: Vec::new() };
+        let mut form = Form::new(&sheet);
         let written = entry.table.get("curve");
         if let Some(curve) = written {
-            self.points.show(ui, &format!("{}.curve", entry.path), curve, &mut form.changes);
+            let limit = world::curve_limit(player.stage(), entry.label());
+            self.points.show(
+                ui,
+                &format!("{}.curve", entry.path),
+                curve,
+                limit,
+                &mut form.draft.changes,
+            );
         }
         if has_curve(entry) {
             let has_points = written.is_some_and(|curve| curve.get("points").is_some());
@@ -85,10 +97,10 @@ impl CurveLab {
             let recast = Recast { stage, sheet: &sheet, entry, like, reach };
             ui.horizontal_wrapped(|ui| {
                 if (has_points || written.is_none()) && ui.button("Use a power curve").clicked() {
-                    form.changes.extend(recast.as_power());
+                    form.draft.changes.extend(recast.as_power());
                 }
                 if !has_points && ui.button("Draw with points").clicked() {
-                    form.changes.extend(recast.as_points());
+                    form.draft.changes.extend(recast.as_points());
                 }
             });
         }
@@ -101,7 +113,7 @@ impl CurveLab {
             (param.name != "curve", !param.required && param.default.is_none())
         });
         keys.into_iter().for_each(|param| form.key(ui, entry, param));
-        inspector.advice(ui, &sheet);
-        inspector.apply(&form.changes, player);
+        inspector::advice(ui, &sheet);
+        inspector::apply(ui.ctx(), &form.draft, player);
     }
 }

@@ -3,9 +3,22 @@
 use eframe::egui::{Role, Ui, WidgetInfo};
 use egui_plot::VLine;
 use impel::Profile;
+use impel::params::Value;
 
-use crate::panels::{figure, plots};
+use crate::draft::Entry;
+use crate::panels::plots;
 use crate::theme;
+use crate::widgets::figure;
+
+/// What goes into the profile of a force.
+pub(super) fn what_it_adds_up(entry: &Entry) -> &'static str {
+    match entry.table.get("kind").and_then(Value::as_text) {
+        Some("flock") => {
+            "Separation, alignment and cohesion from one neighbour, added up and weighted. The curve shapes only separation."
+        }
+        _ => "What one body feels from it, with its curve, strength and weight all counted.",
+    }
+}
 
 /// Plots a profile, flags its jumps, and returns the farthest distance in it.
 pub(super) fn show(ui: &mut Ui, profile: &Profile, name: &str) -> f64 {

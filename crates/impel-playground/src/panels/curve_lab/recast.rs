@@ -6,7 +6,7 @@ use impel::BodyId;
 use impel::params::Value;
 use impel_stage::Stage;
 
-use crate::panels::inspector::{Change, Entry, Sheet, rounded};
+use crate::draft::{Change, Entry, Sheet, rounded};
 use crate::world;
 
 /// Where the points go, in hundredths of the reach. Most forces change fastest when near.

@@ -1,15 +1,15 @@
 //! An editor for any parameter, made from its declaration.
 
-use eframe::egui::{Align, Button, Id, Label, Layout, Response, RichText, Ui, UiBuilder, vec2};
+use eframe::egui::{Align, Button, Id, Label, Layout, RichText, Ui, UiBuilder, vec2};
 use impel::params::{Interval, Kind, Param, Value};
 
 use super::scalar::{Scalar, fits_one_line};
-use super::starter::Hints;
-use crate::theme;
+use crate::draft::Hints;
+use crate::widgets::small_button;
+use crate::{pointing, theme};
 
 /// The most items of a list that show at once.
 const PAGE: usize = 12;
-const SMALL_BUTTON: f32 = 22.0;
 
 /// One parameter, or one part of one.
 #[derive(Clone, Copy)]
@@ -63,7 +63,7 @@ impl Field<'_> {
         let (next_form, is_removed) = self.row(ui, label, is_removable, |ui, mut width| {
             let mut next_form = None;
             if forms.len() > 1 {
-                width -= SMALL_BUTTON + ui.spacing().item_spacing.x;
+                width -= ui.spacing().interact_size.y + ui.spacing().item_spacing.x;
                 let next = &forms[form.map_or(0, |form| (form + 1) % forms.len())];
                 let button = small_button(ui, "↔", format!("Change the form of {}", self.name));
                 next_form = button.clicked().then(|| self.hints.value(next, self.param, 0));
@@ -149,8 +149,10 @@ impl Field<'_> {
         let (room, gap) = (ui.available_width(), ui.spacing().item_spacing.x);
         let width =
             ((ui.max_rect().width() + 28.0) * 0.5).clamp(90.0, 240.0).min(room - 90.0).max(40.0);
-        let size =
-            vec2((room - width - SMALL_BUTTON - 2.0 * gap).max(0.0), ui.spacing().interact_size.y);
+        let size = vec2(
+            (room - width - ui.spacing().interact_size.y - 2.0 * gap).max(0.0),
+            ui.spacing().interact_size.y,
+        );
         let row = ui.scope_builder(UiBuilder::new().scope_id(self.id), |ui| {
             let shown = ui.horizontal(|ui| {
                 let label =
@@ -164,7 +166,8 @@ impl Field<'_> {
                 });
                 let is_removed = is_removable
                     && small_button(ui, "×", format!("Remove {}", self.name)).clicked();
-                if has_tab_focus(ui) {
+                let is_held = |at| ui.min_rect().contains(at) && ui.clip_rect().contains(at);
+                if has_tab_focus(ui) || pointing::long_press(ui.ctx()).is_some_and(is_held) {
                     label.inner.show_tooltip_ui(|ui| self.explain(ui));
                 } else {
                     label.inner.on_hover_ui(|ui| self.explain(ui));
@@ -192,7 +195,7 @@ impl Field<'_> {
 
 /// Whether Tab has brought the keyboard to a control in `ui`.
 fn has_tab_focus(ui: &Ui) -> bool {
-    crate::panels::tabbed_to(ui.ctx()).is_some_and(|control| {
+    crate::widgets::tabbed_to(ui.ctx()).is_some_and(|control| {
         control.layer_id == ui.layer_id() && ui.min_rect().contains(control.rect.center())
     })
 }
@@ -216,10 +219,9 @@ fn fits(kind: &Kind, value: &Value) -> bool {
     }
 }
 
-/// A button with a sign on it, and a `name` that says what it does.
-pub(super) fn small_button(ui: &mut Ui, sign: &str, name: String) -> Response {
-    let button = Button::new(sign).frame_when_inactive(false).min_size(vec2(SMALL_BUTTON, 0.0));
-    ui.add(button).on_hover_text(&name).accessible_name(name)
+/// Makes the page that has an item the one that is in view.
+pub(super) fn turn_to(ui: &Ui, id: Id, index: usize) {
+    ui.data_mut(|data| data.insert_temp(id.with("page"), index / PAGE));
 }
 
 /// The items of a long list that are in view, with buttons that turn the page.

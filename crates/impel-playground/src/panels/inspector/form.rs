@@ -1,28 +1,31 @@
 //! A scene's sections and their entries, as headings with rows of keys under them.
 
 use eframe::egui::collapsing_header::CollapsingState;
-use eframe::egui::{Button, Id, RichText, ScrollArea, Ui};
+use eframe::egui::{Align, Button, Id, RichText, Ui};
 use impel::params::{Param, Value};
-use impel_scene::internal::{Section, Variant};
+use impel_scene::internal::Section;
 
-use super::FIRST;
-use super::field::{Field, page, small_button};
-use super::sheet::{Change, Entry, Sheet, compare};
-use crate::panels::{follow_focus, is_chosen};
+use super::field::{Field, page, turn_to};
+use super::{FIRST, rows};
+use crate::draft::{Change, Draft, Entry, Sheet, compare, variant};
 use crate::theme;
+use crate::widgets::{self, is_chosen, small_button};
 
 /// Draws a sheet's tables, and gathers what the user changes.
 pub(crate) struct Form<'a> {
-    pub sheet: &'a Sheet,
-    pub changes: Vec<Change>,
+    sheet: &'a Sheet,
+    pub draft: Draft<'a>,
+    /// The path of the entry that is selected on the canvas.
+    pub(super) selected: Option<String>,
+    /// The path of the entry to open and scroll to.
+    pub(super) wanted: Option<String>,
 }
 
-pub(crate) fn variant<'a>(section: &'a Section, entry: &Entry) -> Option<&'a Variant> {
-    let kind = entry.table.get("kind")?.as_text()?;
-    section.kinds.iter().find(|variant| variant.name == kind)
-}
+impl<'a> Form<'a> {
+    pub fn new(sheet: &'a Sheet) -> Self {
+        Self { sheet, draft: Draft::new(sheet), selected: None, wanted: None }
+    }
 
-impl Form<'_> {
     pub(super) fn section(&mut self, ui: &mut Ui, section: &Section, entries: &[Entry]) {
         let is_first = FIRST.contains(&section.name);
         if entries.is_empty() && section.name != "force" {
@@ -34,9 +37,15 @@ impl Form<'_> {
         }
         let id = Id::unique(("section", section.name, &self.sheet.hints.scene));
         let mut state = CollapsingState::load_with_default_open(ui.ctx(), id, is_first);
+        if let Some(index) =
+            entries.iter().position(|entry| Some(&entry.path) == self.wanted.as_ref())
+        {
+            state.set_open(true);
+            turn_to(ui, id, index);
+        }
         ui.horizontal(|ui| {
             let label = format!("{} ({})", section.name, entries.len());
-            disclosure(ui, &mut state, [&label, section.doc], 46.0);
+            disclosure(ui, &mut state, [&label, section.doc], 46.0, false);
             self.add(ui, section, "Add", &format!("Add {}", section.name));
         });
         state.show_body_unindented(ui, |ui| {
@@ -55,13 +64,21 @@ impl Form<'_> {
         let variant = variant(section, entry);
         let switch = section.keys.iter().find(|param| param.name == "enabled");
         let mut state = CollapsingState::load_with_default_open(ui.ctx(), id, is_open);
-        ui.horizontal(|ui| {
+        let is_wanted = self.wanted.as_ref() == Some(&entry.path);
+        if is_wanted {
+            state.set_open(true);
+        }
+        let heading = ui.horizontal(|ui| {
             let label = match variant.filter(|variant| !entry.label().starts_with(variant.name)) {
                 Some(variant) => format!("{} · {}", entry.label(), variant.name),
                 None => entry.label().to_owned(),
             };
             let doc = variant.map_or(section.doc, |variant| variant.doc);
-            disclosure(ui, &mut state, [&label, doc], if switch.is_some() { 74.0 } else { 28.0 });
+            let button = ui.spacing().interact_size.y + ui.spacing().item_spacing.x;
+            let beside =
+                button + if switch.is_some() { ui.spacing().icon_width + 30.0 } else { 0.0 };
+            let is_selected = self.selected.as_ref() == Some(&entry.path);
+            disclosure(ui, &mut state, [&label, doc], beside, is_selected);
             if switch.is_some() {
                 let mut is_on = entry.table.get("enabled") != Some(&false.into());
                 if ui
@@ -70,7 +87,7 @@ impl Form<'_> {
                     .changed()
                 {
                     let path = format!("{}.enabled", entry.path);
-                    self.changes.push(if is_on {
+                    self.draft.changes.push(if is_on {
                         Change::Remove(path)
                     } else {
                         Change::Set(path, false.into())
@@ -78,28 +95,53 @@ impl Form<'_> {
                 }
             }
             if small_button(ui, "×", format!("Remove {}", entry.name)).clicked() {
-                self.changes.push(Change::Remove(entry.path.clone()));
+                self.draft.changes.push(Change::Remove(entry.path.clone()));
             }
         });
         state.show_body_unindented(ui, |ui| {
             let own = variant.map_or(&[][..], |variant| &variant.keys);
             let common = section.keys.iter().filter(|param| Some(*param) != switch);
             ui.indent(id, |ui| {
-                self.keys(ui, id, entry, own.iter().chain(common).collect(), own.len())
+                self.keys(
+                    ui,
+                    id,
+                    section.name,
+                    entry,
+                    own.iter().chain(common).collect(),
+                    own.len(),
+                )
             });
         });
+        if is_wanted {
+            let rect = heading.response.rect.with_max_y(ui.cursor().top());
+            // It moves no more than it must, but its heading is never lost.
+            let is_tall = rect.height() > ui.clip_rect().height();
+            ui.scroll_to_rect(rect, is_tall.then_some(Align::TOP));
+        }
         state.store(ui.ctx());
     }
 
-    /// The keys that the text gives and, with a value, the first `featured`; or all, on request.
-    fn keys(&mut self, ui: &mut Ui, id: Id, entry: &Entry, params: Vec<&Param>, featured: usize) {
+    /// The main keys, those that the text gives, and the first `featured` if they have a value; or
+    /// all, on request.
+    fn keys(
+        &mut self,
+        ui: &mut Ui,
+        id: Id,
+        section: &str,
+        entry: &Entry,
+        params: Vec<&Param>,
+        featured: usize,
+    ) {
         let mut shows_all = ui.data(|data| data.get_temp(id.with("all"))).unwrap_or(false);
-        let is_sparse = entry.table.as_table().is_none_or(|keys| keys.is_empty());
+
         let mut hidden = 0;
         for (index, param) in params.into_iter().enumerate() {
-            let is_featured = (index < featured || is_sparse || !entry.path.contains('['))
+            let is_featured = (index < featured || !entry.path.contains('['))
                 && param.default.as_ref().is_some_and(|default| default.as_table().is_none());
-            let is_shown = is_featured || param.required || entry.table.get(param.name).is_some();
+            let is_shown = is_featured
+                || rows::is_main(section, param.name)
+                || param.required
+                || entry.table.get(param.name).is_some();
             hidden += usize::from(!is_shown);
             if is_shown || shows_all {
                 self.key(ui, entry, param);
@@ -107,7 +149,7 @@ impl Form<'_> {
         }
         let label = if shows_all { "Fewer".to_owned() } else { format!("{hidden} more…") };
         let button = Button::new(RichText::new(label).small().color(theme::MUTED));
-        let button = button.small().frame_when_inactive(false);
+        let button = button.frame_when_inactive(false);
         if hidden > 0
             && ui.add(button).accessible_name(format!("All keys of {}", entry.name)).clicked()
         {
@@ -119,7 +161,11 @@ impl Form<'_> {
     pub fn key(&mut self, ui: &mut Ui, entry: &Entry, param: &Param) {
         let [path, name] =
             [&entry.path, &entry.name].map(|table| format!("{table}.{}", param.name));
-        self.field(ui, param, &path, &name, entry.table.get(param.name));
+        let old = entry.table.get(param.name);
+        let new = self.field(ui, param, &path, &name, old);
+        if new.as_ref() != old && entry.path.starts_with("spring[") {
+            self.draft.changes.extend(rows::spring_changes(entry, param.name, new.as_ref()));
+        }
     }
 
     pub(super) fn field(
@@ -129,11 +175,12 @@ impl Form<'_> {
         path: &str,
         name: &str,
         old: Option<&Value>,
-    ) {
+    ) -> Option<Value> {
         let mut new = old.cloned();
         Field { param, hints: &self.sheet.hints, name, id: Id::unique(("field", path)) }
             .edit(ui, &mut new);
-        compare(path, old, new.as_ref(), &mut self.changes);
+        compare(path, old, new.as_ref(), &mut self.draft.changes);
+        new
     }
 
     /// Buttons for the sections that the scene lacks.
@@ -156,60 +203,43 @@ impl Form<'_> {
     fn add(&mut self, ui: &mut Ui, section: &Section, label: &str, name: &str) {
         let mut chosen = None;
         let button = if section.kinds.is_empty() {
-            let button = ui.button(label);
-            chosen = button.clicked().then(|| self.sheet.hints.table(&section.keys));
+            let button = ui.add(Button::new(label).min_size(ui.spacing().interact_size));
+            chosen = button.clicked().then_some(None);
             button
         } else {
-            let kinds = |ui: &mut Ui| {
+            widgets::menu(ui, label, |ui| {
                 let mut kinds: Vec<_> = section.kinds.iter().collect();
                 kinds.sort_by_key(|kind| kind.name);
                 for kind in kinds {
                     let button = ui.button(kind.name).accessible_name(format!("Add {}", kind.name));
                     if is_chosen(ui, button.on_hover_text(kind.doc.replace('`', ""))) {
-                        let keys = self.sheet.hints.table(&kind.keys);
-                        let keys = keys.as_table().unwrap_or_default().iter().cloned();
-                        let heading = ("kind".to_owned(), kind.name.into());
-                        chosen = Some(Value::Table([heading].into_iter().chain(keys).collect()));
+                        chosen = Some(Some(kind));
                     }
                 }
-                follow_focus(ui);
-            };
-            ui.menu_button(label, |ui| ScrollArea::vertical().max_height(420.0).show(ui, kinds))
-                .response
+            })
         };
         button.accessible_name(name);
-        let Some(table) = chosen else { return };
-        let count = self
-            .sheet
-            .sections
-            .iter()
-            .find(|(known, _)| known.name == section.name)
-            .map_or(0, |(_, all)| all.len());
-        let path = if section.is_list {
-            format!("{}[{count}]", section.name)
-        } else {
-            section.name.into()
-        };
-        for (part, name) in [("section", section.name), ("entry", &path)] {
-            let id = Id::unique((part, name, &self.sheet.hints.scene));
-            let mut state = CollapsingState::load_with_default_open(ui.ctx(), id, true);
-            state.set_open(true);
-            state.store(ui.ctx());
+        if let Some(Err(error)) = chosen.map(|kind| self.draft.add(section, kind)) {
+            widgets::refuse(ui.ctx(), error.message());
         }
-        self.changes.push(if section.is_list {
-            Change::Push(section.name, table)
-        } else {
-            Change::Set(path, table)
-        });
     }
 }
 
 /// A heading that opens and closes what is under it. It leaves room for buttons `beside` it.
-fn disclosure(ui: &mut Ui, state: &mut CollapsingState, [label, doc]: [&str; 2], beside: f32) {
+fn disclosure(
+    ui: &mut Ui,
+    state: &mut CollapsingState,
+    [label, doc]: [&str; 2],
+    beside: f32,
+    is_selected: bool,
+) {
     let sign = if state.is_open() { "▾" } else { "▸" };
     let width = (ui.available_width() - beside).max(40.0);
-    let button =
-        Button::new(format!("{sign} {label}")).frame_when_inactive(false).truncate().right_text("");
+    let button = Button::new(format!("{sign} {label}"))
+        .selected(is_selected)
+        .frame_when_inactive(is_selected)
+        .truncate()
+        .right_text("");
     let button = ui.add_sized([width, ui.spacing().interact_size.y], button).accessible_name(label);
     ui.ctx().accesskit_node_builder(button.id, |node| node.set_expanded(state.is_open()));
     if button.on_hover_text(doc.replace('`', "")).clicked() {

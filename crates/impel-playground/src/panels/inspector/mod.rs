@@ -6,21 +6,21 @@
 mod field;
 mod form;
 mod number;
+mod rows;
 mod scalar;
-mod sheet;
-mod starter;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
-use eframe::egui::Ui;
-pub(super) use form::{Form, variant};
+use eframe::egui::{Context, Ui};
+pub(super) use form::Form;
 use impel_scene::internal::Section;
-pub(super) use sheet::{Change, Entry, Sheet};
-pub(super) use starter::rounded;
+use impel_stage::Camera;
 
+use crate::canvas::Canvas;
+use crate::draft::{Draft, Sheet};
 use crate::player::Player;
-use crate::theme;
+use crate::{theme, widgets};
 
 /// What people come to change is first. Other sections follow in the loader's order.
 const FIRST: [&str; 4] = ["toy", "sound", "force", "spawn"];
@@ -28,20 +28,23 @@ const FIRST: [&str; 4] = ["toy", "sound", "force", "spawn"];
 #[derive(Default)]
 pub(crate) struct Inspector {
     sheet: Option<Rc<Sheet>>,
-    /// Why the last change did not fit the text.
-    refusal: Option<String>,
+    /// The path of the entry to open and scroll to, the next time that the inspector is shown.
+    pub wanted: Option<String>,
 }
 
 impl Inspector {
-    pub fn show(&mut self, ui: &mut Ui, player: &mut Player) {
-        let sheet = self.sheet(player);
+    pub fn show(&mut self, ui: &mut Ui, player: &mut Player, canvas: &mut Canvas) {
+        let sheet = self.sheet(player, canvas.camera);
         let Some(document) = &sheet.document else {
             ui.weak("The text is not TOML. Mend it on the Text page or in your editor, or undo.");
             return;
         };
         player.stage().scene().description().into_iter().for_each(|about| drop(ui.weak(about)));
-        self.advice(ui, &sheet);
-        let mut form = Form { sheet: &sheet, changes: Vec::new() };
+        advice(ui, &sheet);
+        let mut form = Form::new(&sheet);
+        form.selected = canvas.selection();
+        // A panel that has just opened is laid out unseen at first.
+        form.wanted = self.wanted.take_if(|_| !ui.is_sizing_pass());
         let mut sections: Vec<_> = sheet.sections.iter().collect();
         let rank = |section: &Section| FIRST.iter().position(|name| *name == section.name);
         sections.sort_by_key(|(section, _)| rank(section).unwrap_or(FIRST.len()));
@@ -53,28 +56,36 @@ impl Inspector {
         for param in sheet.top_keys.iter().filter(|param| param.default.is_none()) {
             form.field(ui, param, param.name, param.name, document.get(param.name));
         }
-        self.apply(&form.changes, player);
-    }
-
-    pub(super) fn sheet(&mut self, player: &Player) -> Rc<Sheet> {
-        self.sheet.take_if(|sheet| !Arc::ptr_eq(&sheet.text, player.text()));
-        self.sheet.get_or_insert_with(|| Sheet::of(player).into()).clone()
-    }
-
-    pub(super) fn apply(&mut self, changes: &[Change], player: &mut Player) {
-        if !changes.is_empty() {
-            let text = self.sheet(player).changed(changes);
-            self.refusal =
-                text.map(|text| player.edit(&text)).err().map(|error| error.message().into());
+        if let Some(added) = apply(ui.ctx(), &form.draft, player) {
+            canvas.select_path(added, player);
+            self.wanted = Some(added.to_owned());
         }
     }
 
-    /// What `impel check` would say.
-    pub(super) fn advice(&self, ui: &mut Ui, sheet: &Sheet) {
-        self.refusal.iter().for_each(|refusal| drop(ui.colored_label(theme::ERROR, refusal)));
-        for warning in sheet.warnings.iter().take(5) {
-            ui.colored_label(theme::ACCENT, format!("Warning: {}", warning.message()));
-            warning.help().into_iter().for_each(|help| drop(ui.weak(help)));
-        }
+    pub(super) fn sheet(&mut self, player: &Player, camera: Camera) -> Rc<Sheet> {
+        let files = |source: &impel_scene::Source| source.files().contents().len();
+        self.sheet.take_if(|sheet| {
+            !Arc::ptr_eq(&sheet.text, player.text())
+                || files(&sheet.source) != files(player.source())
+        });
+        self.sheet.get_or_insert_with(|| Sheet::of(player, camera).into()).clone()
+    }
+}
+
+/// Makes a draft's changes, or says why not. Returns the path of the entry that they have added.
+pub(super) fn apply<'a>(
+    ctx: &Context,
+    draft: &'a Draft<'_>,
+    player: &mut Player,
+) -> Option<&'a str> {
+    draft.apply(player).inspect_err(|error| widgets::refuse(ctx, error.message())).ok()?;
+    draft.added.as_deref()
+}
+
+/// What `impel check` would say.
+pub(super) fn advice(ui: &mut Ui, sheet: &Sheet) {
+    for warning in sheet.warnings.iter().take(5) {
+        ui.colored_label(theme::ACCENT, format!("Warning: {}", warning.message()));
+        warning.help().into_iter().for_each(|help| drop(ui.weak(help)));
     }
 }

@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use eframe::egui::{DragValue, Slider, SliderClamping, Ui, vec2};
-use impel::params::{Kind, Value};
+use eframe::egui::{Context, DragValue, Key, Slider, SliderClamping, Ui, vec2};
+use impel::params::{Interval, Kind, Value};
 
-use super::rounded;
 use super::scalar::Scalar;
+use crate::draft::rounded;
+use crate::widgets;
 
 /// The width of a field that has a slider beside it.
 const FIELD: f32 = 54.0;
@@ -87,7 +88,9 @@ impl Scalar<'_> {
         if is_whole && ui.memory(|memory| memory.has_focus(ui.next_auto_id())) {
             speed = speed.ceil();
         }
+        let ctx = ui.ctx().clone();
         let field = DragValue::new(number)
+            .custom_parser(|typed| self.read(&ctx, typed, self.param.range, is_whole))
             .speed(speed)
             .range(self.legal())
             .clamp_existing_to_range(false)
@@ -96,6 +99,33 @@ impl Scalar<'_> {
             .clip_text(true)
             .min_size(vec2(width, ui.spacing().interact_size.y));
         ui.add(field).accessible_name(self.name);
+    }
+
+    /// The number that was typed. If it cannot be taken, the user is told why.
+    pub(super) fn read(
+        &self,
+        ctx: &Context,
+        typed: &str,
+        range: Interval,
+        is_whole: bool,
+    ) -> Option<f64> {
+        // As a scene or a person may write it: 45_000, 45 000, or with a true minus sign.
+        let plain = typed.replace([' ', '_'], "").replace('−', "-");
+        let wanted = match plain.parse::<f64>() {
+            Ok(number) if !number.is_finite() => "a finite number".to_owned(),
+            Ok(number) if !range.contains(number) => range.to_string(),
+            Ok(number) if is_whole && number.fract() != 0.0 => "a whole number".to_owned(),
+            Ok(number) => return Some(number),
+            Err(_) if typed.contains(',') => "a number with a point for its decimals".to_owned(),
+            Err(_) => "a number".to_owned(),
+        };
+        if !ctx.input(|input| input.key_pressed(Key::Escape)) {
+            widgets::refuse(
+                ctx,
+                format!("{} must be {wanted}, not “{}”.", self.name, typed.trim()),
+            );
+        }
+        None
     }
 }
 

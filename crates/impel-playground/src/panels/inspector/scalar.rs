@@ -1,10 +1,10 @@
 //! Editors for values that fit on one line.
 
 use eframe::egui::{ComboBox, DragValue, Key, TextEdit, Ui};
-use impel::params::{Kind, Param, Value};
+use impel::params::{Interval, Kind, Param, Value};
 use impel_scene::Document;
 
-use super::starter::Hints;
+use crate::draft::Hints;
 
 /// Edits `value` in about `width` points. `name` is what a screen reader calls it.
 pub(super) struct Scalar<'a> {
@@ -25,7 +25,10 @@ impl Scalar<'_> {
             }
             (Kind::Number, Value::Text(text)) if degrees(text).is_some() => {
                 let mut angle = degrees(text).unwrap_or_default();
+                let ctx = ui.ctx().clone();
                 let field = DragValue::new(&mut angle).suffix("°").update_while_editing(false);
+                let field =
+                    field.custom_parser(|typed| self.read(&ctx, typed, Interval::ANY, false));
                 if ui.add(field).accessible_name(self.name).changed() && angle.is_finite() {
                     *text = format!("{angle}deg");
                 }
@@ -43,7 +46,7 @@ impl Scalar<'_> {
                 let menu = ComboBox::from_id_salt("choice").width(self.width).height(320.0);
                 let shown = menu.truncate().selected_text(chosen.as_str()).show_ui(ui, |ui| {
                     for word in *words {
-                        if crate::panels::choice(ui, chosen == word, word) {
+                        if crate::widgets::choice(ui, chosen == word, word) {
                             (*word).clone_into(chosen);
                         }
                     }

@@ -46,7 +46,7 @@ impl Link {
 }
 
 impl Mode {
-    fn title(self) -> &'static str {
+    pub(super) fn title(self) -> &'static str {
         ["Swarm", "Chain"][self as usize]
     }
 
@@ -104,7 +104,7 @@ impl Instrument {
 
     /// The mode's name, and in chain mode a key to the links. They lie behind the agents.
     fn show_key(&self, canvas: &mut Canvas<'_>) {
-        let (palette, unit) = (canvas.palette, canvas.unit.clamp(0.8, 1.3));
+        let (palette, unit) = (canvas.palette, canvas.unit.clamp(0.9, 1.3));
         let room = canvas.frame.size[0] as f32 - 36.0 * unit;
         let mut write = |words: &str, x: f32, y: f32, size: f32, color| {
             let text = Text::new(words, [x * unit, y * unit], size * unit, color);

@@ -12,12 +12,19 @@ use impel_picture::Palette;
 use impel_scene::{Error, Scene};
 
 use super::play::{flat, read_settings};
-use super::{Play, Toy};
+use super::{Control, Hint, Play, Toy};
 use crate::view::Canvas;
 use crate::{Action, Input, Key, KeyPress, Pointer, View};
 use settings::Mode;
 pub(super) use settings::Settings;
 
+const HINTS: &[Hint] = &[
+    Hint::desk("Arrows or pointer", "move the ring"),
+    Hint::desk("1", "swarm"),
+    Hint::desk("2", "chain"),
+    Hint::desk("Space", "swap"),
+    Hint::touch("Drag", "move the ring"),
+];
 const MOST_AGENTS: usize = 64;
 const ARROWS: [(Key, [f32; 2]); 4] = [
     (Key::Left, [-1.0, 0.0]),
@@ -196,7 +203,9 @@ impl Toy for Instrument {
 
     fn input(&mut self, input: Input, play: &mut Play<'_>) -> Result<(), Error> {
         match input {
-            Input::Pointer(Pointer { action: Action::Move | Action::Press, at, .. }) => {
+            Input::Pointer(pointer @ Pointer { action: Action::Move | Action::Press, at, .. })
+                if pointer.is_first() =>
+            {
                 self.move_ring(at.into(), play.world())
             }
             Input::Key(KeyPress { key, down, .. }) => self.press(key, down, play),
@@ -228,15 +237,17 @@ impl Toy for Instrument {
         self.tell(world, palette)
     }
 
-    fn keys(&self) -> &'static [(&'static str, &'static str)] {
-        &[("1", "swarm"), ("2", "chain"), ("Space", "swap"), ("Arrows or pointer", "move the ring")]
+    fn hints(&self) -> &'static [Hint] {
+        HINTS
     }
 
-    fn choice(&self) -> Option<(&'static str, Value)> {
-        Some(("mode", self.mode.write()?)).filter(|_| self.mode != self.settings.mode)
+    fn controls(&self) -> Vec<Control> {
+        let switch = |(mode, key): (Mode, _)| Control::switch(mode.title(), key, mode == self.mode);
+        [(Mode::Swarm, '1'), (Mode::Chain, '2')].map(switch).into()
     }
 
-    fn state(&self) -> Option<Value> {
-        Some(Value::table([("mode", self.mode.write()?)]))
+    fn choices(&self) -> Vec<(String, Value)> {
+        let chosen = self.mode.write().filter(|_| self.mode != self.settings.mode);
+        chosen.map(|mode| ("mode".to_owned(), mode)).into_iter().collect()
     }
 }

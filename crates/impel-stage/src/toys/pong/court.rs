@@ -25,7 +25,7 @@ pub(super) struct Paddle {
     pub body: BodyId,
     pub wall: WallId,
     pub steering: ForceId,
-    /// The bodies that stand in for the wall, if a twist gives some.
+    /// The bodies that are seen in place of the wall, if a twist gives some.
     pub members: Vec<BodyId>,
 }
 
@@ -75,7 +75,7 @@ impl Court {
             world.edit_body(id, |ball| ball.radius(settings.ball_radius))?;
             let name = world.body(id).and_then(|ball| ball.name());
             if !balls.iter().any(|ball| Some(ball.as_str()) == name.as_deref()) {
-                move_group(&[id], wings(settings), world)?;
+                world.set_position(id, wings(settings))?;
                 world.edit_body(id, |ball| ball.fixed().velocity(Vector::ZERO).collide(false))?;
             }
         }
@@ -117,11 +117,19 @@ fn members(group: &str, world: &World2) -> Result<Vec<BodyId>> {
     Ok(members)
 }
 
-/// Moves bodies together, so that their middle is at `to`.
-fn move_group(group: &[BodyId], to: Vector<2>, world: &mut World2) -> Result<()> {
+/// Moves bodies together, so that the middle of the `leaders` among them is at `to`. The others may
+/// have lagged, so they count only if there are no leaders.
+fn move_group(
+    group: &[BodyId],
+    leaders: &[BodyId],
+    to: Vector<2>,
+    world: &mut World2,
+) -> Result<()> {
     let places: Vec<_> =
         group.iter().filter_map(|&id| Some((id, world.body(id)?.position()))).collect();
-    let middle = places.iter().map(|(_, at)| *at).sum::<Vector<2>>() / places.len() as f32;
+    let has_leaders = group.iter().any(|id| leaders.contains(id));
+    let counted = places.iter().filter(|(id, _)| !has_leaders || leaders.contains(id));
+    let middle = counted.clone().map(|(_, at)| *at).sum::<Vector<2>>() / counted.count() as f32;
     places.into_iter().try_for_each(|(id, at)| world.set_position(id, at - middle + to))
 }
 
@@ -159,6 +167,9 @@ fn paddle(
 ) -> Result<Paddle> {
     /// Seconds in which a paddle reaches its top speed.
     const SPRINT: f32 = 0.06;
+    /// The share of its thickness that the wall keeps inside a soft paddle. The ball meets the
+    /// bodies first, and the wall only if it finds a gap.
+    const SPINE: f32 = 0.1;
     let (name, travel) = (SIDES[side], settings.paddle_travel());
     let half = Vector::from([settings.paddle_thickness(), settings.paddle_length]) / 2.0;
     let in_lane =
@@ -175,14 +186,14 @@ fn paddle(
         Some(id) => id,
         None => world.add_force(AppliedForce::from(Arrive::new(at)).named(player).on(name))?,
     };
-    let members = soft_paddle(side, at, settings, world)?;
 
     let wall_name = format!("{name}-paddle");
     let old = world.find_wall(&wall_name);
     let pose = old.and_then(|id| world.wall(id)).map_or(at, |wall| in_lane(wall.position()));
+    let members = soft_paddle(side, pose, settings, world)?;
+    let half = if members.is_empty() { half } else { [SPINE * half.x(), half.y()].into() };
     let names = balls.iter().filter_map(|&id| Some(world.body(id)?.name()?.into_owned()));
-    // Behind a soft paddle the wall stops nothing, but still moves and so marks its place.
-    let stopped: Selection = names.filter(|_| members.is_empty()).collect();
+    let stopped: Selection = names.collect();
     // The toy draws its paddles, so the wall itself is clear.
     let wall = Wall::boxed(-half, half).name(wall_name).position(pose).on(stopped).color([0; 4]);
     let wall = match old {
@@ -212,7 +223,7 @@ fn soft_paddle(
         let is_on = twist.enabled && chosen.is_empty();
         let first = world.body(group[0]).map_or(0.0, |body| body.position().x());
         if is_on == (first > wings(settings).x() / 2.0) {
-            move_group(&group, if is_on { at } else { wings(settings) }, world)?;
+            move_group(&group, &carried, if is_on { at } else { wings(settings) }, world)?;
         }
         for &id in &group {
             world.edit_body(id, |body| match (is_on, carried.contains(&id)) {

@@ -7,7 +7,7 @@ use impel_picture::{Align, Color, Mark, Palette, SHAPE_CONTRAST, Text};
 use super::Pong;
 use super::court::{SIDES, inwards};
 use super::settings::Player;
-use crate::view::{Canvas, count, whereabouts};
+use crate::view::{Canvas, LEGIBLE, count, whereabouts};
 
 impl Pong {
     /// The speed of the fastest ball in play.
@@ -19,7 +19,7 @@ impl Pong {
     fn player_name(&self, side: usize) -> String {
         match self.player(side) {
             Player::Keys => ["you: W and S", "you: Up and Down"][side].to_owned(),
-            Player::Pointer => "you: the pointer".to_owned(),
+            Player::Pointer => "you".to_owned(),
             Player::Random => "chance".to_owned(),
             Player::Computer => format!("computer ({})", self.settings.personality(side).name()),
         }
@@ -37,6 +37,7 @@ impl Pong {
         let (center, unit) = (canvas.pixel([0.0, 0.0]), canvas.unit);
         canvas.frame.mark(Mark::ring(center, radius, 1.5 * unit, paint));
         self.show_hazards(world, canvas);
+        self.show_scores(canvas);
         canvas.world();
 
         for (side, paddle) in self.court.paddles.iter().enumerate() {
@@ -49,7 +50,7 @@ impl Pong {
             let [low, high] = [middle - half, middle + half].map(|corner| canvas.pixel(corner));
             canvas.frame.mark(Mark::rectangle(low, high, palette.nth(side)));
         }
-        self.show_words(canvas);
+        self.show_winner(canvas);
     }
 
     /// Black holes are the point sources of the twists' forces. Portals get a halo.
@@ -80,35 +81,42 @@ impl Pong {
         sources.collect()
     }
 
-    fn show_words(&self, canvas: &mut Canvas<'_>) {
-        let (palette, lens, settings) = (canvas.palette, canvas.lens, &self.settings);
-        let (right, top) = (settings.width / 2.0, settings.height / 2.0);
-        // Places are in half courts, and sizes and room in half heights and half widths.
-        let mut write = |words: &str, [x, y]: [f32; 2], [size, room]: [f32; 2], align, color| {
-            let at = lens.project([x * right, y * top, 0.0]).unwrap_or_default();
-            let text = Text::new(words, at, size * top * lens.scale(), color).aligned(align);
-            canvas.frame.text(text.fitted(room * right * lens.scale()));
-        };
+    /// Writes at a place that is given in half courts, with a size in halves of the court's height.
+    fn write(
+        &self,
+        words: &str,
+        [x, y]: [f32; 2],
+        size: f32,
+        color: Color,
+        canvas: &mut Canvas<'_>,
+    ) {
+        let (right, top) = (self.settings.width / 2.0, self.settings.height / 2.0);
+        let size = (size * top * canvas.lens.scale()).max(LEGIBLE);
+        let text = Text::new(words, canvas.pixel([x * right, y * top]), size, color);
+        canvas.frame.text(text.aligned(Align::Center));
+    }
+
+    fn show_scores(&self, canvas: &mut Canvas<'_>) {
+        let palette = canvas.palette;
+        // Text is never turned, so a court on end has room for a name only across its middle.
+        let name_height = if canvas.lens.is_on_end() { 0.0 } else { 0.84 };
         for side in [0, 1] {
             let (out, score) = (-inwards(side), self.state.team(side).score.to_string());
-            let [inner, outer] = [[Align::Right, Align::Left], [Align::Left, Align::Right]][side];
-            write(&score, [0.06 * out, 1.15], [0.22, 0.3], inner, palette.ink);
-            write(&self.player_name(side), [out, 1.12], [0.075, 0.6], outer, palette.muted);
+            self.write(&score, [0.12 * out, 0.82], 0.22, palette.ink, canvas);
+            let name = self.player_name(side);
+            self.write(&name, [0.56 * out, name_height], 0.075, palette.muted, canvas);
         }
-        if let Some(winner) = self.state.winner() {
-            let words = ["Left wins", "Right wins"][winner];
-            write(words, [0.0, 0.5], [0.26, 1.5], Align::Center, palette.accent);
-            write("Space starts a new match", [0.0, -0.4], [0.09, 1.5], Align::Center, palette.ink);
-        }
-        let shown = settings.twist.len().min(9);
-        for (index, twist) in settings.twist.iter().take(shown).enumerate() {
-            let (state, color) =
-                if twist.enabled { (": on", palette.accent) } else { ("", palette.muted) };
-            let (words, room) =
-                (format!("{} {}{state}", index + 1, twist.name), 2.0 / shown as f32);
-            let x = room * (index as f32 + 0.5) - 1.0;
-            write(&words, [x, -1.09], [0.065, 0.96 * room], Align::Center, color);
-        }
+    }
+
+    fn show_winner(&self, canvas: &mut Canvas<'_>) {
+        let Some(winner) = self.state.winner() else { return };
+        let (words, place) = match canvas.lens.is_on_end() {
+            true => (["Bottom wins", "Top wins"], [0.3, 0.0]),
+            false => (["Left wins", "Right wins"], [0.0, 0.42]),
+        };
+        self.write(words[winner], place, 0.26, canvas.palette.accent, canvas);
+        let below = place.map(|part| -part);
+        self.write("Choose New match to play again", below, 0.09, canvas.palette.ink, canvas);
     }
 
     pub(super) fn tell(&self, world: &World2, palette: &Palette) -> String {

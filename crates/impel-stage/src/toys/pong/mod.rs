@@ -1,5 +1,6 @@
 //! Pong. The engine moves everything; this is the referee, the scoreboard and the players.
 
+mod choices;
 mod court;
 mod display;
 mod players;
@@ -8,28 +9,42 @@ mod settings;
 mod state;
 
 use impel::World2;
-use impel::params::{ParamType, Params, Value};
+use impel::params::{Params, Value};
 use impel_picture::Palette;
-use impel_scene::{Document, Error, Scene};
+use impel_scene::{Error, Scene};
 use impel_sound::arcade::Backing;
 
 use super::play::{blame, flat, read_settings};
-use super::{Play, Toy};
+use super::{Control, Hint, Play, Toy};
 use crate::view::Canvas;
 use crate::{Input, Key, KeyPress};
 use court::Court;
-use players::{Controls, chance};
+use players::{Hands, chance};
 use rally::SERVE_DELAY;
-use settings::Personality;
+
 pub(super) use settings::Settings;
 use state::{Ball, State};
 
+const HINTS: &[Hint] = &[
+    Hint::desk("W S", "left paddle"),
+    Hint::desk("Up Down", "right paddle"),
+    Hint::desk("Click", "take a paddle with the pointer"),
+    Hint::desk("1-9", "twists"),
+    Hint::desk("C", "next computer"),
+    Hint::desk("N", "new match"),
+    Hint::touch("Drag", "move a paddle"),
+    Hint::touch("Two fingers", "two players"),
+];
+
 #[derive(Clone)]
 pub(super) struct Pong {
+    /// The settings as they are played, with the player's choices.
     settings: Settings,
+    /// The settings as the scene's text has them.
+    written: Settings,
     court: Court,
     state: State,
-    controls: Controls,
+    hands: Hands,
     /// The height that each paddle's steering was last given.
     aimed: [Option<f32>; 2],
     backing: Backing,
@@ -39,13 +54,27 @@ pub(super) struct Pong {
 
 impl Pong {
     pub fn start(scene: &mut Scene) -> Result<Self, Error> {
-        let (mut settings, court) = arrange(scene)?;
-        let state = settings.state.take().unwrap_or_default();
-        let (controls, backing) = Default::default();
-        let mut pong =
-            Self { settings, court, state, controls, aimed: [None; 2], backing, beeped: 0.0 };
+        let mut settings: Settings = read_settings(scene)?;
+        let mut pong = Self {
+            state: settings.state.take().unwrap_or_default(),
+            court: arrange(&settings, scene)?,
+            written: settings.clone(),
+            settings,
+            hands: Hands::default(),
+            aimed: [None; 2],
+            backing: Backing::default(),
+            beeped: 0.0,
+        };
         pong.muster_balls(flat(scene)?)?;
         Ok(pong)
+    }
+
+    /// Plays on with other settings.
+    fn adopt(&mut self, settings: Settings, scene: &mut Scene) -> Result<(), Error> {
+        self.court = arrange(&settings, scene)?;
+        self.settings = settings;
+        self.aimed = [None; 2];
+        Ok(self.muster_balls(flat(scene)?)?)
     }
 
     fn has_soft_paddles(&self) -> bool {
@@ -75,59 +104,39 @@ impl Pong {
         self.rest_all(world)
     }
 
-    /// Settings that a key changes are changed in the scene's text, where saving finds them.
-    fn press(&mut self, key: Key, play: &mut Play<'_>) -> Result<(), Error> {
-        let changes = match key {
-            Key::Space if self.state.interval.is_some() => return Ok(self.new_match(play.world())?),
+    fn press(&mut self, key: Key, shift: bool, play: &mut Play<'_>) -> Result<(), Error> {
+        let chosen = match key {
+            Key::Space if self.state.winner().is_some() => return Ok(self.new_match(play.world())?),
             Key::Char('n') => return Ok(self.new_match(play.world())?),
-            Key::Char('c') => {
-                let all = [Personality::Rookie, Personality::Steady, Personality::Shark];
-                let next = all[(self.settings.right_personality as usize + 1) % all.len()];
-                court::SIDES.map(|side| (format!("toy.{side}_personality"), next.write())).to_vec()
-            }
+            Key::Char('c') => self.settings.with_next_personality(shift),
             Key::Char(digit @ '1'..='9') => {
-                let index = digit as usize - '1' as usize;
-                let Some(chosen) = self.settings.twist.get(index) else { return Ok(()) };
-                let rivals = self.settings.twist.iter().enumerate().filter(|(other, twist)| {
-                    let clash = !chosen.paddles.is_empty() && !twist.paddles.is_empty();
-                    clash && twist.enabled && *other != index
-                });
-                let switches =
-                    rivals.map(|(other, _)| (other, false)).chain([(index, !chosen.enabled)]);
-                switches
-                    .map(|(index, on)| (format!("toy.twist[{index}].enabled"), on.write()))
-                    .collect()
+                self.settings.with_switched(digit as usize - '1' as usize)
             }
             _ => return Ok(()),
         };
-        let mut document = Document::parse(play.scene.source().text())?;
-        for (path, value) in changes {
-            value.map_or(Ok(()), |value| document.set(&path, value))?;
-        }
-        play.edit(document.to_string())
+        self.adopt(chosen, play.scene)
     }
 }
 
-fn arrange(scene: &mut Scene) -> Result<(Settings, Court), Error> {
-    let settings: Settings = read_settings(scene)?;
-    let court = Court::arrange(&settings, flat(scene)?).map_err(|error| blame(scene, &error))?;
-    Ok((settings, court))
+fn arrange(settings: &Settings, scene: &mut Scene) -> Result<Court, Error> {
+    Court::arrange(settings, flat(scene)?).map_err(|error| blame(scene, &error))
 }
 
 impl Toy for Pong {
     fn configure(&mut self, scene: &mut Scene) -> Result<(), Error> {
-        (self.settings, self.court) = arrange(scene)?;
-        self.aimed = [None; 2];
-        Ok(self.muster_balls(flat(scene)?)?)
+        let written: Settings = read_settings(scene)?;
+        self.adopt(written.keeping_choices(&self.written, &self.settings), scene)?;
+        self.written = written;
+        Ok(())
     }
 
     fn input(&mut self, input: Input, play: &mut Play<'_>) -> Result<(), Error> {
         match input {
             Input::Pointer(pointer) => self.steer_by_pointer(pointer),
-            Input::Key(KeyPress { key, down, .. }) => {
+            Input::Key(KeyPress { key, down, shift, .. }) => {
                 self.steer_by_key(key, down, play.world());
                 if down {
-                    self.press(key, play)?;
+                    self.press(key, shift, play)?;
                 }
             }
             _ => {}
@@ -140,9 +149,8 @@ impl Toy for Pong {
         for side in [0, 1] {
             self.move_paddle(side, play.world())?;
         }
-        if let Some(left) = &mut self.state.interval {
-            *left -= dt as f32;
-            return Ok(if *left > 0.0 { Ok(()) } else { self.new_match(play.world()) }?);
+        if self.state.winner().is_some() {
+            return Ok(());
         }
         (0..self.state.ball.len()).try_for_each(|ball| self.serve_when_due(ball, play))?;
         if let Some(speed) = self.rally_speed().filter(|_| self.settings.music) {
@@ -162,27 +170,32 @@ impl Toy for Pong {
     }
 
     fn frame(&self, _: &World2) -> Option<[[f32; 2]; 2]> {
-        let (x, y) = (self.settings.width / 2.0, self.settings.height / 2.0);
-        // The scores go above the court, and the twists below it.
-        Some([[-1.02 * x, -1.17 * y], [1.02 * x, 1.29 * y]])
+        // The margin shows the court's own lines.
+        let [x, y] = [self.settings.width, self.settings.height].map(|side| 1.02 * side / 2.0);
+        Some([[-x, -y], [x, y]])
+    }
+
+    fn may_stand_on_end(&self) -> bool {
+        self.settings.width > self.settings.height
     }
 
     fn describe(&self, world: &World2, palette: &Palette) -> String {
         self.tell(world, palette)
     }
 
-    fn keys(&self) -> &'static [(&'static str, &'static str)] {
-        &[
-            ("W S", "left paddle"),
-            ("Up Down", "right paddle"),
-            ("Click", "take a paddle with the pointer"),
-            ("1-9", "twists"),
-            ("C", "next computer"),
-            ("N", "new match"),
-        ]
+    fn hints(&self) -> &'static [Hint] {
+        HINTS
+    }
+
+    fn controls(&self) -> Vec<Control> {
+        self.settings.controls()
+    }
+
+    fn choices(&self) -> Vec<(String, Value)> {
+        self.settings.choices(&self.written)
     }
 
     fn state(&self) -> Option<Value> {
-        Some(Value::table([("state", self.state.to_value())]))
+        Some(self.state.to_value())
     }
 }

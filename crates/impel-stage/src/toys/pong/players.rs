@@ -13,11 +13,14 @@ const KEYS: [[Key; 2]; 2] = [[Key::Char('w'), Key::Char('s')], [Key::Up, Key::Do
 /// Seconds for which a paddle glides on after its key is let go. It is the least that a tap does.
 const GLIDE: f32 = 0.04;
 
+/// What the people at each side are doing.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Controls {
+pub(super) struct Hands {
     held: [[bool; 2]; 2],
-    /// The side whose half was last clicked, until its keys are used.
-    pointed: Option<usize>,
+    /// Whether its half has been clicked or touched since its keys were last used.
+    is_pointed: [bool; 2],
+    /// The finger that is down on it. The mouse, which is 0, keeps a side after its click.
+    finger: [Option<u8>; 2],
 }
 
 struct Temper {
@@ -50,7 +53,7 @@ impl Pong {
             {
                 Player::Computer
             }
-            Player::Keys if self.controls.pointed == Some(side) => Player::Pointer,
+            Player::Keys if self.hands.is_pointed[side] => Player::Pointer,
             player => player,
         }
     }
@@ -67,8 +70,9 @@ impl Pong {
         for side in [0, 1] {
             let way = KEYS[side].iter().position(|known| *known == key);
             let Some(way) = way.filter(|_| self.is_human(side)) else { continue };
-            let was_down = std::mem::replace(&mut self.controls.held[side][way], down);
-            self.controls.pointed.take_if(|pointed| *pointed == side);
+            let was_down = std::mem::replace(&mut self.hands.held[side][way], down);
+            self.hands.is_pointed[side] = false;
+            self.hands.finger[side] = None;
             if was_down && !down {
                 let glide = [GLIDE, -GLIDE][way] * self.settings.paddle_speed;
                 self.state.team_mut(side).goal = self.paddle_height(side, world) + glide;
@@ -77,13 +81,22 @@ impl Pong {
         }
     }
 
-    pub(super) fn steer_by_pointer(&mut self, Pointer { action, at: [x, y], .. }: Pointer) {
+    pub(super) fn steer_by_pointer(&mut self, pointer: Pointer) {
+        let Pointer { action, at: [x, y], finger, .. } = pointer;
+        if action == Action::Press || (action == Action::Release && finger > 0) {
+            self.hands.finger.iter_mut().for_each(|own| _ = own.take_if(|own| *own == finger));
+        }
         if action == Action::Press {
-            self.controls.pointed = Some(usize::from(x > 0.0));
+            let side = usize::from(x > 0.0);
+            self.hands.finger[side] = Some(finger);
+            self.hands.is_pointed[side] = true;
         }
         for side in [0, 1].into_iter().filter(|_| matches!(action, Action::Move | Action::Press)) {
-            let is_clicked = self.is_human(side) && self.controls.pointed == Some(side);
-            if is_clicked || self.settings.player(side) == Player::Pointer {
+            let holds =
+                |side: usize| self.is_human(side) && self.hands.finger[side] == Some(finger);
+            // A side that is set to the pointer follows any but the other player's finger.
+            let is_spare = finger == 0 || !holds(1 - side);
+            if holds(side) || (self.settings.player(side) == Player::Pointer && is_spare) {
                 let team = self.state.team_mut(side);
                 (team.goal, team.attention) = (y, self.settings.takeover);
             }
@@ -93,10 +106,13 @@ impl Pong {
     /// Lets a side's player choose a height, and moves its paddle for the coming step.
     pub(super) fn move_paddle(&mut self, side: usize, world: &mut World2) -> Result<()> {
         let (dt, travel) = (world.dt() as f32, self.settings.paddle_travel());
-        let [up, down] = self.controls.held[side].map(|held| held && self.is_human(side));
+        let [up, down] = self.hands.held[side].map(|held| held && self.is_human(side));
         let (player, now) = (self.player(side), self.paddle_height(side, world));
+        let is_touched = self.hands.finger[side].is_some_and(|finger| finger > 0);
         let team = self.state.team_mut(side);
-        team.attention = (team.attention - dt).max(0.0);
+        // A finger that rests on the screen is not idle.
+        team.attention =
+            if is_touched { self.settings.takeover } else { (team.attention - dt).max(0.0) };
         team.blink = (team.blink - dt).max(0.0);
         if up || down {
             team.attention = self.settings.takeover;

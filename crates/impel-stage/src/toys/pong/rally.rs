@@ -8,9 +8,9 @@ use super::court::inwards;
 use super::players::chance;
 use crate::toys::{Goal, Play, Side};
 
-/// Seconds from a goal to the next serve, and from a win to the next match.
+/// Seconds from a goal to the next serve.
 pub(super) const SERVE_DELAY: f32 = 1.0;
-const MATCH_DELAY: f32 = 6.0;
+
 /// A ball that goes this many court widths without meeting a paddle is stuck, and is served again.
 const STUCK: f32 = 12.0;
 /// The fewest seconds between two beeps, for a ball that rattles between a paddle and an edge.
@@ -193,7 +193,7 @@ impl Pong {
         self.sound(if has_won { Cue::Win } else { Cue::Goal }, time, mouth, 0.0, play);
         self.state.ball[ball].rightwards = scorer == 0;
         if has_won {
-            self.state.interval = Some(MATCH_DELAY);
+            self.state.interval = Some(0.0);
             return self.rest_all(play.world());
         }
         self.rest(ball, SERVE_DELAY, play.world())

@@ -14,7 +14,7 @@ pub(crate) struct State {
     /// Each ball that is in play or waiting to be served.
     #[param(default, no_builder)]
     pub ball: Vec<Ball>,
-    /// How long until the next match, once this one is won.
+    /// It is there, with any value, once the match is won and waits for a new one.
     #[param(unit = "s", no_builder)]
     pub interval: Option<f32>,
 }

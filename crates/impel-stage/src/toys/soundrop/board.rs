@@ -36,6 +36,8 @@ pub(super) struct Line {
 pub(super) struct Board {
     pub min: Point,
     pub max: Point,
+    /// The corners that the scene itself gives it. The canvas may leave room for more.
+    pub own: [Point; 2],
     pub lines: Vec<Line>,
     pub sources: Vec<Point>,
 }
@@ -49,12 +51,13 @@ impl Board {
         let size = ((high - low).x() / 16.0).max((high - low).y() / 9.0);
         let half = Point::new([12.0, 6.3]) * if size > 0.0 { size } else { 1.0 };
         let center = (low + high) / 2.0;
-        Self { min: center - half, max: center + half, lines: Vec::new(), sources: Vec::new() }
+        let (min, max) = (center - half, center + half);
+        Self { min, max, own: [min, max], lines: Vec::new(), sources: Vec::new() }
     }
 
-    pub fn read(&mut self, script: &Script, world: &World2) {
-        if let Some(bounds) = world.bounds() {
-            (self.min, self.max) = bounds.region().corners();
+    pub fn read(&mut self, script: &Script) {
+        if let Some(bounds) = script.bounds() {
+            self.own = bounds.region().corners().into();
         }
         (self.lines, self.sources) = (script.lines(), script.sources());
     }
@@ -127,7 +130,7 @@ impl Board {
     }
 
     /// Keeps the digits that are finer than a pixel out of the scene's text.
-    fn round(&self, point: Point) -> Point {
+    pub fn round(&self, point: Point) -> Point {
         let scale = libm::exp10(4.0 - libm::log10(self.size().length().into()).floor());
         Point::from_fn(|axis| ((f64::from(point[axis]) * scale).round() / scale) as f32)
     }
@@ -139,8 +142,9 @@ impl Board {
 
     /// The place along the top that is furthest from every source.
     pub fn free_spot(&self) -> Point {
+        let below_top = 0.1 * self.size().y().min(self.size().x());
         let spots = (1..12).map(|n| {
-            self.min + Point::new([n as f32 / 12.0 * self.size().x(), 0.9 * self.size().y()])
+            self.min + Point::new([n as f32 / 12.0 * self.size().x(), self.size().y() - below_top])
         });
         let room = |spot: &Point| {
             self.sources.iter().map(|&it| (it - *spot).length()).fold(f32::MAX, f32::min)

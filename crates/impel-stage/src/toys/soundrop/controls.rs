@@ -8,7 +8,7 @@ use super::script::{Script, instrument_of};
 use crate::sound::Sound;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Control {
+pub(super) enum Knob {
     Gravity,
     Drops,
     Bounce,
@@ -16,14 +16,12 @@ pub(super) enum Control {
     Instrument,
     Source,
     Clear,
-    Undo,
-    Redo,
 }
 
-impl Control {
-    pub const ALL: [Self; 9] = {
-        use Control::*;
-        [Gravity, Drops, Bounce, Scale, Instrument, Source, Clear, Undo, Redo]
+impl Knob {
+    pub const ALL: [Self; 7] = {
+        use Knob::*;
+        [Gravity, Drops, Bounce, Scale, Instrument, Source, Clear]
     };
 
     /// Its name, and its key.
@@ -36,13 +34,11 @@ impl Control {
             Self::Instrument => ("Instrument", 'i'),
             Self::Source => ("+ Source", 's'),
             Self::Clear => ("Clear", 'c'),
-            Self::Undo => ("Undo", 'z'),
-            Self::Redo => ("Redo", 'y'),
         }
     }
 
     pub fn is_button(self) -> bool {
-        matches!(self, Self::Source | Self::Clear | Self::Undo | Self::Redo)
+        matches!(self, Self::Source | Self::Clear)
     }
 
     /// Its value as shown, which for a button is empty. `None` if the scene has no such setting.

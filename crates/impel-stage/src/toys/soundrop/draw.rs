@@ -1,13 +1,12 @@
 //! The board as a picture, and in words.
 
 use impel::World2;
-use impel_picture::{Align, Color, Mark, Palette, Text};
+use impel_picture::{Align, Mark, Palette, Text};
 
 use super::board::Handle;
-use super::controls::Control;
-use super::strip::Cell;
+
 use super::{Point, Soundrop};
-use crate::view::Canvas;
+use crate::view::{Canvas, LEGIBLE};
 
 impl Soundrop {
     pub(super) fn paint(&self, world: &World2, canvas: &mut Canvas<'_>) {
@@ -18,8 +17,8 @@ impl Soundrop {
             let middle = self.board.center(Handle::Line(line.index));
             if let Some((name, middle)) = line.instrument.as_ref().zip(middle) {
                 let [x, y] = canvas.pixel(middle);
-                let text =
-                    Text::new(name, [x, y + 22.0 * canvas.unit], 11.0 * canvas.unit, palette.muted);
+                let size = (11.0 * canvas.unit).max(LEGIBLE);
+                let text = Text::new(name, [x, y + 2.0 * size], size, palette.muted);
                 canvas.frame.text(text.aligned(Align::Center));
             }
         }
@@ -35,7 +34,7 @@ impl Soundrop {
             (None, Some(cursor)) => self.crosshair(cursor, canvas),
             (None, None) => {}
         }
-        self.cells().iter().for_each(|cell| self.paint_cell(cell, canvas));
+
         if self.board.lines.is_empty() && world.walls().next().is_none() {
             canvas.text(
                 "Drag to draw a line under a source",
@@ -83,50 +82,6 @@ impl Soundrop {
         }
     }
 
-    fn paint_cell(&self, cell: &Cell<'_>, canvas: &mut Canvas<'_>) {
-        let [[left, bottom], [right, top]] = cell.corners.map(|corner| canvas.pixel(corner));
-        let (palette, height, gap) = (canvas.palette, bottom - top, 0.06 * (bottom - top));
-        let pointed = self.hover.filter(|_| self.gesture.is_none());
-        let pointed =
-            pointed.and_then(|(at, _)| self.control_at(at)).filter(|it| it.0 == cell.control);
-        let corners = [[left + gap, top + gap], [right - gap, bottom - gap]];
-        let edge = if pointed.is_some() { palette.accent } else { palette.muted.faded(0.4) };
-        let thickness = if pointed.is_some() { 2.0 } else { 1.0 };
-        canvas.frame.mark(Mark::rectangle(corners[0], corners[1], palette.background));
-        canvas.frame.mark(Mark::rectangle(corners[0], corners[1], edge).outlined(thickness));
-
-        let mut write = |text: &str, [across, down]: [f32; 2], size: f32, color: Color| {
-            let place = [left + across * (right - left), top + down * height];
-            let text = Text::new(text, place, size * height, color).aligned(Align::Center);
-            canvas.frame.text(text.fitted(0.74 * (right - left)));
-        };
-        let (name, key) = cell.control.label();
-        let key = key.to_ascii_uppercase();
-        if cell.control.is_button() {
-            let is_idle = match cell.control {
-                Control::Undo | Control::Redo => {
-                    !self.history.can_travel(cell.control == Control::Redo)
-                }
-                Control::Clear => self.board.lines.is_empty(),
-                _ => false,
-            };
-            write(&key.to_string(), [0.5, 0.3], 0.23, palette.muted);
-            write(name, [0.5, 0.65], 0.31, if is_idle { palette.muted } else { palette.ink });
-            return;
-        }
-        let is_for_line =
-            cell.control == Control::Instrument && self.selected.and_then(Handle::line).is_some();
-        let name = if is_for_line { "This line" } else { name };
-        write(&format!("{name} ({key})"), [0.5, 0.3], 0.23, palette.muted);
-        write(cell.value, [0.5, 0.65], 0.31, palette.ink);
-        for (sign, across, is_up) in [("‹", 0.09, false), ("›", 0.91, true)] {
-            let is_pointed = pointed.is_some_and(|(_, side)| side == is_up);
-            let (size, color) =
-                if is_pointed { (0.7, palette.accent) } else { (0.5, palette.muted) };
-            write(sign, [across, 0.46], size, color);
-        }
-    }
-
     pub(super) fn tell(&self, world: &World2, palette: &Palette) -> String {
         let count =
             |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
@@ -140,8 +95,8 @@ impl Soundrop {
             palette.along_ramp(0.0).word(),
             palette.along_ramp(1.0).word(),
         );
-        for (control, value) in self.controls.iter().filter(|(control, _)| !control.is_button()) {
-            text += &format!(" {}: {value}.", control.label().0);
+        for (knob, value) in self.knobs.iter().filter(|(knob, _)| !knob.is_button()) {
+            text += &format!(" {}: {value}.", knob.label().0);
         }
         let place = |at: Point| {
             let [across, up] =

@@ -3,23 +3,25 @@
 use impel_scene::Error;
 
 use super::board::Handle;
-use super::controls::Control;
+use super::controls::Knob;
 use super::{Point, Soundrop};
-use crate::toys::Play;
+use crate::toys::{Hint, Play};
 use crate::{Key, KeyPress};
 
-pub(super) const KEYS: &[(&str, &str)] = &[
-    ("Drag", "draw a line, or move an end, a line or a source"),
-    ("Double-click, Delete", "remove"),
-    ("Arrows", "move the cursor or the selection; finely with Shift"),
-    ("Enter", "start a line at the cursor, and finish it"),
-    ("Tab", "select the next line or source"),
-    ("Space", "take the line by each end in turn"),
-    ("Escape", "select nothing, or cancel a new line"),
-    ("G, D, B", "more gravity, drops, bounce; less with Shift"),
-    ("K, I", "next scale; next instrument, of the selected line if any"),
-    ("S, C", "add a source; clear the lines"),
-    ("Z, Y", "undo, redo"),
+pub(super) const HINTS: &[Hint] = &[
+    Hint::desk("Drag", "draw a line, or move an end, a line or a source"),
+    Hint::desk("Double-click, Delete", "remove"),
+    Hint::desk("Arrows", "move the cursor or the selection; finely with Shift"),
+    Hint::desk("Enter", "start a line at the cursor, and finish it"),
+    Hint::desk("Tab", "select the next line or source"),
+    Hint::desk("Space", "take the line by each end in turn"),
+    Hint::desk("Escape", "select nothing, or cancel a new line"),
+    Hint::desk("G, D, B", "more gravity, drops, bounce; less with Shift"),
+    Hint::desk("K, I", "next scale; next instrument, of the selected line if any"),
+    Hint::desk("S, C", "add a source; clear the lines"),
+    Hint::desk("Z, Y", "undo, redo"),
+    Hint::touch("Drag", "draw or move a line"),
+    Hint::touch("Double-tap", "remove it"),
 ];
 
 impl Soundrop {
@@ -32,9 +34,8 @@ impl Soundrop {
             Key::Up => [0.0, 1.0],
             Key::Escape => return self.cancel(play),
             // Anything else in the middle of a drag would change what is being dragged.
-            _ if self.gesture.is_some() && key != Key::Delete => return Ok(()),
-            Key::Char('z') => return self.travel(play, shift),
-            Key::Char('y') => return self.travel(play, true),
+            _ if self.drag.is_some() && key != Key::Delete => return Ok(()),
+
             _ if command => return Ok(()),
             _ => return self.command(key, shift, play),
         };
@@ -44,7 +45,7 @@ impl Soundrop {
 
     fn command(&mut self, key: Key, shift: bool, play: &mut Play<'_>) -> Result<(), Error> {
         let was_drawing = std::mem::take(&mut self.is_drawing);
-        self.history.end_step();
+        self.begin_gesture();
         match (key, self.selected) {
             (Key::Delete, selected) => {
                 selected.or(self.hovered()).map_or(Ok(()), |handle| self.remove(handle, play))
@@ -64,8 +65,8 @@ impl Soundrop {
             }
             (Key::Char('s'), None) if self.cursor.is_some() => self.add_source(self.cursor(), play),
             (Key::Char(letter), _) => {
-                let control = Control::ALL.into_iter().find(|control| control.label().1 == letter);
-                control.map_or(Ok(()), |control| self.work(control, !shift, play))
+                let knob = Knob::ALL.into_iter().find(|knob| knob.label().1 == letter);
+                knob.map_or(Ok(()), |knob| self.work(knob, !shift, play))
             }
             _ => Ok(()),
         }
@@ -76,9 +77,15 @@ impl Soundrop {
     }
 
     fn nudge(&mut self, by: Point, play: &mut Play<'_>) -> Result<(), Error> {
+        if self.drag.is_some() {
+            return Ok(());
+        }
+        if !self.is_nudging {
+            self.begin_gesture();
+            self.is_nudging = true;
+        }
         let cursor = self.cursor();
         match self.selected {
-            _ if self.gesture.is_some() => {}
             Some(handle) => {
                 let origin = self.board.points(handle).unwrap_or_default().to_vec();
                 self.shift((handle, &origin), by, play)?;
@@ -96,14 +103,15 @@ impl Soundrop {
     /// Selects nothing, and leaves the cursor where the selection was.
     fn put_down(&mut self, play: &mut Play<'_>) -> Result<(), Error> {
         self.cursor = self.selected.and_then(|handle| self.board.center(handle)).or(self.cursor);
-        self.history.end_step();
+        self.begin_gesture();
         self.let_go();
         self.select(None, play)
     }
 
     fn cancel(&mut self, play: &mut Play<'_>) -> Result<(), Error> {
-        if self.history.is_mid_step() && (self.is_drawing || self.gesture.is_some()) {
-            return self.travel(play, false);
+        if let Some(text) = self.unchanged.take_if(|_| self.is_drawing || self.drag.is_some()) {
+            self.let_go();
+            return self.load(play, &text);
         }
         self.put_down(play)
     }

@@ -2,17 +2,17 @@
 //!
 //! The engine does all of that from plain scene data: emitters, walls, gravity and `[sound]`.
 //! This toy is only an editor of the scene's text, so what is on screen is always an ordinary
-//! scene file, and undoing is going back to an older text.
+//! scene file, and the host's undo works on it as on any other.
 
 mod beat;
 mod board;
 mod controls;
 mod draw;
-mod history;
+
 mod keyboard;
 mod pointer;
+mod room;
 mod script;
-mod strip;
 
 use impel::params::Params;
 use impel::{Vector, World2};
@@ -20,13 +20,13 @@ use impel_picture::Palette;
 use impel_scene::{Error, Scene};
 
 use super::play::flat;
-use super::{Play, Toy};
+use super::{Control, Hint, Play, Toy};
 use crate::Input;
 use crate::view::Canvas;
 use board::{Board, Handle};
-use controls::Control;
-use history::{Change, History};
-use pointer::Gesture;
+use controls::Knob;
+
+use pointer::Drag;
 use script::Script;
 
 type Point = Vector<2>;
@@ -35,7 +35,7 @@ type Point = Vector<2>;
 #[derive(Clone, Debug, PartialEq, Params)]
 #[param(kind = "soundrop")]
 pub(super) struct Settings {
-    /// Whether to show the strip of controls under the board.
+    /// Whether the window shows buttons for its settings.
     #[param(default = true, no_builder)]
     controls: bool,
 }
@@ -45,12 +45,19 @@ pub(super) struct Soundrop {
     settings: Settings,
     board: Board,
     /// Each control that this scene has, with its value as shown.
-    controls: Vec<(Control, String)>,
+    knobs: Vec<(Knob, String)>,
     /// The size of the host's canvas in points, once it has said.
     canvas: Option<Point>,
-    history: History,
+    /// The scene's text as this toy last saw it.
+    text: String,
+    /// The text from before the drag or the run of arrow keys that is changing it.
+    unchanged: Option<String>,
+    /// Whether that change is a run of arrow keys.
+    is_nudging: bool,
+    /// Counts the steps of undo.
+    gesture: u64,
     selected: Option<Handle>,
-    gesture: Option<Gesture>,
+    drag: Option<Drag>,
     /// Where the pointer is, and how far it reaches.
     hover: Option<(Point, f32)>,
     /// Where the keyboard draws, once it has been used.
@@ -64,11 +71,14 @@ impl Soundrop {
         let mut toy = Self {
             settings: Settings::new(),
             board: Board::around(flat(scene)?),
-            controls: Vec::new(),
+            knobs: Vec::new(),
             canvas: None,
-            history: History::new(scene.source().text()),
+            text: String::new(),
+            unchanged: None,
+            is_nudging: false,
+            gesture: 0,
             selected: None,
-            gesture: None,
+            drag: None,
             hover: None,
             cursor: None,
             is_drawing: false,
@@ -79,27 +89,35 @@ impl Soundrop {
 
     fn read(&mut self, scene: &mut Scene) -> Result<(), Error> {
         self.settings = scene.read_table("toy")?.unwrap_or_default();
+        scene.source().text().clone_into(&mut self.text);
         let script = Script::of(scene)?;
-        self.board.read(&script, flat(scene)?);
+        self.board.read(&script);
+        self.board.fill(self.canvas, &script, flat(scene)?)?;
         self.selected = self.selected.filter(|&handle| self.board.points(handle).is_some());
-        let shown = |control: Control| Some((control, control.value(&script, self.selected)?));
-        self.controls = Control::ALL.into_iter().filter_map(shown).collect();
+        let shown = |knob: Knob| Some((knob, knob.value(&script, self.selected)?));
+        self.knobs = Knob::ALL.into_iter().filter_map(shown).collect();
         Ok(())
     }
 
-    /// Changes the scene's text, as a step that can be undone.
+    /// Changes the scene's text, as part of the gesture that is going on.
     fn edit<T>(
         &mut self,
         play: &mut Play<'_>,
-        change: Change,
         write: impl FnOnce(&mut Script) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let mut script = Script::of(play.scene)?;
         let outcome = write(&mut script)?;
-        let text = script.text();
-        self.load(play, &text)?;
-        self.history.record(&text, change);
+        self.board.make_room(&mut script)?;
+        self.unchanged.get_or_insert_with(|| self.text.clone());
+        self.load(play, &script.text())?;
         Ok(outcome)
+    }
+
+    /// Makes the next edit a new step of undo.
+    fn begin_gesture(&mut self) {
+        self.unchanged = None;
+        self.is_nudging = false;
+        self.gesture += 1;
     }
 
     fn load(&mut self, play: &mut Play<'_>, text: &str) -> Result<(), Error> {
@@ -110,28 +128,19 @@ impl Soundrop {
         Ok(())
     }
 
-    /// Goes one step back or forward through the history.
-    fn travel(&mut self, play: &mut Play<'_>, is_forward: bool) -> Result<(), Error> {
-        let mut history = self.history.clone();
-        let Some(text) = history.travel(is_forward) else { return Ok(()) };
-        self.let_go();
-        self.load(play, &text)?;
-        self.history = history;
-        Ok(())
-    }
-
     fn select(&mut self, handle: Option<Handle>, play: &mut Play<'_>) -> Result<(), Error> {
         self.selected = handle;
         self.read(play.scene)
     }
 
     fn let_go(&mut self) {
-        (self.selected, self.gesture, self.is_drawing) = (None, None, false);
+        (self.selected, self.drag, self.is_drawing) = (None, None, false);
     }
 
     fn remove(&mut self, handle: Handle, play: &mut Play<'_>) -> Result<(), Error> {
         self.let_go();
-        self.edit(play, Change::Whole, |script| script.remove(handle))
+        self.begin_gesture();
+        self.edit(play, |script| script.remove(handle))
     }
 
     /// Moves what `handle` holds by `shift` from `origin`, as far as the board allows.
@@ -142,7 +151,7 @@ impl Soundrop {
         play: &mut Play<'_>,
     ) -> Result<(), Error> {
         let Some(points) = self.board.shifted(handle, origin, shift) else { return Ok(()) };
-        self.edit(play, Change::Part, |script| script.place(handle, &points))
+        self.edit(play, |script| script.place(handle, &points))
     }
 
     /// Adds a line and selects its second end, unless it would be too short to pick up again.
@@ -151,7 +160,7 @@ impl Soundrop {
         if !self.board.is_long_enough(&ends) {
             return Ok(None);
         }
-        let handle = Handle::End(self.edit(play, Change::Part, |script| script.add_line(ends))?, 1);
+        let handle = Handle::End(self.edit(play, |script| script.add_line(ends))?, 1);
         self.select(Some(handle), play)?;
         Ok(Some(handle))
     }
@@ -159,32 +168,30 @@ impl Soundrop {
     fn add_source(&mut self, at: Point, play: &mut Play<'_>) -> Result<(), Error> {
         let (at, radius) = (self.board.snap(at), self.board.ball_radius());
         self.let_go();
-        let index = self.edit(play, Change::Whole, |script| script.add_source(at, radius))?;
+        let index = self.edit(play, |script| script.add_source(at, radius))?;
         self.select(Some(Handle::Source(index)), play)
     }
 
-    /// Works a control: turns a setting up or down, or presses a button.
-    fn work(&mut self, control: Control, is_up: bool, play: &mut Play<'_>) -> Result<(), Error> {
+    /// Turns a setting up or down, or presses a button.
+    fn work(&mut self, knob: Knob, is_up: bool, play: &mut Play<'_>) -> Result<(), Error> {
         let selected = self.selected;
-        match control {
-            Control::Undo | Control::Redo => self.travel(play, control == Control::Redo),
-            Control::Source => self.add_source(self.board.free_spot(), play),
-            Control::Clear => {
+        match knob {
+            Knob::Source => self.add_source(self.board.free_spot(), play),
+            Knob::Clear => {
                 self.let_go();
-                self.edit(play, Change::Whole, Script::remove_lines)
+                self.edit(play, Script::remove_lines)
             }
-            _ => self.edit(play, Change::Whole, |script| control.turn(script, selected, is_up)),
+            _ => self.edit(play, |script| knob.turn(script, selected, is_up)),
         }
     }
 }
 
 impl Toy for Soundrop {
     fn configure(&mut self, scene: &mut Scene) -> Result<(), Error> {
-        if scene.source().text() != self.history.now() {
+        if scene.source().text() != self.text {
             // Someone else's edit may have renumbered what the player holds.
             self.let_go();
-            let time = flat(scene)?.time();
-            self.history.record(scene.source().text(), Change::Outside(time));
+            self.begin_gesture();
         }
         beat::keep(scene)?;
         self.read(scene)
@@ -192,11 +199,11 @@ impl Toy for Soundrop {
 
     fn input(&mut self, input: Input, play: &mut Play<'_>) -> Result<(), Error> {
         match input {
-            Input::Pointer(pointer) => self.point(pointer, play),
+            Input::Pointer(pointer) if pointer.is_first() => self.point(pointer, play),
             Input::Key(key) if key.down => self.press(key, play),
             Input::Resize(size) => {
                 self.canvas = Some(Point::new(size.map(|side| side.max(1) as f32)));
-                Ok(())
+                self.read(play.scene)
             }
             _ => Ok(()),
         }
@@ -207,14 +214,31 @@ impl Toy for Soundrop {
     }
 
     fn frame(&self, _: &World2) -> Option<[[f32; 2]; 2]> {
-        Some([self.foot().to_array(), self.board.max.to_array()])
+        Some([self.board.min.to_array(), self.board.max.to_array()])
     }
 
     fn describe(&self, world: &World2, palette: &Palette) -> String {
         self.tell(world, palette)
     }
 
-    fn keys(&self) -> &'static [(&'static str, &'static str)] {
-        keyboard::KEYS
+    fn hints(&self) -> &'static [Hint] {
+        keyboard::HINTS
+    }
+
+    fn controls(&self) -> Vec<Control> {
+        let has_line = self.selected.and_then(Handle::line).is_some();
+        let knobs = self.knobs.iter().filter(|_| self.settings.controls);
+        let control = |(knob, value): &(Knob, String)| match knob.label() {
+            (name, key) if knob.is_button() => Control::button(name, key),
+            (_, key) if *knob == Knob::Instrument && has_line => {
+                Control::setting("This line", key, value)
+            }
+            (name, key) => Control::setting(name, key, value),
+        };
+        knobs.map(control).collect()
+    }
+
+    fn gesture(&self) -> u64 {
+        self.gesture
     }
 }

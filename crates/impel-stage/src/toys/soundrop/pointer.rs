@@ -9,7 +9,7 @@ use crate::{Action, Pointer};
 
 /// What the pointer is doing while its button is down.
 #[derive(Clone)]
-pub(super) enum Gesture {
+pub(super) enum Drag {
     /// It went down on nothing, and a line begins there once it has moved far enough.
     Pressed(Point),
     Dragging {
@@ -26,56 +26,55 @@ impl Soundrop {
         self.hover = Some((at, reach)).filter(|_| pointer.action != Action::Leave);
         match pointer.action {
             Action::Press => self.take_hold(at, reach, play),
-            Action::Move => self.drag(at, reach, play),
+            Action::Move => self.follow(at, reach, play),
             Action::Release => {
-                let dragged = self.drag(at, reach, play);
-                self.gesture = None;
-                self.history.end_step();
+                let dragged = self.follow(at, reach, play);
+                self.drag = None;
                 dragged
             }
-            Action::DoubleClick if self.control_at(at).is_none() => {
+            Action::DoubleClick => {
                 self.board.pick(at, reach).map_or(Ok(()), |handle| self.remove(handle, play))
             }
-            Action::DoubleClick | Action::Leave => Ok(()),
+            Action::Leave => Ok(()),
         }
     }
 
     /// What a press would take hold of.
     pub(super) fn hovered(&self) -> Option<Handle> {
-        let (at, reach) = self.hover.filter(|_| self.gesture.is_none())?;
-        self.board.pick(at, reach).filter(|_| self.control_at(at).is_none())
+        let (at, reach) = self.hover.filter(|_| self.drag.is_none())?;
+        self.board.pick(at, reach)
     }
 
     fn take_hold(&mut self, at: Point, reach: f32, play: &mut Play<'_>) -> Result<(), Error> {
-        (self.gesture, self.cursor, self.is_drawing) = (None, None, false);
-        self.history.end_step();
-        if let Some((control, is_up)) = self.control_at(at) {
-            return self.work(control, is_up, play);
-        }
+        (self.drag, self.cursor, self.is_drawing) = (None, None, false);
+        self.begin_gesture();
         let picked = self.board.pick(at, reach);
-        self.gesture = match picked {
+        if picked.is_none() && !self.board.contains(at) {
+            return Ok(());
+        }
+        self.drag = match picked {
             Some(handle) => self.grip(handle, at),
-            None => self.board.contains(at).then_some(Gesture::Pressed(at)),
+            None => Some(Drag::Pressed(at)),
         };
         self.select(picked, play)
     }
 
-    fn grip(&self, handle: Handle, grip: Point) -> Option<Gesture> {
-        Some(Gesture::Dragging { handle, grip, origin: self.board.points(handle)?.to_vec() })
+    fn grip(&self, handle: Handle, grip: Point) -> Option<Drag> {
+        Some(Drag::Dragging { handle, grip, origin: self.board.points(handle)?.to_vec() })
     }
 
-    fn drag(&mut self, at: Point, reach: f32, play: &mut Play<'_>) -> Result<(), Error> {
-        match self.gesture.clone() {
+    fn follow(&mut self, at: Point, reach: f32, play: &mut Play<'_>) -> Result<(), Error> {
+        match self.drag.clone() {
             // The line is a wall from its first moment, so balls bounce off it as it is drawn.
-            Some(Gesture::Pressed(from)) if (at - from).length() > reach => {
+            Some(Drag::Pressed(from)) if (at - from).length() > reach => {
                 if let Some(end) = self.add_line([from, at], play)? {
-                    self.gesture = self.grip(end, self.board.snap(at));
+                    self.drag = self.grip(end, self.board.snap(at));
                 }
                 Ok(())
             }
             // A click that wobbles moves nothing.
-            Some(Gesture::Dragging { handle, grip, origin })
-                if self.history.is_mid_step() || (at - grip).length() > reach / 3.0 =>
+            Some(Drag::Dragging { handle, grip, origin })
+                if self.unchanged.is_some() || (at - grip).length() > reach / 3.0 =>
             {
                 self.shift((handle, &origin), at - grip, play)
             }

@@ -1,6 +1,7 @@
 //! The scene's text, read and changed in the toy's terms. Comments and layout are kept.
 
-use impel::params::{ParamType, Value};
+use impel::Bounds;
+use impel::params::{ParamType, Params, Value};
 use impel_scene::{Document, Error, Scene};
 
 use super::Point;
@@ -28,6 +29,10 @@ impl Script {
             Some(Value::List(entries)) => entries.clone(),
             _ => Vec::new(),
         }
+    }
+
+    pub fn bounds(&self) -> Option<Bounds<2>> {
+        Bounds::from_value(self.document.get("bounds")?).ok()
     }
 
     pub fn lines(&self) -> Vec<Line> {

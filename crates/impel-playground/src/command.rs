@@ -2,8 +2,17 @@
 
 use eframe::egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Response, Ui};
 
-use super::layout::Tool;
 use crate::host::IS_BROWSER;
+
+/// A page of the panel beside the canvas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Page {
+    Inspector,
+    Forces,
+    Curves,
+    Plots,
+    Text,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
@@ -27,7 +36,14 @@ pub(crate) enum Command {
     Gallery,
     NextScene,
     PreviousScene,
-    Show(Tool),
+    Show(Page),
+    /// Opens or closes the panel of pages.
+    Pages,
+    Legend,
+    Erase,
+    /// Takes up the tool at this place in the strip.
+    Take(usize),
+    New,
     Keys,
     Undo,
     Redo,
@@ -77,23 +93,26 @@ pub(crate) const WINDOW: &[Binding] = &[
     bind(Command::Gallery, "Gallery", &[(CTRL, Key::G)]),
     bind(Command::NextScene, "Next scene", &[(PLAIN, Key::PageDown)]),
     bind(Command::PreviousScene, "Previous scene", &[(PLAIN, Key::PageUp)]),
-    bind(Command::Show(Tool::Inspector), "Inspector", &[(CTRL, Key::Num1)]),
-    bind(Command::Show(Tool::Forces), "Forces", &[(CTRL, Key::Num2)]),
-    bind(Command::Show(Tool::Curves), "Curves", &[(CTRL, Key::Num3)]),
-    bind(Command::Show(Tool::Plots), "Plots", &[(CTRL, Key::Num4)]),
-    bind(Command::Show(Tool::Text), "Text", &[(CTRL, Key::Num5)]),
+    bind(Command::Show(Page::Inspector), "Inspector", &[(CTRL, Key::Num1)]),
+    bind(Command::Show(Page::Forces), "Forces", &[(CTRL, Key::Num2)]),
+    bind(Command::Show(Page::Curves), "Curves", &[(CTRL, Key::Num3)]),
+    bind(Command::Show(Page::Plots), "Plots", &[(CTRL, Key::Num4)]),
+    bind(Command::Show(Page::Text), "Text", &[(CTRL, Key::Num5)]),
     bind(Command::Vectors, "Show forces", &[(PLAIN, Key::V)]),
-    // No page can keep Ctrl+N from opening a window.
-    bind(
-        Command::NextBody,
-        "Next body",
-        if IS_BROWSER { &[(CTRL, Key::B)] } else { &[(CTRL, Key::N), (CTRL, Key::B)] },
-    ),
+    bind(Command::Legend, "Legend", &[(PLAIN, Key::L)]),
+    bind(Command::Pages, "Tools", &[(CTRL, Key::Num6)]),
+    bind(Command::NextBody, "Next body", &[(CTRL, Key::B)]),
     bind(Command::Keys, "Keys", &[(PLAIN, Key::H), (PLAIN, Key::F1), (PLAIN, Key::Questionmark)]),
 ];
 
 /// The File menu.
 pub(crate) const FILE: &[Binding] = &[
+    // No page can keep Ctrl+N from opening a window.
+    bind(
+        Command::New,
+        "New",
+        if IS_BROWSER { &[(CTRL, Key::J)] } else { &[(CTRL, Key::N), (CTRL, Key::J)] },
+    ),
     bind(Command::Open, "Open…", &[(CTRL, Key::O)]),
     bind(Command::Save, "Save", &[(CTRL, Key::S)]),
     bind(Command::SaveAs, "Save as…", &[(CTRL_SHIFT, Key::S)]),
@@ -118,10 +137,17 @@ pub(crate) const CANVAS: &[Binding] = &[
     bind(Command::ZoomOut, "Zoom out", &[(PLAIN, Key::Minus)]),
     bind(Command::NextBody, "Next body", &[(PLAIN, Key::N)]),
     bind(Command::PreviousBody, "Previous body", &[(SHIFT, Key::N)]),
-    bind(Command::Grab, "Grab or let go", &[(PLAIN, Key::Enter)]),
+    bind(Command::Grab, "Grab, let go, or use the tool", &[(PLAIN, Key::Enter)]),
+    bind(Command::Erase, "Erase", &[(PLAIN, Key::Delete), (PLAIN, Key::Backspace)]),
     bind(Command::Follow, "Follow the pointer", &[(PLAIN, Key::C)]),
     bind(Command::Deselect, "Deselect", &[(PLAIN, Key::Escape)]),
     bind(Command::Pause, "Pause", &[(PLAIN, Key::Space)]),
+];
+
+/// In a toy, whose keys are all plain, these work too.
+pub(crate) const TOY: &[Binding] = &[
+    bind(Command::Undo, "Undo", &[(PLAIN, Key::Z)]),
+    bind(Command::Redo, "Redo", &[(PLAIN, Key::Y), (SHIFT, Key::Z)]),
 ];
 
 impl Binding {
@@ -154,7 +180,8 @@ impl Command {
 
     pub fn binding(self) -> &'static Binding {
         let mut all = [TIME, WINDOW, FILE, CANVAS].into_iter().flatten();
-        all.find(|binding| binding.command == self).expect("every command is in a table")
+        all.find(|binding| binding.command == self)
+            .expect("every command with a button of its own is in a table")
     }
 
     /// Whether holding its key down asks again.
@@ -194,7 +221,7 @@ mod tests {
 
     #[test]
     fn no_key_hides_another() {
-        let tables = [TIME, WINDOW, FILE, CANVAS];
+        let tables = [TIME, WINDOW, FILE, CANVAS, TOY];
         for binding in tables.into_iter().flatten() {
             for &(held, key) in binding.keys {
                 assert_eq!(Command::of(&tables, held, key), Some(binding.command));

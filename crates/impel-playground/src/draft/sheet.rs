@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use impel::params::{Param, Value};
-use impel_scene::internal::{self, Section};
-use impel_scene::{Document, Error, Warning};
+use impel_scene::internal::{self, Section, Variant};
+use impel_scene::{Document, Error, Scene, Source, Warning};
+use impel_stage::Camera;
 
 use super::starter::Hints;
 use crate::player::Player;
 use crate::world;
 
-/// What the inspector shows for one version of the text.
+/// One version of the text, ready to be shown and changed.
 pub(crate) struct Sheet {
     pub text: Arc<str>,
     /// `None` if the text is not TOML.
@@ -19,6 +20,8 @@ pub(crate) struct Sheet {
     pub sections: Vec<(Section, Vec<Entry>)>,
     pub warnings: Vec<Warning>,
     pub hints: Hints,
+    /// The text with its name and files.
+    pub source: Source,
 }
 
 /// One table of the text.
@@ -37,8 +40,15 @@ impl Entry {
     }
 }
 
+/// The declaration of an entry's `kind`.
+pub(crate) fn variant<'a>(section: &'a Section, entry: &Entry) -> Option<&'a Variant> {
+    let kind = entry.table.get("kind")?.as_text()?;
+    section.kinds.iter().find(|variant| variant.name == kind)
+}
+
 impl Sheet {
-    pub fn of(player: &Player) -> Self {
+    /// New values will suit what `camera` has in view.
+    pub fn of(player: &Player, camera: Camera) -> Self {
         let (stage, loader) = (player.stage(), impel_stage::loader());
         let document = Document::parse(player.text()).ok();
         let is_declared = |section: &Section| !section.keys.is_empty() || !section.kinds.is_empty();
@@ -54,8 +64,20 @@ impl Sheet {
             sections: sections.map(with_entries).collect(),
             document,
             warnings: stage.warnings(),
-            hints: Hints::of(stage),
+            hints: Hints::of(stage, camera),
+            source: player.source().with_text(player.text()),
         }
+    }
+
+    /// The entries of a list such as `"wall"`.
+    pub fn entries(&self, list: &str) -> &[Entry] {
+        let found = self.sections.iter().find(|(section, _)| section.name == list);
+        found.map_or(&[], |(_, entries)| entries)
+    }
+
+    /// The scene as it is at its start.
+    pub fn load(&self) -> Result<Scene, Error> {
+        impel_stage::loader().load(&self.source)
     }
 
     /// The text with `changes` made.
@@ -63,14 +85,23 @@ impl Sheet {
         let mut document = self.document.clone().map_or_else(|| Document::parse(&self.text), Ok)?;
         let sections =
             || self.sections.iter().map(|(section, _)| section.clone()).collect::<Vec<_>>();
-        let body_at = |path: &str| path.strip_prefix("body[")?.strip_suffix(']')?.parse().ok();
+        let index_in = |list: &str, path: &str| {
+            path.strip_prefix(list)?.strip_prefix('[')?.strip_suffix(']')?.parse().ok()
+        };
         for change in changes {
             match change {
                 Change::Set(path, value) => document.set(path, value.clone())?,
-                Change::Remove(path) => match body_at(path) {
-                    Some(index) => internal::remove_body(&mut document, &sections(), index)?,
-                    None => document.remove(path)?,
-                },
+                Change::Remove(path) => {
+                    if let Some(index) = index_in("body", path) {
+                        internal::remove_body(&mut document, &sections(), index)?;
+                    } else if let Some(index) = index_in("spawn", path)
+                        && let Ok(scene) = self.load()
+                    {
+                        internal::remove_spawn(&mut document, &scene, index)?;
+                    } else {
+                        document.remove(path)?;
+                    }
+                }
                 Change::Push("body", entry) => {
                     internal::add_body(&mut document, &sections(), entry.clone())?
                 }

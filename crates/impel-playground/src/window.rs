@@ -6,8 +6,7 @@ use eframe::egui::{IconData, ViewportBuilder};
 use impel_audio::OscOut;
 use impel_picture::{Frame, Mark, Palette, Raster};
 
-use super::Desktop;
-use crate::{Opening, Playground};
+use crate::{Desktop, Opening, Playground};
 
 /// Why there is no window.
 #[derive(Debug)]

@@ -1,0 +1,65 @@
+//! Hangs a chain from a new pin or from a body, with its far end loose or tied to a body.
+
+use eframe::egui::Key;
+use impel::Vector;
+use impel::params::Value;
+use impel_scene::Error;
+
+use super::{Glyph, Stroke, Tool, Trace};
+use crate::draft::{Draft, merged, taut_spring};
+
+/// The distance between beads, as a share of the scene's usual length.
+const SPACING: f32 = 0.5;
+/// More beads than this would stretch the top links under their weight.
+const MOST_BEADS: f32 = 24.0;
+
+pub(super) const TOOL: Tool = Tool {
+    name: "Chain",
+    key: Key::Num5,
+    icon: &[
+        Glyph::Path(&[[1.0, 5.0], [5.0, 12.0], [10.0, 15.0], [15.0, 12.0], [19.0, 5.0]]),
+        Glyph::Disc([1.0, 5.0], 2.0),
+        Glyph::Disc([5.0, 12.0], 2.0),
+        Glyph::Disc([10.0, 15.0], 2.0),
+        Glyph::Disc([15.0, 12.0], 2.0),
+        Glyph::Disc([19.0, 5.0], 2.0),
+    ],
+    tap: None,
+    drag: Some("hang a chain; an end on a body is tied to it"),
+    kinds: &[],
+    trace: Trace::Line,
+    build: Some(build),
+};
+
+fn build(stroke: &Stroke<'_>, draft: &mut Draft<'_>) -> Result<(), Error> {
+    stroke.need_drag("Drag from where the chain hangs to where it ends.")?;
+    let hints = &draft.sheet.hints;
+    let [first, last] = [stroke.anchor(&stroke.from, draft)?, stroke.anchor(&stroke.to, draft)?];
+    let from = Vector::new(first.as_ref().map_or(stroke.from.at, |body| body.start));
+    let to = Vector::new(last.as_ref().map_or(stroke.to.at, |body| body.start));
+    let links =
+        ((to - from).length() / (SPACING * hints.length as f32)).round().clamp(3.0, MOST_BEADS);
+    // A body stands in for the bead at its end.
+    let [skipped_first, skipped_last] = [&first, &last].map(|body| f32::from(body.is_some()));
+    let count = (links + 1.0 - skipped_first - skipped_last) as i64;
+    let link = (to - from) / links;
+
+    let name = draft.free_name("chain");
+    let chain = Value::table([
+        ("kind", "chain".into()),
+        ("name", name.as_str().into()),
+        ("count", count.into()),
+        ("from", hints.place((from + link * skipped_first).into())),
+        ("to", hints.place((to - link * skipped_last).into())),
+        ("radius", hints.lengths(0.12)),
+        ("damping", 0.2.into()),
+        ("spring", taut_spring()),
+    ]);
+    draft.push("spawn", chain.with("pin", first.is_none().then(|| Value::from_iter([0_i64]))));
+    for (body, bead) in [(first, 0), (last, count - 1)] {
+        let Some(body) = body else { continue };
+        let ends = Value::table([("a", body.reference), ("b", format!("{name}/{bead}").into())]);
+        draft.push("spring", merged(ends, &taut_spring()));
+    }
+    Ok(())
+}

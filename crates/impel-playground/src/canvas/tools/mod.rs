@@ -1,0 +1,140 @@
+//! The tools of the strip.
+//!
+//! To add one, write a file with a [`Tool`] in it, and list that in [`TOOLS`]. It gets a finished
+//! [`Stroke`] and says what changes in the scene's text. The mouse, fingers, the keyboard, the
+//! preview, undo and the strip then work for it as they do for the others.
+
+mod body;
+mod chain;
+mod emitter;
+mod erase;
+mod force;
+mod link;
+pub(super) mod select;
+mod wall;
+
+use eframe::egui::Key;
+use impel::params::Value;
+use impel_scene::Error;
+use impel_scene::internal::{entry_id, first_spawned};
+use impel_stage::Stage;
+
+use super::thing::Thing;
+use crate::draft::Draft;
+use crate::world::with_world;
+
+pub(crate) const TOOLS: &[Tool] = &[
+    select::TOOL,
+    body::TOOL,
+    link::SPRING,
+    link::ROD,
+    chain::TOOL,
+    wall::TOOL,
+    emitter::TOOL,
+    force::TOOL,
+    erase::TOOL,
+];
+pub(crate) use erase::erase;
+
+pub(crate) struct Tool {
+    pub name: &'static str,
+    pub key: Key,
+    pub icon: &'static [Glyph],
+    /// What a tap or a click does.
+    pub tap: Option<&'static str>,
+    /// What a drag does.
+    pub drag: Option<&'static str>,
+    /// The kinds of thing that it can make, if the user has a choice.
+    pub kinds: &'static [&'static str],
+    pub(super) trace: Trace,
+    /// Selecting builds nothing.
+    pub(super) build: Option<Build>,
+}
+
+impl Tool {
+    pub fn is_select(&self) -> bool {
+        self.build.is_none()
+    }
+}
+
+type Build = fn(&Stroke<'_>, &mut Draft<'_>) -> Result<(), Error>;
+
+/// A part of an icon, in a square of 20 points with its origin at the top left.
+pub(crate) enum Glyph {
+    Path(&'static [[f32; 2]]),
+    Disc([f32; 2], f32),
+    Ring([f32; 2], f32),
+}
+
+/// What is shown of a stroke while it is made.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Trace {
+    /// Only its end counts, so one press of Enter makes it.
+    Point,
+    Line,
+    /// A circle round its start.
+    Circle,
+}
+
+/// One use of a tool.
+pub(super) struct Stroke<'a> {
+    pub stage: &'a Stage,
+    pub from: End,
+    pub to: End,
+    /// Whether the ends are too near each other to mean two places.
+    pub is_tap: bool,
+    /// Which of the tool's kinds is chosen.
+    pub kind: usize,
+}
+
+pub(super) struct End {
+    pub at: [f32; 3],
+    /// What is there. An emitter's bodies do not count, since no text can name them.
+    pub thing: Option<Thing>,
+}
+
+/// A body as the scene's text knows it.
+pub(super) struct Anchor {
+    /// Its name or its number.
+    pub reference: Value,
+    /// Where it is when the scene starts.
+    pub start: [f32; 3],
+}
+
+impl Stroke<'_> {
+    /// The body at an end, if there is one.
+    pub fn anchor(&self, end: &End, draft: &mut Draft<'_>) -> Result<Option<Anchor>, Error> {
+        let Some(Thing { list, index, body: Some(body), .. }) = &end.thing else { return Ok(None) };
+        // A running world never renumbers its bodies, so the numbers are those of a new one.
+        let loaded = draft.sheet.load()?;
+        let number = match &**list {
+            "body" => entry_id(&loaded, list, *index),
+            _ => first_spawned(&loaded, *index)
+                .zip(first_spawned(self.stage.scene(), *index))
+                .map(|(first, first_now)| first + body.number() - first_now),
+        };
+        let start = with_world!(in loaded, |world| {
+            let body = number.and_then(|number| world.body(impel::BodyId::from_number(number)));
+            body.map(|body| (body.name().map(String::from), body.position().resize().into()))
+        });
+        let (Some(number), Some((name, start))) = (number, start) else { return Ok(None) };
+        let reference = match name {
+            Some(name) => name.into(),
+            None if list == "body" => draft.name_body(*index),
+            None => Value::Integer(number as i64),
+        };
+        Ok(Some(Anchor { reference, start }))
+    }
+
+    /// Refuses a tap, with `advice`.
+    pub fn need_drag(&self, advice: &str) -> Result<(), Error> {
+        let body = |end: &End| end.thing.as_ref()?.body;
+        let is_one_body = body(&self.from).is_some() && body(&self.from) == body(&self.to);
+        if self.is_tap || is_one_body { Err(Error::new(advice)) } else { Ok(()) }
+    }
+
+    /// From its start to its end.
+    pub fn way(&self) -> impel::Vector<3> {
+        impel::Vector::new(self.to.at) - impel::Vector::new(self.from.at)
+    }
+}
