@@ -16,7 +16,8 @@ import { WEB } from "../tools/wasm.js";
 const PATIENCE = 45_000;
 
 export const DESKTOP = { viewport: { width: 1280, height: 720 } };
-export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
+export const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
+export const SIDEWAYS = { ...PHONE, viewport: { width: 800, height: 390 } };
 
 function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];

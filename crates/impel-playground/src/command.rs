@@ -195,15 +195,19 @@ impl Command {
 #[derive(Default)]
 pub(crate) struct Commands(pub Vec<Command>);
 
+fn named(ui: &Ui, command: Command) -> Button<'static> {
+    Button::new(command.binding().name).min_size(ui.spacing().interact_size)
+}
+
 impl Commands {
     /// A button with the command's name, and its key in a tooltip.
     pub fn button(&mut self, ui: &mut Ui, command: Command) -> Response {
-        self.add(ui, command, Button::new(command.binding().name))
+        self.add(ui, command, named(ui, command))
     }
 
     /// The same, for a command that switches something on and off.
     pub fn toggle(&mut self, ui: &mut Ui, command: Command, is_on: bool) -> Response {
-        self.add(ui, command, Button::new(command.binding().name).selected(is_on))
+        self.add(ui, command, named(ui, command).selected(is_on))
     }
 
     pub fn add(&mut self, ui: &mut Ui, command: Command, button: Button<'_>) -> Response {

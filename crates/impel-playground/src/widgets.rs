@@ -1,7 +1,8 @@
 //! Small pieces of interface that the canvas and the panels share.
 
+use eframe::egui::containers::menu::MenuButton;
 use eframe::egui::{
-    Align, Button, Context, FocusDirection, Id, Response, RichText, ScrollArea, Ui, Vec2,
+    Align, Atom, Button, Context, FocusDirection, Id, Response, RichText, ScrollArea, Ui, Vec2,
 };
 
 use crate::theme;
@@ -62,7 +63,10 @@ pub(crate) fn figure(number: impl Into<f64>) -> String {
 /// A button with a sign on it, and a `name` that says what it does.
 pub(crate) fn small_button(ui: &mut Ui, sign: &str, name: String) -> Response {
     let size = Vec2::splat(ui.spacing().interact_size.y);
-    let button = Button::new(sign).frame_when_inactive(false).min_size(size);
+    let button = Button::new((Atom::grow(), sign, Atom::grow()))
+        .gap(0.0)
+        .frame_when_inactive(false)
+        .min_size(size);
     ui.add(button).on_hover_text(&name).accessible_name(name)
 }
 
@@ -70,13 +74,12 @@ pub(crate) fn small_button(ui: &mut Ui, sign: &str, name: String) -> Response {
 pub(crate) fn menu(ui: &mut Ui, label: &str, items: impl FnOnce(&mut Ui)) -> Response {
     let height = 0.75 * ui.ctx().content_rect().height();
     let button = Button::new(label).min_size(Vec2::splat(ui.spacing().interact_size.y));
-    let (button, _) =
-        eframe::egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| {
-            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-                items(ui);
-                follow_focus(ui);
-            })
-        });
+    let (button, _) = MenuButton::from_button(button).ui(ui, |ui| {
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            items(ui);
+            follow_focus(ui);
+        })
+    });
     button
 }
 

@@ -98,10 +98,15 @@ impl Playground {
         let is_upright = window.x < NARROW && window.x < window.y;
         if self.layout.has_pages {
             let panel = match is_upright {
-                true => Panel::bottom("pages below").exact_size(ui.available_height() * 0.5),
+                true => Panel::bottom("pages below")
+                    .resizable(false)
+                    .exact_size(ui.available_height() * 0.5),
                 false => {
                     let most = (window.x / 2.0).max(320.0);
-                    Panel::right("pages").default_size(340.0).size_range(320.0..=most)
+                    // Its edge is too thin for a finger.
+                    let panel =
+                        Panel::right("pages").resizable(!pointing::is_touch_screen(ui.ctx()));
+                    panel.default_size(340.0).size_range(320.0..=most)
                 }
             };
             panel.frame(side).show(ui, |ui| self.pages(ui));

@@ -53,7 +53,7 @@ impl Playground {
     /// Opens the keys of what has been selected on the canvas. Returns whether anything has.
     pub(super) fn follow_selection(&mut self) -> bool {
         let Some(Chosen { path, is_asked_for }) = self.canvas.take_chosen() else { return false };
-        self.inspector.wanted = Some(path);
+        self.inspector.reveal(path);
         // These two pages are about the selected body, so it is selected for them.
         let is_for_page = self.forces.selected.is_some()
             && [Page::Forces, Page::Curves].into_iter().any(|page| self.layout.shows(page));

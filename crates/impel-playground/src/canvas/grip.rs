@@ -65,6 +65,10 @@ fn taken(mut places: Vec<Place>, lens: &Lens, pixel: Vec2, reach: f32) -> Vec<Pl
     if let Some(place) = nearest.filter(is_there) {
         // A region that is drawn round a target goes with it.
         places.retain(|other| other.at == place.at);
+    } else if let Some(center) = places.iter().find(|place| place.key.starts_with("region.")) {
+        // A force is taken by its region's edge, and a target that is elsewhere stays.
+        let center = center.at;
+        places.retain(|other| other.key.starts_with("region.") || other.at == center);
     }
     places
 }

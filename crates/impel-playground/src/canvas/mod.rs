@@ -54,6 +54,8 @@ pub(crate) struct Canvas {
     /// What has been selected since the inspector was last told.
     chosen: Option<Chosen>,
     toy_pointers: ToyPointers,
+    /// Whether a button or a finger came up, anywhere, in the last frame.
+    was_released: bool,
     frame: Arc<Frame>,
     /// The scene's alt text, and the time and revision that it is of.
     description: Option<(String, f64, u64)>,
@@ -179,12 +181,14 @@ impl Canvas {
         }
     }
 
-    fn take_focus(&self, response: &Response, stage: &Stage) {
+    fn take_focus(&mut self, response: &Response, stage: &Stage) {
         let ctx = &response.ctx;
         // A toy is played at once, even if the keyboard chose it in the gallery.
         let is_new = self.description.is_none() && (stage.is_toy() || Self::has_keyboard(ctx));
-        // A click on a button takes the focus from the canvas, and Tab and the arrows with it.
-        let is_left_over = ctx.input(|input| input.pointer.any_released())
+        // A click on a button takes the focus from the canvas, and Tab and the arrows with it. It
+        // would do so all through its own frame, so the canvas takes them back in the next.
+        let is_released = ctx.input(|input| input.pointer.any_released());
+        let is_left_over = std::mem::replace(&mut self.was_released, is_released)
             && ctx
                 .memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
             && !ctx.any_popup_open();

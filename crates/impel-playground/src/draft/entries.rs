@@ -55,6 +55,14 @@ impl Draft<'_> {
                 let spawn = self.spawn(kind, needed)?;
                 self.push("spawn", spawn);
             }
+            // These go by their target's velocity, which a point lacks.
+            ("force", "pursue" | "evade" | "match_velocity") => {
+                self.tie(
+                    "force",
+                    &["target"],
+                    &self.force(kind.map_or("", |kind| kind.name), needed),
+                );
+            }
             ("force", kind) => self.push("force", self.force(kind, needed)),
             ("wall", _) => {
                 self.push("wall", self.wall([-3.0, 3.0].map(|x| hints.near(x, shift - 3.0))))
@@ -66,6 +74,10 @@ impl Draft<'_> {
                 let corners =
                     [("min", hints.place(corner(-1.0))), ("max", hints.place(corner(1.0)))];
                 self.put("bounds", with(Value::table([("kind", "bounce".into())]), corners));
+            }
+            ("sound", _) => {
+                let speeds = Value::from_iter([0.0, 3.0 * hints.amount("length/s")]);
+                self.put("sound", with(needed, [("speeds", speeds)]));
             }
             ("toy", "instrument") => {
                 self.put("toy", needed);
@@ -102,15 +114,15 @@ impl Draft<'_> {
         let has_these = |tie: &Value| {
             ends.iter().all(|end| tie.get(end).is_some_and(|body| names.contains(body)))
         };
-        if self.sheet.entries(list).iter().any(|entry| has_these(&entry.table)) {
+        if ends.len() > 1 && self.sheet.entries(list).iter().any(|entry| has_these(&entry.table)) {
             names.remove(0);
         }
         let bodies: Vec<Value> = (0..ends.len() - names.len())
-            .map(|nth| self.body(self.vacancy(nth), count + nth == 0))
+            .map(|nth| self.body(self.vacancy(nth), count + nth == 0 && ends.len() > 1))
             .collect();
         names.extend(bodies.iter().filter_map(|body| body.get("name").cloned()));
         let tied = Value::table(ends.iter().copied().zip(names));
-        self.push(list, merged(merged(tied.clone(), keys), &tied));
+        self.push(list, merged(keys.clone(), &tied));
         bodies.into_iter().for_each(|body| self.push("body", body));
     }
 
@@ -149,6 +161,7 @@ impl Draft<'_> {
                     super::rounded(hints.amount("force·length²") / (hints.mass * hints.mass), 2);
                 with(needed, [("constant", constant.into()), ("softening", hints.lengths(1.0))])
             }
+            "seek" | "pursue" => with(needed, [("arrival_radius", hints.lengths(1.0))]),
             "drag" => with(needed, [("linear", amount("force/speed"))]),
             "angular_friction" => with(needed, [("magnitude", amount("force·length/rad"))]),
             "field" => with(needed, [("x", format!("{} * sin(t)", hints.amount("force")).into())]),

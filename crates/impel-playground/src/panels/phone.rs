@@ -10,6 +10,8 @@ use crate::widgets::{self, is_chosen};
 
 /// The width of the button that opens that menu.
 const MORE: f32 = 52.0;
+/// An upright phone this wide has room for Share beside a toy's buttons.
+const USUAL: f32 = 385.0;
 /// One bar has room for everything in a window this wide.
 const WIDE: f32 = 640.0;
 
@@ -32,7 +34,7 @@ impl Bars<'_> {
         ui.horizontal_wrapped(|ui| {
             self.commands.toggle(ui, Command::Gallery, self.open.gallery);
             bars::file_menu(ui, self.player, self.commands);
-            if crate::host::IS_BROWSER && !is_tight {
+            if crate::host::IS_BROWSER && (!is_tight || self.width >= USUAL) {
                 self.commands.button(ui, Command::Share);
             }
             bars::undo_and_redo(ui, self.player, self.commands);

@@ -1,6 +1,7 @@
 //! The curve lab.
 
 use eframe::egui::{Key, vec2};
+use egui_kittest::kittest::Queryable;
 
 use crate::rig::{BALLS, CTRL, Rig};
 
@@ -88,4 +89,26 @@ fn points_keep_the_other_rules_of_a_flock_out_of_its_separation() {
     let [x, y] = [0, 1].map(|i| rig.number(&format!("force.flock.curve.points[2][{i}]")));
     // The default curve, which is shifted by a tenth of the radius and falls to 0 at it.
     assert!((y / (1.0 / (x + 1.0) - 1.0 / 11.0) - 1.0).abs() < 0.02, "({x}, {y})");
+}
+
+#[test]
+fn a_far_point_that_is_raised_acts_as_it_is_drawn() {
+    let force = "[[force]]\nkind = 'separation'\nradius = 10\ncurve = { points = [[0, 1], [7, 0.1], [10, 0]] }";
+    let mut rig = Rig::paused(&format!("{BALLS}{force}"));
+    rig.click("Curves");
+    let [first, last] = [0, 2].map(|i| rig.control(&format!("Curve point {i}")).rect().center());
+    let before = pull(&rig);
+    rig.drag(last, eframe::egui::pos2(last.x, first.y));
+    // The other ball is up and to the right, so a push is to the left.
+    assert!(before < 0.0 && pull(&rig) <= before, "{before}, {}", pull(&rig));
+    assert!(rig.query_by_label_contains("The curve that acts: from 0 to").is_some());
+}
+
+#[test]
+fn a_curve_that_its_force_lowers_is_shown_lowered_and_each_plot_says_what_it_holds() {
+    let force = "[[force]]\nkind = 'flock'\nradius = 10\ncurve = { points = [[0, 1], [5, 0.25], [10, 0.75]] }";
+    let mut rig = Rig::paused(&format!("{BALLS}{force}"));
+    rig.click("Curves");
+    assert!(rig.query_by_label_contains("The curve that acts: from -0.500 to 0.250").is_some());
+    assert!(rig.says("lowered by 0.750") && rig.says("Separation, alignment and cohesion"));
 }

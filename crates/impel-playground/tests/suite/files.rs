@@ -141,16 +141,6 @@ fn a_scene_with_no_file_is_saved_with_its_data() {
 }
 
 #[test]
-fn a_file_that_is_no_scene_changes_nothing() {
-    let mut rig = Rig::paused(BALLS);
-    fs::write(rig.path("points.csv"), "x,y\n").unwrap();
-    rig.chord(CTRL, Key::O);
-    rig.name_file("points.csv");
-    assert!(rig.says("not a scene"));
-    assert_eq!(rig.world().body_count(), 2);
-}
-
-#[test]
 fn a_scene_with_an_error_opens_to_be_mended() {
     let mut rig = Rig::paused(BALLS);
     fs::write(rig.path("bad.toml"), "[[body]]\nmas = 1\n").unwrap();
@@ -239,18 +229,4 @@ fn what_is_saved_is_what_is_on_screen() {
             (3, [1.0, 2.0])
         );
     }
-}
-
-#[test]
-fn a_scene_is_not_saved_beside_other_data_of_the_same_name() {
-    let files = Files::new().with("points.csv", *b"x,y\n1,2\n").with("diary.txt", *b"dear");
-    let source = Source::new("dots", POINTS).with_files(files);
-    let mut rig = Rig::new(|_| Opening::scene(&source, None, &[]).unwrap());
-    fs::write(rig.path("points.csv"), "x,y\n9,9\n").unwrap();
-    rig.chord(CTRL, Key::S);
-    rig.name_file("dots");
-    assert!(rig.says("another points.csv") && !rig.path("dots.toml").exists());
-    fs::remove_file(rig.path("points.csv")).unwrap();
-    rig.name_file("dots");
-    assert!(rig.path("points.csv").exists() && !rig.path("diary.txt").exists());
 }

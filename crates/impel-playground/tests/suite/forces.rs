@@ -117,3 +117,35 @@ fn a_crowd_is_thinned_until_the_view_is_close_and_a_lone_force_always_shows() {
     rig.step();
     assert!(!rig.says("One body in"));
 }
+
+/// Where the legend has the name of a force.
+fn legend(rig: &Rig) -> Option<eframe::egui::Pos2> {
+    let text = rig.state().frame().texts().find(|text| text.content == "gravity")?;
+    Some(rig.canvas().min + text.position.into())
+}
+
+#[test]
+fn the_legend_keeps_clear_of_the_selected_body_and_can_be_closed() {
+    let mut rig = Rig::paused(&format!("{BALLS}{GRAVITY}"));
+    rig.click_at([0.0, 0.0]);
+    let corner = legend(&rig).unwrap();
+    rig.drag(rig.place([0.0, 0.0]), corner);
+    assert!(legend(&rig).unwrap().distance(corner) > 300.0);
+    rig.run_steps(2);
+    rig.mouse_on("Close the legend");
+    assert!(legend(&rig).is_none() && rig.state().selected().is_some());
+    rig.press(Key::L);
+    assert!(legend(&rig).is_some());
+}
+
+#[test]
+fn the_table_has_a_key_to_the_colours_of_the_arrows() {
+    let mut rig = capped();
+    for name in ["Show gravity", "Show constant"] {
+        rig.click(name);
+        let [shaft] = shafts(&rig, [0.0, 0.0])[..] else { panic!("one arrow") };
+        let key = rig.control(name).accesskit_node().description();
+        assert_eq!(key, Some(format!("{} arrows", shaft.color.word())));
+        rig.click(name);
+    }
+}

@@ -1,8 +1,11 @@
 //! The playground, driven through its accessibility tree, pointer and keys. No test needs a GPU.
 
 mod access;
+mod adding;
+mod building;
 mod canvas;
 mod curves;
+mod data;
 mod exports;
 mod files;
 mod forces;
@@ -10,4 +13,5 @@ mod gallery;
 mod inspector;
 mod rig;
 mod time;
+mod touch;
 mod toys;

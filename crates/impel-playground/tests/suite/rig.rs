@@ -8,7 +8,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::task::Poll;
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role, Vec2, vec2};
+use eframe::egui::{
+    Event, Key, Modifiers, PointerButton, Pos2, Rect, Role, TouchDeviceId, TouchId, TouchPhase,
+    Vec2, vec2,
+};
 use egui_kittest::kittest::{NodeT, Queryable, by};
 use egui_kittest::{Harness, Node};
 use impel::World2;
@@ -20,6 +23,8 @@ use tempfile::TempDir;
 
 /// The real seconds between two frames: three steps at the usual rate.
 pub const FRAME: f32 = 0.05;
+pub const UPRIGHT: Vec2 = vec2(390.0, 800.0);
+pub const SIDEWAYS: Vec2 = vec2(800.0, 390.0);
 pub const CTRL: Modifiers = Modifiers::COMMAND;
 pub const CTRL_SHIFT: Modifiers = CTRL.plus(Modifiers::SHIFT);
 
@@ -168,6 +173,92 @@ impl Rig {
         rig.press(Key::P);
         rig.press(Key::R);
         rig
+    }
+
+    /// After File → New.
+    pub fn empty() -> Self {
+        let mut rig = Self::builtin("cradle");
+        rig.chord(CTRL, Key::N);
+        rig.run_steps(2);
+        rig
+    }
+
+    /// Makes the window a touch screen of this size.
+    pub fn on_phone(mut self, size: Vec2) -> Self {
+        Playground::expect_fingers(&self.ctx);
+        self.set_size(size).run_steps(4);
+        self
+    }
+
+    /// One frame in which a finger does something.
+    pub fn touch(&mut self, finger: u64, phase: TouchPhase, pos: Pos2) {
+        let (device_id, id) = (TouchDeviceId(0), TouchId(finger));
+        // A browser also makes up a mouse, and presses it again for each finger.
+        let button = |pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        let made_up = match phase {
+            TouchPhase::Start => button(true),
+            TouchPhase::Move => Event::PointerMoved(pos),
+            _ => button(false),
+        };
+        self.input_mut()
+            .events
+            .extend([made_up, Event::Touch { device_id, id, phase, pos, force: None }]);
+        self.step();
+    }
+
+    /// A finger goes from one place to another in four even moves.
+    pub fn swipe(&mut self, from: Pos2, to: Pos2) {
+        self.touch(7, TouchPhase::Start, from);
+        (1..=4).for_each(|part| self.touch(7, TouchPhase::Move, from.lerp(to, part as f32 / 4.0)));
+        self.touch(7, TouchPhase::End, to);
+        self.run_steps(2);
+    }
+
+    /// A finger taps the middle of a control.
+    pub fn poke(&mut self, name: &str) {
+        let at = self.control(name).rect().center();
+        [TouchPhase::Start, TouchPhase::End].into_iter().for_each(|phase| self.touch(7, phase, at));
+        self.run_steps(3);
+    }
+
+    /// The mouse clicks the middle of a control.
+    pub fn mouse_on(&mut self, name: &str) {
+        let at = self.control(name).rect().center();
+        self.tap(at);
+        self.run_steps(3);
+    }
+
+    /// Clicks a point of the world, long after any other click.
+    pub fn click_at(&mut self, at: [f32; 2]) {
+        self.run_steps(8);
+        self.tap(self.place(at));
+        self.run_steps(6);
+    }
+
+    /// Drags between two points of the world with a tool.
+    pub fn draw(&mut self, tool: &str, from: [f32; 2], to: [f32; 2]) {
+        self.click(&format!("{tool} tool"));
+        self.run_steps(8);
+        self.drag(self.place(from), self.place(to));
+        self.run_steps(2);
+    }
+
+    /// Whether all of a control is in the window, between the bars.
+    pub fn shows(&self, name: &str) -> bool {
+        let top = self.control("Inspector").rect().bottom();
+        let bottom = self.control("Reset").rect().top();
+        let found = self.query(by().label(name).predicate(|node| node.role() != Role::Label));
+        found.is_some_and(|node| node.rect().top() >= top && node.rect().bottom() <= bottom)
+    }
+
+    /// How many entries a list of the running scene has.
+    pub fn count(&self, list: &str) -> usize {
+        self.value(list).map_or(0, |entries| entries.as_list().unwrap().len())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -152,3 +152,12 @@ fn a_step_that_would_explode_pauses_with_its_cause() {
     rig.click("Play");
     assert!(rig.steps() > 0 && !rig.says("The scene has stopped"));
 }
+
+#[test]
+fn at_the_start_the_timeline_s_handle_is_at_its_left_end() {
+    use egui_kittest::kittest::NodeT;
+    let rig = Rig::paused(BALLS);
+    let timeline = rig.control("Timeline").accesskit_node();
+    assert_eq!(timeline.numeric_value(), timeline.min_numeric_value());
+    assert!(timeline.max_numeric_value() > timeline.min_numeric_value());
+}

@@ -1,6 +1,7 @@
 //! The toys, through the window's pointer, keys and sound controls.
 
 use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
+use egui_kittest::kittest::NodeT;
 use impel_scene::Document;
 
 use crate::rig::{CTRL, Rig, assert_near};
@@ -173,16 +174,83 @@ fn held_keys_move_a_pong_paddle() {
 }
 
 #[test]
-fn on_a_phone_the_keys_on_screen_can_be_tapped() {
-    let mut rig = Rig::builtin("instrument");
-    rig.set_size(vec2(360.0, 700.0)).run_steps(4);
-    for (hint, has_springs) in [("2: chain", true), ("Space: swap", false)] {
-        let at = rig.control(hint).rect().center();
-        rig.tap(at);
-        assert_eq!(rig.world().spring_count() > 0, has_springs);
+fn soundrop_has_one_history_with_the_rest_through_a_reset_and_a_rewind() {
+    let mut rig = Rig::builtin("soundrop");
+    let mut texts = vec![rig.state().text().to_owned()];
+    let deeds: [fn(&mut Rig); 5] = [
+        |rig| rig.drag(rig.share(0.8, 0.2), rig.share(0.92, 0.24)),
+        |rig| [Key::ArrowUp, Key::ArrowUp].into_iter().for_each(|key| rig.press(key)),
+        |rig| rig.mouse_on("Gravity up"),
+        |rig| rig.enter("sound.root", "50"),
+        |rig| rig.drag(rig.share(0.6, 0.1), rig.share(0.7, 0.14)),
+    ];
+    for deed in deeds {
+        deed(&mut rig);
+        rig.run_steps(8);
+        texts.push(rig.state().text().to_owned());
     }
-    rig.click("V: show forces");
-    assert!(rig.alt_text().contains("Arrows on the bodies show"));
+    let undos: [fn(&mut Rig); 3] =
+        [|rig| rig.press(Key::Z), |rig| rig.chord(CTRL, Key::Z), |rig| rig.mouse_on("Undo")];
+    for (nth, text) in texts.iter().rev().skip(1).enumerate() {
+        match nth {
+            0 => rig.drag(
+                rig.control("Timeline").rect().center(),
+                rig.control("Timeline").rect().left_center(),
+            ),
+            2 => rig.press(Key::R),
+            _ => {}
+        }
+        undos[nth % 3](&mut rig);
+        assert_eq!(rig.state().stage().source().text(), text, "undo {nth}");
+    }
+    assert!(!rig.says("(unsaved)"));
+    (0..5).for_each(|_| rig.press(Key::Y));
+    assert_eq!(rig.state().text(), texts[5]);
+
+    let replayed = impel_scene::Source::new("a.replay", rig.state().stage().replay());
+    let mut replayed = impel_stage::Stage::new(&replayed).unwrap();
+    while replayed.is_replaying() {
+        replayed.step().unwrap();
+    }
+    assert_eq!((replayed.source().text(), replayed.hash()), (&*texts[5], rig.hash()));
+}
+
+#[test]
+fn a_line_that_escape_cancels_leaves_nothing_to_undo() {
+    let mut rig = Rig::builtin("soundrop");
+    [Key::Enter, Key::ArrowRight, Key::ArrowRight].into_iter().for_each(|key| rig.press(key));
+    assert_eq!(lines(&rig), 17);
+    rig.press(Key::Escape);
+    rig.step();
+    assert!(lines(&rig) == 16 && rig.control("Undo").accesskit_node().is_disabled());
+}
+
+#[test]
+fn soundrops_keys_all_work_after_a_click_on_a_button() {
+    for button in ["Tools", "Gravity up", "Mute"] {
+        let mut rig = Rig::builtin("soundrop");
+        rig.run_steps(2);
+        rig.mouse_on(button);
+        [Key::Tab, Key::Tab, Key::ArrowDown, Key::Delete]
+            .into_iter()
+            .for_each(|key| rig.press(key));
+        assert_eq!(lines(&rig), 15, "{button}");
+    }
+}
+
+#[test]
+fn a_twist_is_no_edit_but_is_saved() {
+    let mut rig = Rig::running(impel_stage::builtin("pong").unwrap().text());
+    rig.press(Key::Num3);
+    rig.mouse_on("obstacles");
+    rig.mouse_on("Computer up");
+    assert!(!rig.says("(unsaved)"));
+    rig.chord(CTRL, Key::S);
+    let saved = Document::parse(&rig.read("scene.toml")).unwrap();
+    for path in ["toy.twist.holes.enabled", "toy.twist.obstacles.enabled"] {
+        assert_eq!(saved.get(path), Some(&true.into()));
+    }
+    assert_eq!(saved.get("toy.right_personality"), Some(&"shark".into()));
 }
 
 #[test]

@@ -1,14 +1,19 @@
 //! Springs and blobs. A stretched spring is thinner and a compressed one thicker, so colour is not
 //! the only cue.
 
-use impel::{Acts, BodyView, BoundsKind, Vector, World};
+use impel::params::Params;
+use impel::{Acts, BodyView, BoundsKind, SpringView, Vector, World};
 use impel_picture::{Color, Frame, Mark};
 
 use super::looks::Looks;
 use super::{Canvas, lift};
 
-/// So few springs are drawn as coils, where they are long enough.
-const FEW: usize = 6;
+/// Springs are drawn as coils if no more than this many are long enough. Rods never are.
+const FEW: usize = 12;
+/// The length in points that a coil needs.
+const COIL: f32 = 50.0;
+/// A world with more springs is a fabric, and is not searched for long ones.
+const FABRIC: usize = 200;
 /// How much wider a driven spring is.
 const MUSCLE: f32 = 2.2;
 
@@ -21,6 +26,11 @@ fn tension(length: f32, rest: f32, full_strain: f32) -> f32 {
 pub(super) fn draw<const D: usize>(world: &World<D>, full_strain: f32, canvas: &mut Canvas<'_>) {
     let (palette, between, count) = (canvas.palette, canvas.shot.between, world.spring_count());
     let plain = canvas.unit * spread(world).clamp(0.3, 2.4);
+    let least = COIL * canvas.unit / canvas.lens.scale();
+    let is_coil = |spring: &SpringView<'_, D>| {
+        spring.rest() > least && spring.acts() == Acts::Both && !is_rod(world, spring)
+    };
+    let has_coils = count <= FABRIC && world.springs().filter(is_coil).count() <= FEW;
     let wrapping = world.bounds().filter(|bounds| bounds.kind() == BoundsKind::Wrap);
     let wrapped_size = wrapping.map(|bounds| bounds.region().corners()).map(|(min, max)| max - min);
     for spring in world.springs() {
@@ -40,7 +50,7 @@ pub(super) fn draw<const D: usize>(world: &World<D>, full_strain: f32, canvas: &
             let Some([from, to]) = canvas.lens.segment(lift(from), lift(to)) else { return };
             let color = canvas.hazed(color, (from.depth + to.depth) / 2.0);
             let rest = spring.rest() * from.scale;
-            if count <= FEW && rest > 40.0 * canvas.unit && spring.acts() == Acts::Both {
+            if has_coils && is_coil(&spring) {
                 coil([from.pixel, to.pixel], rest, width, color, canvas.unit, canvas.frame);
             } else {
                 canvas.frame.mark(Mark::line(from.pixel, to.pixel, width, color));
@@ -56,6 +66,10 @@ pub(super) fn draw<const D: usize>(world: &World<D>, full_strain: f32, canvas: &
             }
         }
     }
+}
+
+fn is_rod<const D: usize>(world: &World<D>, spring: &SpringView<'_, D>) -> bool {
+    world.describe_spring(spring.id()).is_some_and(|keys| keys.get("rigid") == Some(true.into()))
 }
 
 /// A pin wherever a spring is tied off the centre of a body, which would hide that end.

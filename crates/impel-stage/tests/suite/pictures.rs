@@ -199,3 +199,15 @@ fn mistakes_in_the_view_are_located() {
     let warnings = stage("view = { style = [{ on = \"ghost\" }] }").warnings();
     assert!(warnings[0].message().contains("ghost"));
 }
+
+#[test]
+fn a_spring_is_a_coil_and_a_rod_is_straight() {
+    let lines = |keys: &str| {
+        let text = format!(
+            "body = [{{}}, {{ position = [3, 0] }}]\nspring = [{{ a = 0, b = 1, {keys} }}]"
+        );
+        let frame = drawn(&stage(&text), &shot());
+        frame.marks().iter().filter(|mark| mark.shape == Shape::Line).count()
+    };
+    assert!(lines("rigid = true") == 1 && lines("stiffness = 1") > 10);
+}

@@ -28,11 +28,17 @@ const FIRST: [&str; 4] = ["toy", "sound", "force", "spawn"];
 #[derive(Default)]
 pub(crate) struct Inspector {
     sheet: Option<Rc<Sheet>>,
-    /// The path of the entry to open and scroll to, the next time that the inspector is shown.
-    pub wanted: Option<String>,
+    /// The path of the entry to open and scroll to, and for how many more frames.
+    wanted: Option<(String, u8)>,
 }
 
 impl Inspector {
+    /// Opens an entry and scrolls to it, the next time that the inspector is shown.
+    pub fn reveal(&mut self, path: String) {
+        // Its section opens in one frame and it in the next, and only then is its size known.
+        self.wanted = Some((path, 4));
+    }
+
     pub fn show(&mut self, ui: &mut Ui, player: &mut Player, canvas: &mut Canvas) {
         let sheet = self.sheet(player, canvas.camera);
         let Some(document) = &sheet.document else {
@@ -43,8 +49,11 @@ impl Inspector {
         advice(ui, &sheet);
         let mut form = Form::new(&sheet);
         form.selected = canvas.selection();
-        // A panel that has just opened is laid out unseen at first.
-        form.wanted = self.wanted.take_if(|_| !ui.is_sizing_pass());
+        if let Some((path, frames @ 1..)) = &mut self.wanted {
+            *frames -= 1;
+            form.wanted = Some(path.clone());
+            ui.ctx().request_repaint();
+        }
         let mut sections: Vec<_> = sheet.sections.iter().collect();
         let rank = |section: &Section| FIRST.iter().position(|name| *name == section.name);
         sections.sort_by_key(|(section, _)| rank(section).unwrap_or(FIRST.len()));
@@ -58,7 +67,7 @@ impl Inspector {
         }
         if let Some(added) = apply(ui.ctx(), &form.draft, player) {
             canvas.select_path(added, player);
-            self.wanted = Some(added.to_owned());
+            self.reveal(added.to_owned());
         }
     }
 

@@ -1,6 +1,6 @@
 //! Editors for values that fit on one line.
 
-use eframe::egui::{ComboBox, DragValue, Key, TextEdit, Ui};
+use eframe::egui::{Align, ComboBox, DragValue, Key, TextEdit, Ui};
 use impel::params::{Interval, Kind, Param, Value};
 use impel_scene::Document;
 
@@ -83,7 +83,10 @@ impl Scalar<'_> {
         let id = ui.make_persistent_id("text");
         let shown = value.as_text().map_or_else(|| value.to_string(), str::to_owned);
         let mut typed = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| shown.clone());
-        let field = TextEdit::singleline(&mut typed).id(id).desired_width(self.width);
+        let field = TextEdit::singleline(&mut typed)
+            .id(id)
+            .desired_width(self.width)
+            .vertical_align(Align::Center);
         let mut field = ui
             .add_sized([self.width, ui.spacing().interact_size.y], field)
             .accessible_name(self.name);
