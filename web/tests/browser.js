@@ -19,16 +19,16 @@ export const DESKTOP = { viewport: { width: 1280, height: 720 } };
 export const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
 export const SIDEWAYS = { ...PHONE, viewport: { width: 800, height: 390 } };
 
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+/** The program that a variable names, or else the first of `names` on the path. */
+export function findProgram(variable, names) {
   const folders = process.env.PATH.split(delimiter);
   const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
-  return process.env.CHROMIUM ?? paths.find(existsSync) ?? assert.fail("set CHROMIUM to its path");
+  return process.env[variable] ?? paths.find(existsSync) ?? assert.fail(`set ${variable} to its path`);
 }
 
 const server = await serve(WEB);
 const browser = await chromium.launch({
-  executablePath: findChromium(),
+  executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
   args: [
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
@@ -91,6 +91,10 @@ export async function comeBack(page, fragment = "") {
 
 export async function visit(page, fragment = "") {
   await page.goto(SITE + fragment);
+  return waitForSite(page);
+}
+
+export async function waitForSite(page) {
   await says(page, "#alt-text", /./);
   // A panel takes a frame or two to find its size, and until then cannot be clicked.
   await frames(page);
@@ -109,7 +113,7 @@ export async function until(read, passes) {
 }
 
 export const says = (page, selector, pattern) =>
-  until(() => page.textContent(selector), (text) => pattern.test(text));
+  until(() => page.$eval(selector, (element) => element.textContent), (text) => pattern.test(text));
 
 export const hears = (page) => until(() => page.evaluate(() => window.loudest), (peak) => peak > 0.02);
 

@@ -63,6 +63,24 @@ test("scenes open by picker and by drop, with their data, and save by download",
   assert.deepEqual(await save(page), { name: "right.toml", text: "# Kept\ntitle = 'Dropped'\n" });
 });
 
+test("a scene and its data open one after the other, and what is saved names the files as they land", async (t) => {
+  const scene = ["map.toml", "title = 'Map'\nspawn = [{ kind = 'points', file = 'data/dots.csv' }]\n"];
+  const data = ["dots.csv", "x,y\n0,0\n1,0\n0,1\n"];
+  for (const [first, second] of [[scene, data], [data, scene]]) {
+    const page = await openSite(t, "#cloth");
+    await drop(page, ...first);
+    await says(page, "#news", /dots\.csv/);
+    await drop(page, ...second);
+    await says(page, "title", /^Map/);
+    const saved = new Map();
+    page.on("download", async (file) => saved.set(file.suggestedFilename(), readFileSync(await file.path(), "utf8")));
+    await press(page, "Control+S", "Enter");
+    await until(() => saved.size, (size) => size === 2);
+    assert.match(saved.get("map.toml"), /file = ["']dots\.csv["']/);
+    assert.equal(saved.get("dots.csv"), data[1]);
+  }
+});
+
 test("half-typed text outlives its tab", async (t) => {
   const page = await openSite(t, link("draft", "title = 'Draft'\n"));
   await press(page, "Control+5");

@@ -1,23 +1,26 @@
-// The toys on the built site, by keyboard, mouse and touch. The page is read as a screen reader
+// The toys on the built site, by keyboard and mouse. The page is read as a screen reader
 // reads it.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { frames, hears, openSite, PHONE, press, save, says, until } from "./browser.js";
+import { NEEDS_DISPLAY, openSiteInFirefox } from "./firefox.js";
 
 const linesIn = async (page) => Number(/(\d+) lines/.exec(await page.textContent("#alt-text"))[1]);
 
-test("the gallery leads to the instrument, which answers its keys", async (t) => {
-  const page = await openSite(t);
-  assert.equal(await page.title(), "A flock – impel");
-  await page.mouse.click(190, 80);
-  await says(page, "#alt-text", /Swarm mode/);
-  await press(page, "2");
-  await says(page, "#alt-text", /Chain mode/);
-  await press(page, "Space");
-  await says(page, "#alt-text", /Swarm mode/);
-});
+for (const [browser, open, skip] of [["Chromium", openSite, false], ["Firefox", openSiteInFirefox, NEEDS_DISPLAY]]) {
+  test(`the gallery leads to the instrument, which answers its keys, in ${browser}`, { skip }, async (t) => {
+    const page = await open(t);
+    assert.equal(await page.title(), "A flock – impel");
+    await page.mouse.click(340, 80);
+    await says(page, "#alt-text", /Swarm mode/);
+    await press(page, "2");
+    await says(page, "#alt-text", /Chain mode/);
+    await press(page, " ");
+    await says(page, "#alt-text", /Swarm mode/);
+  });
+}
 
 test("a drawn tune is heard, survives a reload, and is shared by link", async (t) => {
   const page = await openSite(t, "#soundrop");
@@ -46,25 +49,6 @@ test("a drawn tune is heard, survives a reload, and is shared by link", async (t
   const friend = await openSite(t, new URL(link).hash);
   assert.equal(await linesIn(friend), lines + 1);
   assert.deepEqual(await save(friend), mine);
-});
-
-test("on a phone, a finger draws a line and shares it", async (t) => {
-  const page = await openSite(t, "#soundrop", PHONE);
-  const lines = await linesIn(page);
-  const screen = await page.context().newCDPSession(page);
-  const touch = async (type, ...touchPoints) => {
-    await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
-    await frames(page);
-  };
-  await touch("touchStart", { x: 40, y: 330 });
-  await touch("touchMove", { x: 80, y: 345 });
-  await touch("touchMove", { x: 120, y: 360 });
-  await touch("touchEnd");
-  await until(() => linesIn(page), (now) => now === lines + 1);
-  await hears(page);
-
-  await page.touchscreen.tap(150, 18);
-  await says(page, "#news", /link is copied/);
 });
 
 test("Pong is heard where there are no worklets, as over plain HTTP", async (t) => {

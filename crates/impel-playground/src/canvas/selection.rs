@@ -8,6 +8,9 @@ use crate::forces::ForceView;
 use crate::player::Player;
 use crate::{theme, world};
 
+/// A drawing may have many more lines than this, and marking them all would slow every frame.
+const MOST_MARKED: usize = 5000;
+
 /// An entry that has just been selected.
 pub(crate) struct Chosen {
     pub path: String,
@@ -80,7 +83,9 @@ impl Canvas {
             return;
         };
         let pen = Stroke::new(2.5, theme::color32(player.stage().palette().accent));
-        for outline in outline::of(thing, player.stage(), &self.lens(player)) {
+        for outline in
+            outline::of(thing, player.stage(), &self.lens(player)).into_iter().take(MOST_MARKED)
+        {
             outline.paint(painter, rect.min, pen);
         }
     }

@@ -56,12 +56,8 @@ impl Draft<'_> {
                 self.push("spawn", spawn);
             }
             // These go by their target's velocity, which a point lacks.
-            ("force", "pursue" | "evade" | "match_velocity") => {
-                self.tie(
-                    "force",
-                    &["target"],
-                    &self.force(kind.map_or("", |kind| kind.name), needed),
-                );
+            ("force", kind @ ("pursue" | "evade" | "match_velocity")) => {
+                self.tie("force", &["target"], &self.force(kind, needed));
             }
             ("force", kind) => self.push("force", self.force(kind, needed)),
             ("wall", _) => {

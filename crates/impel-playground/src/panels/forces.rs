@@ -18,7 +18,7 @@ pub(crate) fn show(ui: &mut Ui, player: &Player, view: &mut ForceView, commands:
     }
     ui.horizontal_wrapped(|ui| {
         commands.button(ui, Command::NextBody);
-        if !stage.is_toy() {
+        if !stage.is_toy() && !pointing::is_touch_screen(ui.ctx()) {
             commands.button(ui, Command::Follow);
         }
         ui.add_enabled_ui(view.selected.is_some(), |ui| commands.button(ui, Command::Deselect));

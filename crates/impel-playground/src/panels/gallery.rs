@@ -126,7 +126,8 @@ impl Gallery {
                     for &(name, known) in row {
                         let is_playing = playing == Some(name);
                         let card = card(ui, name, known, width, is_playing);
-                        if is_playing && self.revealed.replace(name) != Some(name) {
+                        // In the grid that would hide the first card.
+                        if is_strip && is_playing && self.revealed.replace(name) != Some(name) {
                             card.scroll_to_me(None);
                         }
                         chosen = chosen.or(card.clicked().then_some(name));

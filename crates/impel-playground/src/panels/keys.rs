@@ -55,7 +55,7 @@ pub(crate) fn sheet(ui: &mut Ui, stage: &Stage) -> bool {
         scene.extend(bound(&ctx, command::CANVAS));
         scene.push(("Arrows".into(), "move what is grabbed, or a tool's cursor"));
         let tools = TOOLS.iter().filter_map(|tool| {
-            Some((format!("{} {}", tool.key.name(), tool.name), tool.drag.or(tool.tap)?))
+            Some((format!("{} {}", tool.key.name(), tool.name), tool.tap.or(tool.drag)?))
         });
         groups.push(("Building", tools.collect()));
     }

@@ -7,7 +7,7 @@
 pub(crate) mod swipe;
 
 use eframe::egui::{
-    Context, Event, Modifiers, Plugin, PointerButton, Pos2, RawInput, TouchId, TouchPhase,
+    Context, Event, Modifiers, Plugin, PointerButton, Pos2, RawInput, Rect, TouchId, TouchPhase, Ui,
 };
 
 use crate::theme;
@@ -77,9 +77,10 @@ pub(crate) fn fingers_down(ctx: &Context) -> usize {
     read(ctx, |pointing| pointing.fingers.len())
 }
 
-/// Where a finger has rested, until the next press.
-pub(crate) fn long_press(ctx: &Context) -> Option<Pos2> {
-    read(ctx, |pointing| pointing.long_press)
+/// Whether the last press was a finger that rested on a part of `ui`.
+pub(crate) fn is_long_pressed(ui: &Ui, part: Rect) -> bool {
+    let at = read(ui.ctx(), |pointing| pointing.long_press);
+    at.is_some_and(|at| part.intersect(ui.clip_rect()).contains(at))
 }
 
 pub(crate) fn is_touch_screen(ctx: &Context) -> bool {
@@ -141,7 +142,7 @@ impl Plugin for Pointing {
         }
     }
 
-    fn on_end_pass(&mut self, ui: &mut eframe::egui::Ui) {
+    fn on_end_pass(&mut self, ui: &mut Ui) {
         if self.resting.is_some() || !self.contacts.is_empty() {
             ui.ctx().request_repaint();
         }

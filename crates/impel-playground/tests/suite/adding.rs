@@ -132,6 +132,15 @@ fn a_spring_becomes_a_rod_and_back_with_no_error_between() {
 }
 
 #[test]
+fn so_do_the_links_of_a_chain() {
+    let mut rig = Rig::paused(BALLS);
+    ["Add spawn", "Add chain", "spawn.chain-1.spring.rigid"]
+        .into_iter()
+        .for_each(|name| rig.click(name));
+    assert!(!rig.says("error:") && rig.value("spawn[0].spring.frequency").is_none());
+}
+
+#[test]
 fn a_value_that_is_refused_says_why_and_changes_nothing() {
     let ring = "[[spawn]]\nkind = 'ring'\ncount = 3\nring_radius = 7\n";
     let mut rig = Rig::paused(&format!("{BALLS}{ring}"));

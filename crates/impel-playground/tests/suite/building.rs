@@ -89,6 +89,22 @@ fn a_ball_is_added_pinned_and_hung_on_a_spring() {
 }
 
 #[test]
+fn a_falling_ball_is_pinned_where_it_is_each_time() {
+    let mut rig = Rig::empty();
+    rig.draw("Body", [0.0, 4.0], [0.0, 4.0]);
+    for _ in 0..2 {
+        run(&mut rig, 0.3);
+        rig.press(Key::P);
+        let at = rig.body("ball-1").position().into();
+        rig.click_at(at);
+        run(&mut rig, 0.3);
+        assert_near(rig.body("ball-1").position(), at, 0.01);
+        rig.press(Key::P);
+        rig.click_at(at);
+    }
+}
+
+#[test]
 fn a_chain_hangs_between_bodies_and_is_erased_with_its_ties() {
     let mut rig = Rig::empty();
     rig.draw("Rod", [-3.0, 4.0], [-3.0, 2.0]);

@@ -6,6 +6,7 @@ use impel_scene::Error;
 
 use super::{Glyph, Stroke, Tool, Trace};
 use crate::draft::{Change, Draft};
+use crate::world;
 
 pub(super) const TOOL: Tool = Tool {
     name: "Body",
@@ -24,14 +25,24 @@ fn build(stroke: &Stroke<'_>, draft: &mut Draft<'_>) -> Result<(), Error> {
         draft.push("body", ball);
         return Ok(());
     };
-    let path = format!("{}.fixed", thing.path());
-    if stroke.stage.scene().get(&path) == Some(&Value::Bool(true)) {
-        draft.changes.push(Change::Remove(path));
-    } else {
-        // A fixed body keeps its velocity, and would sail on at that of its fall.
-        let rest = draft.sheet.hints.place([0.0; 3]);
-        draft.set(format!("{}.velocity", thing.path()), rest);
-        draft.set(path, true);
+    let path = |key: &str| format!("{}.{key}", thing.path());
+    let written = |key: &str| stroke.stage.scene().get(&path(key));
+    if written("fixed") == Some(&Value::Bool(true)) {
+        draft.changes.push(Change::Remove(path("fixed")));
+        return Ok(());
+    }
+    draft.set(path("fixed"), true);
+    // A fixed body keeps its velocity. Only a key that changes is given to a running body.
+    let hints = &draft.sheet.hints;
+    if written("velocity").is_some() {
+        draft.changes.push(Change::Remove(path("velocity")));
+    } else if stroke.stage.steps() > 0 {
+        draft.set(path("velocity"), hints.place([0.0; 3]));
+    }
+    if let Some(at) = thing.body.and_then(|body| world::position(stroke.stage, body))
+        && stroke.stage.steps() > 0
+    {
+        draft.set(path("position"), hints.place(at));
     }
     Ok(())
 }

@@ -107,6 +107,9 @@ impl Field<'_> {
             Field { param, name, id: self.id.with(param.name), ..*self }.edit(ui, &mut slot);
             if slot.as_ref() != table.get(param.name) {
                 *table = table.clone().with(param.name, slot);
+                if self.param.name == "spring" {
+                    *table = super::rows::sound_spring(table.clone(), param.name);
+                }
             }
         }
     }
@@ -166,8 +169,7 @@ impl Field<'_> {
                 });
                 let is_removed = is_removable
                     && small_button(ui, "×", format!("Remove {}", self.name)).clicked();
-                let is_held = |at| ui.min_rect().contains(at) && ui.clip_rect().contains(at);
-                if has_tab_focus(ui) || pointing::long_press(ui.ctx()).is_some_and(is_held) {
+                if has_tab_focus(ui) || pointing::is_long_pressed(ui, ui.min_rect()) {
                     label.inner.show_tooltip_ui(|ui| self.explain(ui));
                 } else {
                     label.inner.on_hover_ui(|ui| self.explain(ui));

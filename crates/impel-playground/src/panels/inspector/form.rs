@@ -8,8 +8,8 @@ use impel_scene::internal::Section;
 use super::field::{Field, page, turn_to};
 use super::{FIRST, rows};
 use crate::draft::{Change, Draft, Entry, Sheet, compare, variant};
-use crate::theme;
 use crate::widgets::{self, is_chosen, small_button};
+use crate::{pointing, theme};
 
 /// Draws a sheet's tables, and gathers what the user changes.
 pub(crate) struct Form<'a> {
@@ -164,7 +164,9 @@ impl<'a> Form<'a> {
         let old = entry.table.get(param.name);
         let new = self.field(ui, param, &path, &name, old);
         if new.as_ref() != old && entry.path.starts_with("spring[") {
-            self.draft.changes.extend(rows::spring_changes(entry, param.name, new.as_ref()));
+            let edited = entry.table.clone().with(param.name, new);
+            let sound = rows::sound_spring(edited.clone(), param.name);
+            compare(&entry.path, Some(&edited), Some(&sound), &mut self.draft.changes);
         }
     }
 
@@ -242,7 +244,9 @@ fn disclosure(
         .right_text("");
     let button = ui.add_sized([width, ui.spacing().interact_size.y], button).accessible_name(label);
     ui.ctx().accesskit_node_builder(button.id, |node| node.set_expanded(state.is_open()));
-    if button.on_hover_text(doc.replace('`', "")).clicked() {
+    if pointing::is_long_pressed(ui, button.rect) {
+        button.show_tooltip_text(doc.replace('`', ""));
+    } else if button.on_hover_text(doc.replace('`', "")).clicked() {
         state.toggle(ui);
     }
 }

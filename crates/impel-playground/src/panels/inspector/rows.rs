@@ -2,7 +2,7 @@
 
 use impel::params::Value;
 
-use crate::draft::{Change, Entry, soft_spring};
+use crate::draft::soft_spring;
 
 /// The keys that people look for first, whether or not the text has them.
 pub(super) fn is_main(section: &str, key: &str) -> bool {
@@ -22,24 +22,21 @@ pub(super) fn is_main(section: &str, key: &str) -> bool {
 const STIFFNESS: [&str; 3] = ["stiffness", "frequency", "rigid"];
 const DAMPING: [&str; 2] = ["damping", "damping_ratio"];
 
-/// What else must change in a `[[spring]]` when `key` becomes `new`, for it to stay sound.
-pub(super) fn spring_changes(entry: &Entry, key: &str, new: Option<&Value>) -> Vec<Change> {
-    let path = |key: &str| format!("{}.{key}", entry.path);
-    let is_set = new.is_some_and(|value| *value != Value::Bool(false));
-    let Some(rivals) = [&STIFFNESS[..], &DAMPING].into_iter().find(|keys| keys.contains(&key))
-    else {
-        return Vec::new();
+/// A spring whose `key` has just changed, with whatever else must change for it to stay sound.
+pub(super) fn sound_spring(spring: Value, key: &str) -> Value {
+    let is_set = |key: &str| spring.get(key).is_some_and(|value| *value != Value::Bool(false));
+    if !STIFFNESS.into_iter().any(is_set) {
+        return spring.with("frequency", soft_spring().get("frequency").cloned());
+    }
+    let rivals: &[&str] = match key {
+        _ if !is_set(key) => &[],
+        "rigid" => &["stiffness", "frequency", "damping_ratio"],
+        "stiffness" | "frequency" => &STIFFNESS,
+        "damping" | "damping_ratio" => &DAMPING,
+        _ => &[],
     };
-    let mut others: Vec<&str> = rivals.iter().copied().filter(|other| *other != key).collect();
-    if is_set {
-        others.extend(DAMPING.into_iter().filter(|_| key == "rigid"));
-        return others.into_iter().map(|other| Change::Remove(path(other))).collect();
-    }
-    let is_set =
-        |other: &&str| entry.table.get(other).is_some_and(|value| *value != Value::Bool(false));
-    if rivals == DAMPING || others.iter().any(is_set) {
-        return Vec::new();
-    }
-    let frequency = soft_spring().get("frequency").cloned();
-    frequency.map(|frequency| Change::Set(path("frequency"), frequency)).into_iter().collect()
+    rivals
+        .iter()
+        .filter(|rival| **rival != key)
+        .fold(spring, |spring, rival| spring.with(rival, None))
 }

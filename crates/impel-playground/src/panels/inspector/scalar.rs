@@ -1,6 +1,6 @@
 //! Editors for values that fit on one line.
 
-use eframe::egui::{Align, ComboBox, DragValue, Key, TextEdit, Ui};
+use eframe::egui::{Align2, ComboBox, DragValue, Key, TextEdit, Ui};
 use impel::params::{Interval, Kind, Param, Value};
 use impel_scene::Document;
 
@@ -86,7 +86,7 @@ impl Scalar<'_> {
         let field = TextEdit::singleline(&mut typed)
             .id(id)
             .desired_width(self.width)
-            .vertical_align(Align::Center);
+            .align(Align2::LEFT_CENTER);
         let mut field = ui
             .add_sized([self.width, ui.spacing().interact_size.y], field)
             .accessible_name(self.name);

@@ -14,6 +14,9 @@ use super::script::Script;
 /// A canvas that is more than this many times as tall, or as wide, gets no more room.
 const MOST_GROWTH: f32 = 6.0;
 
+/// The space that is left round a line in the new room, as a share of the board's width.
+const MARGIN: f32 = 0.03;
+
 impl Board {
     /// Takes the shape of the canvas, unless the scene's bounds are a barrier or hide a wall.
     pub fn fill(
@@ -46,18 +49,22 @@ impl Board {
         Ok(world.set_bounds(Bounds::from_value(&grown.with("max", Some(self.max.into())))?)?)
     }
 
-    /// Writes the whole board into the scene's bounds, once anything has been put outside them.
+    /// Widens the scene's bounds to hold whatever has been put in the new room. They grow as the
+    /// board does, so that the board stays where it is under the player's hand.
     pub fn make_room(&self, script: &mut Script) -> Result<(), Error> {
         let [min, max] = self.own;
-        let is_new_room = |point: &Point| {
-            self.contains(*point)
-                && (0..2).any(|axis| point[axis] < min[axis] || point[axis] > max[axis])
-        };
+        let margin = MARGIN * (max - min).x();
         let lines = script.lines().into_iter().flat_map(|line| line.points);
-        if script.bounds().is_some() && lines.chain(script.sources()).any(|at| is_new_room(&at)) {
-            script.document.set("bounds.min", self.min)?;
-            script.document.set("bounds.max", self.max)?;
+        let points = lines.chain(script.sources()).filter(|point| self.contains(*point));
+        let beyond = points.map(|at| [(min.x() - at.x()).max(at.x() - max.x()), min.y() - at.y()]);
+        let beyond =
+            beyond.fold([0.0_f32; 2], |most, own| [0, 1].map(|axis| most[axis].max(own[axis])));
+        if script.bounds().is_none() || beyond == [0.0; 2] {
+            return Ok(());
         }
-        Ok(())
+        let room = min - self.min;
+        let growth = Point::from_fn(|axis| (beyond[axis] + margin).min(room[axis]).max(0.0));
+        script.document.set("bounds.min", self.round(min - growth))?;
+        script.document.set("bounds.max", self.round(max + Point::new([growth.x(), 0.0])))
     }
 }
