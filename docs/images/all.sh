@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Remakes every picture in the manual. Needs ffmpeg, and what playground.sh needs.
+# Remakes every picture in the manual. Needs ffmpeg, the built site, and what playground.sh needs.
 #   docs/images/all.sh [PATH_TO_IMPEL]
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
@@ -37,6 +37,9 @@ for shot in tear:8 bridge:9 blob:5.2 walker:5; do
     "$impel" render "${shot%:*}" --seconds "${shot#*:}" --size 560x315 -o "$((count += 1)).png"
 done
 tile structures.png 2 560 256
+
+node "$here/../../web/tools/phone-pictures.js"
+tile phone.png 3 390 128
 
 cd "$here"
 "$impel" render galton --seconds 24 --size 405x540 -o galton.png

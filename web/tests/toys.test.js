@@ -4,7 +4,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { frames, hears, openSite, PHONE, press, save, says, until } from "./browser.js";
+import { hears, openSite, PHONE, press, save, says, until } from "./browser.js";
 import { NEEDS_DISPLAY, openSiteInFirefox } from "./firefox.js";
 
 const linesIn = async (page) => Number(/(\d+) lines/.exec(await page.textContent("#alt-text"))[1]);

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use impel::{BodyKey, Event, WallShape, World};
+use impel::params::Params;
+use impel::{BodyKey, Bounds, Event, WallShape, World};
 use impel_scene::{Error, Scene};
 
 use super::blame;
@@ -40,7 +41,7 @@ pub(super) fn review<const D: usize>(
     }
     Ok(match sound.pan.as_deref() {
         Some(&[left, right]) => [left, right],
-        _ => width(world),
+        _ => width(world, scene),
     })
 }
 
@@ -79,8 +80,10 @@ fn suggest_speeds<const D: usize>(world: &World<D>) -> String {
 }
 
 /// The least and greatest x of the bounds, or else of the walls, or else of the bodies.
-fn width<const D: usize>(world: &World<D>) -> [f32; 2] {
-    let corners = world.bounds().map(|bounds| bounds.region().corners());
+fn width<const D: usize>(world: &World<D>, scene: &Scene) -> [f32; 2] {
+    // A toy may fit the world's bounds to the screen, which must not change what is heard.
+    let written = scene.get("bounds").and_then(|bounds| Bounds::<D>::from_value(bounds).ok());
+    let corners = written.as_ref().or(world.bounds()).map(|bounds| bounds.region().corners());
     let bounds = corners.into_iter().flat_map(|(min, max)| [min.x(), max.x()]);
     let walls = world.walls().flat_map(|wall| {
         let round = match wall.shape() {
