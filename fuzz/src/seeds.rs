@@ -149,7 +149,12 @@ pub fn replays() -> Vec<Vec<u8>> {
 {"kind":"file","name":"p.csv","base64":"eCx5CjEsMgo="}"#;
     let toys = ["soundrop", "instrument", "pong", "harp"].map(shrunk);
     let replay = |text| format!("{opening}\n{}\n{input}", json!({ "kind": "scene", "text": text }));
-    toys.iter().map(String::as_str).chain([SANDBOX]).map(|text| replay(text).into()).collect()
+    let scenes = toys.iter().map(String::as_str).chain([SANDBOX]);
+    let stored = [
+        &include_bytes!("../../compatibility/format-1/soundrop-strip.replay")[..],
+        include_bytes!("../../compatibility/format-2/fingers.replay"),
+    ];
+    scenes.map(|text| replay(text).into()).chain(stored.map(Vec::from)).collect()
 }
 
 pub fn links() -> Vec<Vec<u8>> {

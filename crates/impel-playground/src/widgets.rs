@@ -2,7 +2,8 @@
 
 use eframe::egui::containers::menu::MenuButton;
 use eframe::egui::{
-    Align, Atom, Button, Context, FocusDirection, Id, Response, RichText, ScrollArea, Ui, Vec2,
+    Align, Atom, Button, Context, FocusDirection, Id, Response, RichText, ScrollArea, TextWrapMode,
+    Ui, Vec2,
 };
 
 use crate::theme;
@@ -76,6 +77,7 @@ pub(crate) fn menu(ui: &mut Ui, label: &str, items: impl FnOnce(&mut Ui)) -> Res
     let button = Button::new(label).min_size(Vec2::splat(ui.spacing().interact_size.y));
     let (button, _) = MenuButton::from_button(button).ui(ui, |ui| {
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
             items(ui);
             follow_focus(ui);
         })

@@ -19,6 +19,12 @@ pub(super) struct Notice {
     edge: Color32,
 }
 
+impl Notice {
+    pub fn is_refusal(&self) -> bool {
+        self.edge == theme::ERROR
+    }
+}
+
 impl Playground {
     pub(super) fn tell(&mut self, news: impl Display) {
         self.host.announce(&news.to_string());

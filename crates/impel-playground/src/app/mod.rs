@@ -10,14 +10,15 @@ mod layout;
 mod messages;
 mod opening;
 mod pages;
+mod perform;
 
 use std::sync::Arc;
 
 use data::Data;
-use dialogs::{Dialog, Purpose};
+use dialogs::Dialog;
 use eframe::egui::{self, Context, Ui, ViewportCommand};
 use export::GifExport;
-use files::{Destination, SceneFile};
+use files::SceneFile;
 use impel::BodyId;
 use impel_picture::Frame;
 use impel_stage::{Lens, Stage};
@@ -149,74 +150,6 @@ impl Playground {
         }
     }
 
-    fn perform(&mut self, command: Command, ctx: &Context) {
-        self.text_editor.commit(&mut self.player);
-        let player = &mut self.player;
-        match command {
-            Command::Pause => {
-                if self.canvas.is_editing() {
-                    self.canvas.let_go(player);
-                }
-                player.pace.is_paused = player.pace.is_running();
-                player.pace.is_still = false;
-            }
-            Command::Step => {
-                player.pace.is_paused = true;
-                player.step(&*self.host);
-            }
-            Command::StepBack => player.seek(player.stage().steps().saturating_sub(1)),
-            Command::Reset => {
-                self.canvas.let_go(player);
-                player.reset();
-            }
-            Command::ReduceMotion => player.pace.is_still ^= true,
-            Command::Slower => player.pace.shift(-1),
-            Command::Faster => player.pace.shift(1),
-            Command::Mute => self.listener.is_muted ^= true,
-            Command::Fit => self.canvas.fit(),
-            Command::ZoomIn => self.canvas.zoom(player, 1.25, self.forces.selected),
-            Command::ZoomOut => self.canvas.zoom(player, 0.8, self.forces.selected),
-            Command::NextBody => self.canvas.select_next(player, &mut self.forces, 1),
-            Command::PreviousBody => self.canvas.select_next(player, &mut self.forces, -1),
-            Command::Grab => self.canvas.enter(ctx, player, &mut self.forces),
-            Command::Erase => self.canvas.erase_selection(ctx, player, &mut self.forces),
-            Command::Take(tool) => {
-                self.canvas.take_tool(tool, player);
-                Canvas::take_keyboard(ctx);
-            }
-            Command::Legend => self.forces.legend.is_closed ^= true,
-            Command::Pages => self.layout.toggle(self.layout.page, false),
-            Command::New => self.leave(Destination::New, ctx),
-            Command::Follow => self.canvas.follow(player, &mut self.forces),
-            Command::Deselect => self.canvas.escape(player, &mut self.forces),
-            Command::Vectors => self.forces.toggle_all(player),
-            Command::Gallery => self.layout.toggle_gallery(),
-            Command::NextScene => self.leave(self.neighbour_scene(1), ctx),
-            Command::PreviousScene => self.leave(self.neighbour_scene(-1), ctx),
-            Command::Show(page) => self.layout.toggle(page, true),
-            Command::Keys => match self.dialog {
-                None => self.dialog = Some(Dialog::Keys),
-                Some(Dialog::Keys) => self.dialog = None,
-                Some(_) => {}
-            },
-            Command::Undo | Command::Redo => {
-                self.canvas.let_go(player);
-                if command == Command::Undo { player.undo() } else { player.redo() }
-            }
-            Command::Open => self.ask_path(Purpose::Open),
-            Command::Save => self.save(None, ctx),
-            Command::SaveAs => self.ask_path(Purpose::Scene(None)),
-            Command::SaveMoment => self.ask_path(Purpose::Moment),
-            Command::SaveReplay => self.ask_path(Purpose::Replay),
-            Command::ExportPicture => self.ask_path(Purpose::Picture),
-            Command::ExportGif => self.ask_path(Purpose::Gif),
-            Command::Share => self.share(),
-            Command::Drafts => self.host.offer_drafts(),
-            Command::Quit => self.leave(Destination::Quit, ctx),
-        }
-        ctx.request_repaint();
-    }
-
     fn play_sound(&mut self) {
         let player = &mut self.player;
         let stage = player.stage();
@@ -267,9 +200,13 @@ impl eframe::App for Playground {
         self.play_sound();
 
         let revision = self.player.revision();
+        let text = self.player.text().clone();
         let canvas = self.panels(ui);
         self.text_editor.commit_if_idle(ctx, &mut self.player);
         self.finish_typing(ctx);
+        if !Arc::ptr_eq(&text, self.player.text()) {
+            self.notice.take_if(|notice| notice.is_refusal());
+        }
         widgets::take_refusal(ctx).into_iter().for_each(|why| self.refuse(why));
         self.show_messages(ctx, canvas);
         self.show_dialog(ctx);

@@ -57,6 +57,10 @@ impl Canvas {
         }
     }
 
+    pub fn show_cursor(&mut self) {
+        self.cursor = self.tool().build.map(|_| self.cursor());
+    }
+
     fn cursor(&self) -> Vec2 {
         self.cursor.unwrap_or(self.extent() / 2.0)
     }
@@ -97,9 +101,15 @@ impl Canvas {
         let to = self.end(player, sketch.to, sketch.reach, from.at);
         let is_tap = (sketch.to - sketch.from).length() <= sketch.reach;
         let kind = self.kind;
+        let places = [from.at, to.at];
         self.change(ctx, player, |player, draft| {
-            build(&Stroke { stage: player.stage(), from, to, is_tap, kind }, draft)
+            build(&Stroke { stage: player.stage(), from, to, is_tap, kind }, draft)?;
+            if draft.added.is_some() {
+                draft.widen_view(&places);
+            }
+            Ok(())
         });
+        [sketch.from, sketch.to].into_iter().for_each(|end| self.keep_in_view(player, end));
     }
 
     /// Makes one step of undo, and selects what it adds. If it is refused, the user is told why.

@@ -13,6 +13,9 @@ const KEY_SPEED: f32 = 360.0;
 /// How much a point of scrolling magnifies.
 const WHEEL_ZOOM: f32 = 0.004;
 
+/// The space that is kept round a place that must stay in view, in points.
+const ELBOW_ROOM: f32 = 30.0;
+
 impl Canvas {
     pub fn fit(&mut self) {
         self.camera = Camera::default();
@@ -31,6 +34,13 @@ impl Canvas {
     /// Stops automatic framing, which would move the picture under the hand that is changing it.
     pub(super) fn hold_still(&mut self, player: &Player) {
         self.camera.pan(&self.lens(player), [0.0, 0.0]);
+    }
+
+    /// Keeps a place in view when a panel opens or a phone is turned.
+    pub(super) fn keep_in_view(&mut self, player: &Player, pixel: Vec2) {
+        for corner in [pixel - Vec2::splat(ELBOW_ROOM), pixel + Vec2::splat(ELBOW_ROOM)] {
+            self.camera.keep_in_view(&self.lens(player), corner.into());
+        }
     }
 
     /// Drags the picture. In 3D that turns the scene, unless it `only_slides`.

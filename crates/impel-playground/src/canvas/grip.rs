@@ -160,11 +160,13 @@ impl Canvas {
                     let moved = [0, 1, 2].map(|axis| place.at[axis] + at[axis] - start[axis]);
                     draft.set(format!("{path}.{}", place.key), sheet.hints.place(moved));
                 }
+                draft.widen_view(&[at]);
                 // Where it cannot go, as when a box is turned inside out, it stays where it was.
                 let good = player.text().clone();
                 if draft.apply(player).is_err() || player.problem().is_some() {
                     player.edit(&good);
                 }
+                self.keep_in_view(player, to);
             }
             Held::Entry { .. } => {}
         }

@@ -138,6 +138,9 @@ impl Canvas {
         self.selected.take_if(|thing| !thing.exists(player.stage()));
         if player.stage().is_toy() {
             self.play_toy(&response, player, forces);
+            if player.stage().may_be_pinched() && ui.ctx().multi_touch().is_some() {
+                self.steer_view(&response, player);
+            }
         } else {
             match self.tool().build {
                 Some(_) => self.use_tool(&response, player),

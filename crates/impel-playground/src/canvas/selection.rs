@@ -82,6 +82,10 @@ impl Canvas {
         else {
             return;
         };
+        // A spawn's points are only where its bodies start.
+        if thing.list == "spawn" && thing.body.is_none() && !player.is_at_start() {
+            return;
+        }
         let pen = Stroke::new(2.5, theme::color32(player.stage().palette().accent));
         for outline in
             outline::of(thing, player.stage(), &self.lens(player)).into_iter().take(MOST_MARKED)
@@ -93,8 +97,6 @@ impl Canvas {
     /// A sentence for the alt text, after a space. The force view speaks of a selected body.
     pub(super) fn describe_selection(&self) -> String {
         let thing = self.selected.as_ref().filter(|thing| thing.body.is_none());
-        thing
-            .map(|thing| format!(" Selected: {} {}.", thing.list, thing.index + 1))
-            .unwrap_or_default()
+        thing.map(|thing| format!(" Selected: {}.", thing.path())).unwrap_or_default()
     }
 }

@@ -1,8 +1,8 @@
 //! New entries for each section, with enough keys to be seen and to act.
 
 use impel::params::Value;
-use impel_scene::Error;
 use impel_scene::internal::{Section, Variant};
+use impel_scene::{Document, Error};
 
 use super::Draft;
 
@@ -43,8 +43,15 @@ impl Draft<'_> {
                 let body = self.body(self.vacancy(0), false);
                 self.push("body", body);
             }
-            ("spring", _) => self.tie("spring", &["a", "b"], &soft_spring()),
-            ("bend", _) => self.tie("bend", &["a", "b", "c"], &needed),
+            ("spring", _) => drop(self.tie("spring", &["a", "b"], &soft_spring())),
+            ("bend", _) => {
+                let ends = self.tie("bend", &["a", "b", "c"], &needed);
+                // A bend holds an angle, and something else must hold its arms.
+                for arm in ends.windows(2).filter(|arm| !self.sheet.has_spring(&arm[0], &arm[1])) {
+                    let ends = Value::table([("a", arm[0].clone()), ("b", arm[1].clone())]);
+                    self.push("spring", merged(ends, &taut_spring()));
+                }
+            }
             // A blob is nothing without a skin, which its spawn makes.
             ("blob", _) => {
                 let mut sections = self.sheet.sections.iter().map(|(section, _)| section);
@@ -65,25 +72,50 @@ impl Draft<'_> {
             }
             ("emitter", _) => self.push("emitter", self.emitter(hints.near(shift - 1.0, 3.0))),
             ("bounds", _) => {
-                let corner =
-                    |way: f32| hints.center.map(|part| part + way * 5.0 * hints.length as f32);
+                let corner = |way: f32| {
+                    [0, 1, 2].map(|axis| hints.center[axis] + way * hints.extent[axis] / 2.0)
+                };
                 let corners =
                     [("min", hints.place(corner(-1.0))), ("max", hints.place(corner(1.0)))];
                 self.put("bounds", with(Value::table([("kind", "bounce".into())]), corners));
             }
-            ("sound", _) => {
-                let speeds = Value::from_iter([0.0, 3.0 * hints.amount("length/s")]);
-                self.put("sound", with(needed, [("speeds", speeds)]));
-            }
-            ("toy", "instrument") => {
+            ("sound", _) => self.put("sound", self.sound()),
+            ("toy", kind) => {
                 self.put("toy", needed);
-                let ring = with(self.body(hints.center, true), [("name", "ring".into())]);
-                if !hints.bodies.iter().any(|name| name == "ring") {
-                    self.push("body", hints.ball(ring));
-                }
+                self.furnish_toy(kind)?;
             }
             (list, _) if section.is_list => self.push(list, needed),
             (table, _) => self.put(table, needed),
+        }
+        Ok(())
+    }
+
+    fn sound(&self) -> Value {
+        let speeds = [0.0, 3.0 * self.sheet.hints.amount("length/s")];
+        Value::table([("speeds", Value::from_iter(speeds))])
+    }
+
+    /// Adds what a toy needs before it can be played.
+    fn furnish_toy(&mut self, kind: &str) -> Result<(), Error> {
+        let sheet = self.sheet;
+        if kind == "soundrop" && sheet.entries("emitter").is_empty() {
+            self.push("emitter", self.emitter(sheet.hints.near(0.0, 3.0)));
+        }
+        if kind != "instrument" && sheet.entries("sound").is_empty() {
+            self.set("sound".into(), self.sound());
+        }
+        if kind == "instrument" && !sheet.hints.bodies.iter().any(|name| name == "ring") {
+            // Its unit of length is a point of the window, so the built-in's own parts fit any scene.
+            let model =
+                impel_stage::builtin("instrument").ok_or_else(|| Error::new("no instrument"))?;
+            let model = Document::parse(model.text())?;
+            for list in ["body", "spawn", "force"] {
+                model
+                    .get(&format!("{list}[0]"))
+                    .into_iter()
+                    .for_each(|entry| self.push(list, entry.clone()));
+            }
+            self.set("toy.swarm".into(), Value::from_iter(model.get("force[0].name").cloned()));
         }
         Ok(())
     }
@@ -102,8 +134,8 @@ impl Draft<'_> {
     }
 
     /// Adds an entry whose `ends` are the newest bodies. If they are too few, or are tied like
-    /// that already, it adds more.
-    fn tie(&mut self, list: &'static str, ends: &[&str], keys: &Value) {
+    /// that already, it adds more. Returns their names.
+    fn tie(&mut self, list: &'static str, ends: &[&str], keys: &Value) -> Vec<Value> {
         let count = self.sheet.entries("body").len();
         let mut names: Vec<Value> =
             (count.saturating_sub(ends.len())..count).map(|index| self.name_body(index)).collect();
@@ -117,9 +149,10 @@ impl Draft<'_> {
             .map(|nth| self.body(self.vacancy(nth), count + nth == 0 && ends.len() > 1))
             .collect();
         names.extend(bodies.iter().filter_map(|body| body.get("name").cloned()));
-        let tied = Value::table(ends.iter().copied().zip(names));
+        let tied = Value::table(ends.iter().copied().zip(names.clone()));
         self.push(list, merged(keys.clone(), &tied));
         bodies.into_iter().for_each(|body| self.push("body", body));
+        names
     }
 
     /// A line in 2D. In 3D, where there are none, a box that has the line as its diagonal.

@@ -66,6 +66,27 @@ impl<'a> Draft<'a> {
         })
     }
 
+    /// Widens a view that the scene has set, if one of `places` is outside it. What has been built
+    /// is then all there on another screen, and in an exported picture.
+    pub fn widen_view(&mut self, places: &[[f32; 3]]) {
+        let hints = &self.sheet.hints;
+        for (corner, outwards) in [("view.min", -1.0), ("view.max", 1.0)] {
+            for axis in 0..hints.dimensions {
+                let path = format!("{corner}[{axis}]");
+                let edge =
+                    self.sheet.document.as_ref().and_then(|text| text.get(&path)?.as_number());
+                let Some(edge) = edge else { continue };
+                let beyond = places
+                    .iter()
+                    .map(|at| outwards * (f64::from(at[axis]) - edge))
+                    .fold(0.0, f64::max);
+                if beyond > 0.0 {
+                    self.set(path, hints.coordinate(edge + outwards * (beyond + hints.length)));
+                }
+            }
+        }
+    }
+
     /// Makes the changes. If they add or remove an entry and so break a sound scene, they are
     /// refused. A value with an error is kept, since the user may be on the way to another.
     pub fn apply(&self, player: &mut Player) -> Result<(), Error> {

@@ -75,6 +75,13 @@ impl Sheet {
         found.map_or(&[], |(_, entries)| entries)
     }
 
+    /// Whether a `[[spring]]` ties these two bodies.
+    pub fn has_spring(&self, a: &Value, b: &Value) -> bool {
+        let mut ends =
+            self.entries("spring").iter().map(|spring| ["a", "b"].map(|end| spring.table.get(end)));
+        ends.any(|ends| ends.contains(&Some(a)) && ends.contains(&Some(b)))
+    }
+
     /// The scene as it is at its start.
     pub fn load(&self) -> Result<Scene, Error> {
         impel_stage::loader().load(&self.source)
@@ -90,7 +97,10 @@ impl Sheet {
         };
         for change in changes {
             match change {
-                Change::Set(path, value) => document.set(path, value.clone())?,
+                Change::Set(path, value) => {
+                    keep_ties_on_last(&mut document, path, value)?;
+                    document.set(path, value.clone())?;
+                }
                 Change::Remove(path) => {
                     if let Some(index) = index_in("body", path) {
                         internal::remove_body(&mut document, &sections(), index)?;
@@ -110,6 +120,24 @@ impl Sheet {
         }
         Ok(document.to_string())
     }
+}
+
+/// When a named spawn's `count` is about to change, moves the springs on its last body to the new last.
+fn keep_ties_on_last(document: &mut Document, path: &str, new: &Value) -> Result<(), Error> {
+    let spawn = path.strip_suffix(".count").filter(|spawn| spawn.starts_with("spawn["));
+    let last = |count: &Value| {
+        let name = document.get(spawn?)?.get("name")?.as_text()?;
+        Some(Value::from(format!("{name}/{}", count.as_number()? - 1.0)))
+    };
+    let Some((old, new)) = document.get(path).and_then(last).zip(last(new)) else { return Ok(()) };
+    for index in 0..document.entries("spring").len() {
+        for end in ["a", "b"].map(|end| format!("spring[{index}].{end}")) {
+            if document.get(&end) == Some(&old) {
+                document.set(&end, new.clone())?;
+            }
+        }
+    }
+    Ok(())
 }
 
 fn entries(document: &Document, section: &Section) -> Vec<Entry> {

@@ -12,12 +12,16 @@ const BALL: f64 = 0.3;
 pub(crate) struct Hints {
     /// The scene's name, so that each scene remembers its own open and closed headings.
     pub scene: String,
-    /// A round distance, about a tenth of the view.
+    /// A round distance, about a tenth of the view's shorter side.
     pub length: f64,
     pub center: [f32; 3],
+    /// The size of the view.
+    pub(super) extent: [f32; 3],
     pub dimensions: usize,
     /// That of the scene's first free body.
     pub(super) mass: f64,
+    /// A new ball has a colour of its own, or it would take the first of the series from the others.
+    color: String,
     /// The first few names of bodies and of groups.
     pub bodies: Vec<String>,
     pub groups: Vec<String>,
@@ -30,14 +34,20 @@ pub(crate) fn rounded(number: f64, figures: usize) -> f64 {
 
 impl Hints {
     pub(super) fn of(stage: &Stage, camera: Camera) -> Self {
-        let lens = stage.lens(&Shot { camera, ..Shot::new([100, 100]) });
+        // In a very tall picture the view's width fits, and in a very wide one its height.
+        let lens = |size| stage.lens(&Shot { camera, ..Shot::new(size) });
+        let [width, height] = [[100, 10_000], [10_000, 100]].map(|size| 100.0 / lens(size).scale());
+        // A row of bodies has almost no shorter side.
+        let shorter = width.min(height).max(width.max(height) / 3.0);
         let (bodies, groups) = world::names(stage);
         Self {
             scene: stage.source().name().into(),
-            length: rounded(f64::from(10.0 / lens.scale()), 1),
-            center: lens.center(),
+            length: rounded(f64::from(shorter) / 10.0, 1),
+            extent: [width.max(shorter), height.max(shorter), width.max(shorter)],
+            center: lens([100, 100]).center(),
             dimensions: world::dimensions(stage),
             mass: world::usual_mass(stage),
+            color: stage.palette().nth(1).to_string(),
             bodies,
             groups,
         }
@@ -90,6 +100,7 @@ impl Hints {
     /// `entry` with the keys of a ball that can be seen, hits others and comes to rest.
     pub fn ball(&self, entry: Value) -> Value {
         let entry = entry.with("radius", Some(self.lengths(BALL)));
+        let entry = entry.with("color", Some(self.color.as_str().into()));
         let entry = entry.with("mass", (self.mass != 1.0).then(|| self.mass.into()));
         entry.with("collide", Some(true.into())).with("restitution", Some(0.8.into()))
     }

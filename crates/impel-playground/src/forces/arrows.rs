@@ -81,8 +81,13 @@ impl ForceView {
         let acting = overlay.selection(self.gain);
         let listed: Vec<usize> =
             all.filter(|force| shown.contains(force) || acting.contains(force)).collect();
-        let mut rows: Vec<_> =
-            listed.iter().map(|&at| (Some(overlay.pen(at)), reading.names[at].clone())).collect();
+        let has_one_total = listed.iter().filter(|&&at| at >= reading.forces().len()).count() == 1;
+        let is_plain_total =
+            |at: usize| has_one_total && at >= reading.forces().len() && !shown.contains(&at);
+        let name = |at: usize| {
+            if is_plain_total(at) { "total".to_owned() } else { reading.names[at].clone() }
+        };
+        let mut rows: Vec<_> = listed.iter().map(|&at| (Some(overlay.pen(at)), name(at))).collect();
         rows.extend(
             scale.map(|scale| (None, format!("a force of {}", figure(USUAL_LENGTH / scale)))),
         );
@@ -138,8 +143,12 @@ impl Overlay<'_> {
             2.0,
             accent,
         ));
-        let acting: Vec<usize> =
-            (0..body.forces.len()).filter(|&force| body.size(force) > 0.0).collect();
+        let after_cap = body.forces.len() - 1;
+        let mut acting: Vec<usize> =
+            (0..=after_cap).filter(|&force| body.size(force) > 0.0).collect();
+        // A total that only repeats the arrow before it is left out.
+        let is_total = |force: usize| force + 1 >= after_cap;
+        acting.dedup_by(|next, last| is_total(*next) && body.forces[*next] == body.forces[*last]);
         let longest = acting.iter().map(|&force| body.size(force)).fold(0.0, f32::max);
         self.arrows(body, &acting, SELECTED_LENGTH * gain / longest, f32::INFINITY);
         acting

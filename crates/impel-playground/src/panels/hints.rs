@@ -33,7 +33,7 @@ fn hints(ui: &Ui, stage: &Stage, tool: &Tool) -> Vec<Hint> {
     };
     let common = [
         (Command::Vectors, "show forces"),
-        (Command::Pause, "pause"),
+        (Command::Pause, "pause or play"),
         (Command::Reset, "reset"),
         (Command::ReduceMotion, "reduce motion"),
         (Command::NextScene, "next scene"),

@@ -59,9 +59,9 @@ impl Bars<'_> {
     /// The menu. It starts with the commands that the bars have had no room for.
     fn more(&mut self, ui: &mut Ui, first: &[Command]) {
         use Command::*;
-        let is_toy = self.player.stage().is_toy();
+        let can_fit = self.player.stage().may_be_pinched();
         let rest = [Step, Slower, Faster, ReduceMotion, Vectors, Legend, Fit, Keys];
-        let rest = rest.into_iter().filter(|command| !is_toy || *command != Fit);
+        let rest = rest.into_iter().filter(|command| can_fit || *command != Fit);
         widgets::menu(ui, "More", |ui| {
             for command in first.iter().copied().chain(rest) {
                 let name = if command == Keys { "Help" } else { command.binding().name };

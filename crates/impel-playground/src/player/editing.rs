@@ -88,13 +88,7 @@ impl Player {
         self.problem = None;
         let text = self.text().clone();
         if *text != *self.stage().source().text() {
-            // At the start, what follows from a place, such as a spring's length, must follow too.
-            let live = if self.is_at_start() {
-                Ok(Update::NeedsReload)
-            } else {
-                self.apply(Deed::Edit(text.clone()))
-            };
-            let outcome = match live {
+            let outcome = match self.edit_live(&text) {
                 Ok(Update::Applied) => Ok(()),
                 Ok(_) => Stage::new(&self.source.with_text(&text)).map(|stage| self.restart(stage)),
                 Err(error) => Err(error),
@@ -103,6 +97,21 @@ impl Player {
             self.failure = None;
         }
         self.source = self.source.with_text(self.stage().source().text());
+    }
+
+    /// At the start, what follows from where bodies are, such as a rod's length, must follow an
+    /// edit too. Only loading works that out.
+    fn edit_live(&mut self, text: &Arc<str>) -> Result<Update, Error> {
+        const STARTING: [&str; 6] = ["body", "spawn", "emitter", "spring", "bend", "blob"];
+        let starts = |stage: &Stage| STARTING.map(|list| stage.scene().get(list).cloned());
+        let before = self.is_at_start().then(|| starts(self.stage()));
+        let update = self.apply(Deed::Edit(text.clone()));
+        match before {
+            Some(before) if update.is_err() || before != starts(self.stage()) => {
+                Ok(Update::NeedsReload)
+            }
+            _ => update,
+        }
     }
 
     /// Takes up an edit that a toy or a replay has made. A replay's edits are not the user's work.

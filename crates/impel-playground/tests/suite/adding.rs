@@ -132,6 +132,24 @@ fn a_spring_becomes_a_rod_and_back_with_no_error_between() {
 }
 
 #[test]
+fn an_added_toy_can_be_played_and_an_added_body_recolours_no_other() {
+    let mut rig = Rig::empty();
+    ["Add toy", "Add instrument"].into_iter().for_each(|name| rig.click(name));
+    assert!(rig.alt_text().contains("30 solid arrowheads"));
+    rig.chord(CTRL, Key::Z);
+    rig.run_steps(2);
+    ["Add toy", "Add soundrop"].into_iter().for_each(|name| rig.click(name));
+    assert!(rig.state().stage().has_sound() && rig.count("emitter") == 1);
+
+    let mut rig =
+        Rig::paused("[[spawn]]\nkind = 'ring'\nname = 'beads'\ncount = 3\nring_radius = 1\n");
+    let color = |rig: &Rig| rig.state().frame().marks().last().unwrap().color;
+    let before = color(&rig);
+    rig.click("Add body");
+    assert_eq!(color(&rig), before);
+}
+
+#[test]
 fn so_do_the_links_of_a_chain() {
     let mut rig = Rig::paused(BALLS);
     ["Add spawn", "Add chain", "spawn.chain-1.spring.rigid"]

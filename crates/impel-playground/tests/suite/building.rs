@@ -105,6 +105,30 @@ fn a_falling_ball_is_pinned_where_it_is_each_time() {
 }
 
 #[test]
+fn a_ball_that_is_pulled_down_before_play_stretches_its_spring() {
+    let mut rig = Rig::empty();
+    rig.draw("Spring", [0.0, 4.0], [0.0, 2.0]);
+    rig.draw("Select", [0.0, 2.0], [0.0, 0.5]);
+    let spring = rig.world().springs().next().unwrap();
+    assert_eq!((spring.rest(), spring.length()), (2.0, 3.5));
+}
+
+#[test]
+fn a_tied_chain_takes_any_count_and_catches_a_ball() {
+    let mut rig = Rig::empty();
+    for at in [[-2.0, 0.0], [-2.0, 0.0], [2.0, 0.0], [2.0, 0.0], [0.1, 1.0]] {
+        rig.draw("Body", at, at);
+    }
+    rig.draw("Chain", [-2.0, 0.0], [2.0, 0.0]);
+    for count in [4, 10] {
+        rig.enter("spawn.chain-1.count", &count.to_string());
+        assert_eq!(rig.value("spring[1].b"), Some(format!("chain-1/{}", count - 1).into()));
+    }
+    run(&mut rig, 3.0);
+    assert!(rig.body("ball-3").position().y() > -1.0);
+}
+
+#[test]
 fn a_chain_hangs_between_bodies_and_is_erased_with_its_ties() {
     let mut rig = Rig::empty();
     rig.draw("Rod", [-3.0, 4.0], [-3.0, 2.0]);
@@ -188,6 +212,8 @@ fn each_force_is_placed_by_pointing_and_acts_at_once() {
         (rig.value("force[0].source"), rig.value("force[0].region")),
         (Some("other".into()), None)
     );
+    rig.draw("Erase", [5.0, 5.0], [5.0, 5.0]);
+    assert_eq!((rig.count("body"), rig.count("force")), (1, 0));
 }
 
 /// One of everything, with so many bodies first that the inspector has to turn a page.
@@ -267,14 +293,12 @@ fn escape_puts_back_what_is_being_dragged() {
 
 #[test]
 fn a_stroke_that_makes_nothing_says_why() {
-    let mut rig = Rig::paused(&format!(
-        "{BALLS}[[force]]\nkind = 'radial'\nsource = 'other'\nstrength = 1\n"
-    ));
+    let mut rig = Rig::paused(&format!("{BALLS}[[force]]\nkind = 'drag'\non = 'other'\n"));
     let text = rig.state().text().to_owned();
     for (tool, at, why) in [
         ("Spring", [0.0, 0.0], "Drag from where it starts"),
         ("Wall", [3.0, 0.0], "Drag from one end"),
-        ("Erase", [5.0, 5.0], "`force.radial.source` refers to this body"),
+        ("Erase", [5.0, 5.0], "`force.drag.on` refers to this body"),
     ] {
         rig.draw(tool, at, at);
         assert!(rig.says(why) && rig.state().text() == text, "{tool}");

@@ -20,6 +20,37 @@ fn a_finger_builds_a_pendulum() {
 }
 
 #[test]
+fn what_is_built_stays_in_view_when_the_inspector_opens_the_phone_turns_or_it_is_shared() {
+    let mut rig = Rig::empty().on_phone(UPRIGHT);
+    rig.poke("Rod tool");
+    let (scale, to) = (rig.state().lens().scale(), rig.share(0.7, 0.1));
+    rig.swipe(rig.share(0.4, 0.05), to);
+    assert!((rig.state().lens().scale() / scale - 1.0).abs() < 1e-5, "the picture holds still");
+    let is_in_view = |rig: &Rig| {
+        rig.world().bodies().all(|body| rig.canvas().contains(rig.place(body.position().into())))
+    };
+    rig.poke("Select tool");
+    [Start, End].into_iter().for_each(|phase| rig.touch(1, phase, to));
+    rig.run_steps(6);
+    assert!(rig.shows("body.ball-1.position[0]") && is_in_view(&rig));
+    rig.set_size(SIDEWAYS).run_steps(4);
+    assert!(is_in_view(&rig) && is_in_view(&Rig::paused(rig.state().text())));
+}
+
+#[test]
+fn a_pinch_zooms_soundrop_and_draws_nothing() {
+    let mut rig = Rig::builtin("soundrop").on_phone(UPRIGHT);
+    let (scale, at) = (rig.state().lens().scale(), rig.share(0.5, 0.6));
+    rig.touch(1, Start, at);
+    rig.touch(1, Move, at - vec2(30.0, 0.0));
+    rig.touch(2, Start, at + vec2(30.0, 0.0));
+    [30.0, 60.0, 90.0].into_iter().for_each(|x| rig.touch(2, Move, at + vec2(x, 0.0)));
+    [1, 2].into_iter().for_each(|finger| rig.touch(finger, End, at));
+    assert!((rig.state().lens().scale() / scale - 2.0).abs() < 0.01);
+    assert!(rig.count("wall") == 16 && rig.control("Undo").accesskit_node().is_disabled());
+}
+
+#[test]
 fn each_tap_acts_once() {
     let mut rig = Rig::builtin("soundrop").on_phone(UPRIGHT);
     for down in [0.6, 0.8] {

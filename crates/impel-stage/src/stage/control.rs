@@ -93,6 +93,11 @@ impl Stage {
         self.toy.is_some()
     }
 
+    /// Whether two fingers should zoom and pan.
+    pub fn may_be_pinched(&self) -> bool {
+        self.toy.as_ref().is_none_or(|toy| toy.may_be_pinched())
+    }
+
     /// The toy's keys and gestures.
     pub fn hints(&self) -> &'static [Hint] {
         self.toy.as_ref().map_or(&[], |toy| toy.hints())

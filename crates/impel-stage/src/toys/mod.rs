@@ -49,6 +49,11 @@ pub(crate) trait Toy: BoxedClone + Send + Sync {
         false
     }
 
+    /// Whether two fingers zoom and pan it. It hears of the second, and must give up what the first began.
+    fn may_be_pinched(&self) -> bool {
+        false
+    }
+
     /// What is on screen, in sentences, for someone who cannot see it.
     fn describe(&self, world: &World2, palette: &impel_picture::Palette) -> String;
 

@@ -39,6 +39,19 @@ impl Camera {
         }
     }
 
+    /// Widens the framed box of a flat picture to hold a pixel, which then stays in view whatever
+    /// shape the picture takes. This picture does not change.
+    pub fn keep_in_view(&mut self, lens: &Lens, pixel: [f32; 2]) {
+        let fit = (lens.middle[0] / lens.half.x()).min(lens.middle[1] / lens.half.y());
+        let needed =
+            |axis: usize| (pixel[axis] - lens.middle[axis]).abs().min(lens.middle[axis]) / fit;
+        let [x, y] = [0, 1].map(|axis| needed(axis).max(lens.half[axis]));
+        let half = Point::from([x, y, 0.0]);
+        if lens.is_flat() && half != lens.half {
+            self.take(lens.center, half);
+        }
+    }
+
     /// Turns a 3D scene as if it were dragged by `pixels`.
     pub fn orbit(&mut self, pixels: [f32; 2]) {
         const RADIANS_A_PIXEL: f32 = 0.006;

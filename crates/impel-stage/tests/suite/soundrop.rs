@@ -372,15 +372,16 @@ fn the_board_fills_any_canvas_and_the_text_grows_only_when_the_room_is_used() {
 }
 
 #[test]
-fn a_second_finger_does_not_disturb_the_first() {
+fn a_second_finger_makes_it_a_pinch_which_draws_nothing() {
     let mut player = Player::new();
     for (action, at, finger) in [
         (Action::Press, [3.0, 2.5], 1),
+        (Action::Move, [4.0, 2.0], 1),
         (Action::Press, [9.0, 5.0], 2),
         (Action::Release, [12.0, 5.0], 2),
         (Action::Release, [5.0, 1.5], 1),
     ] {
         player.0.send(Input::Pointer(Pointer { action, at, reach: 0.2, finger })).unwrap();
     }
-    assert_eq!(player.lines(), [[[3.0, 2.5], [5.0, 1.5]]]);
+    assert_eq!(player.text(), EMPTY);
 }

@@ -5,7 +5,7 @@ use impel::Vector;
 use impel::params::Value;
 use impel_scene::Error;
 
-use super::{Glyph, Stroke, Tool, Trace};
+use super::{Anchor, Glyph, Stroke, Tool, Trace};
 use crate::draft::{Draft, merged, taut_spring};
 
 /// The distance between beads, as a share of the scene's usual length.
@@ -25,7 +25,7 @@ pub(super) const TOOL: Tool = Tool {
         Glyph::Disc([19.0, 5.0], 2.0),
     ],
     tap: None,
-    drag: Some("hang a chain; an end on a body is tied to it"),
+    drag: Some("hang a chain, or tie two bodies with one"),
     kinds: &[],
     trace: Trace::Line,
     build: Some(build),
@@ -37,29 +37,34 @@ fn build(stroke: &Stroke<'_>, draft: &mut Draft<'_>) -> Result<(), Error> {
     let [first, last] = [stroke.anchor(&stroke.from, draft)?, stroke.anchor(&stroke.to, draft)?];
     let from = Vector::new(first.as_ref().map_or(stroke.from.at, |body| body.start));
     let to = Vector::new(last.as_ref().map_or(stroke.to.at, |body| body.start));
-    let links =
-        ((to - from).length() / (SPACING * hints.length as f32)).round().clamp(3.0, MOST_BEADS);
-    // A body stands in for the bead at its end.
-    let [skipped_first, skipped_last] = [&first, &last].map(|body| f32::from(body.is_some()));
-    let count = (links + 1.0 - skipped_first - skipped_last) as i64;
-    let link = (to - from) / links;
+    let (way, length) = (to - from).direction_and_length();
+    let spacing = SPACING * hints.length as f32;
+    // An end that is tied to a body starts clear of it.
+    let gap = |body: &Anchor| (body.radius + spacing / 2.0).min(length / 3.0);
+    let [before, after] = [&first, &last].map(|body| body.as_ref().map_or(0.0, gap));
+    let count = ((length - before - after) / spacing + 1.0).round().clamp(3.0, MOST_BEADS) as i64;
 
     let name = draft.free_name("chain");
     let chain = Value::table([
         ("kind", "chain".into()),
         ("name", name.as_str().into()),
         ("count", count.into()),
-        ("from", hints.place((from + link * skipped_first).into())),
-        ("to", hints.place((to - link * skipped_last).into())),
+        ("from", hints.place((from + way * before).into())),
+        ("to", hints.place((to - way * after).into())),
         ("radius", hints.lengths(0.12)),
+        ("collide", true.into()),
+        ("restitution", 0.0.into()),
         ("damping", 0.2.into()),
         ("spring", taut_spring()),
     ]);
     draft.push("spawn", chain.with("pin", first.is_none().then(|| Value::from_iter([0_i64]))));
-    for (body, bead) in [(first, 0), (last, count - 1)] {
+    for (body, bead, gap) in [(first, 0, before), (last, count - 1, after)] {
         let Some(body) = body else { continue };
         let ends = Value::table([("a", body.reference), ("b", format!("{name}/{bead}").into())]);
-        draft.push("spring", merged(ends, &taut_spring()));
+        draft.push(
+            "spring",
+            merged(ends, &taut_spring()).with("rest", Some(hints.coordinate(gap.into()).into())),
+        );
     }
     Ok(())
 }

@@ -45,7 +45,9 @@ fn build(stroke: &Stroke<'_>, draft: &mut Draft<'_>) -> Result<(), Error> {
     };
     let mut keys = vec![("kind", Value::from(kind)), ("name", draft.free_name(name).into())];
     if let Some(aim) = aim {
-        let body = stroke.anchor(&stroke.from, draft)?.map(|anchor| anchor.reference);
+        // In a crowd there is always some body under the pointer, so only a `[[body]]` is aimed at.
+        let body = stroke.from.thing.as_ref().filter(|thing| thing.list == "body");
+        let body = body.map(|body| draft.name_body(body.index));
         keys.push((aim, body.unwrap_or_else(|| hints.place(stroke.from.at))));
     }
     keys.extend(amount);

@@ -7,7 +7,7 @@ use impel_scene::Error;
 use super::{Glyph, Stroke, Tool, Trace};
 use crate::draft::{Draft, merged, soft_spring};
 
-const DRAG: &str = "from body to body; in empty space it makes a pin and a ball";
+const DRAG: &str = "tie two bodies, or hang a new ball";
 
 pub(super) const SPRING: Tool = Tool {
     name: "Spring",
@@ -26,7 +26,7 @@ pub(super) const SPRING: Tool = Tool {
     drag: Some(DRAG),
     kinds: &[],
     trace: Trace::Line,
-    build: Some(|stroke, draft| tie(stroke, draft, &soft_spring())),
+    build: Some(spring),
 };
 
 pub(super) const ROD: Tool = Tool {
@@ -40,6 +40,12 @@ pub(super) const ROD: Tool = Tool {
     build: Some(|stroke, draft| tie(stroke, draft, &Value::table([("rigid", true.into())]))),
     ..SPRING
 };
+
+/// Its rest length is written down, so that dragging an end stretches it. A rod's follows its ends.
+fn spring(stroke: &Stroke<'_>, draft: &mut Draft<'_>) -> Result<(), Error> {
+    let rest = draft.sheet.hints.coordinate(stroke.span().into());
+    tie(stroke, draft, &soft_spring().with("rest", Some(rest.into())))
+}
 
 fn tie(stroke: &Stroke<'_>, draft: &mut Draft<'_>, keys: &Value) -> Result<(), Error> {
     stroke.need_drag("Drag from where it starts to where it ends.")?;

@@ -15,13 +15,14 @@ mod wall;
 
 use eframe::egui::Key;
 use impel::params::Value;
+use impel::{BodyId, Vector};
 use impel_scene::Error;
 use impel_scene::internal::{entry_id, first_spawned};
 use impel_stage::Stage;
 
 use super::thing::Thing;
 use crate::draft::Draft;
-use crate::world::with_world;
+use crate::world::{self, with_world};
 
 pub(crate) const TOOLS: &[Tool] = &[
     select::TOOL,
@@ -99,6 +100,7 @@ pub(super) struct Anchor {
     pub reference: Value,
     /// Where it is when the scene starts.
     pub start: [f32; 3],
+    pub radius: f32,
 }
 
 impl Stroke<'_> {
@@ -114,16 +116,16 @@ impl Stroke<'_> {
                 .map(|(first, first_now)| first + body.number() - first_now),
         };
         let start = with_world!(in loaded, |world| {
-            let body = number.and_then(|number| world.body(impel::BodyId::from_number(number)));
-            body.map(|body| (body.name().map(String::from), body.position().resize().into()))
+            let body = number.and_then(|number| world.body(BodyId::from_number(number)));
+            body.map(|body| (body.name().map(String::from), body.position().resize().into(), body.radius()))
         });
-        let (Some(number), Some((name, start))) = (number, start) else { return Ok(None) };
+        let (Some(number), Some((name, start, radius))) = (number, start) else { return Ok(None) };
         let reference = match name {
             Some(name) => name.into(),
             None if list == "body" => draft.name_body(*index),
             None => Value::Integer(number as i64),
         };
-        Ok(Some(Anchor { reference, start }))
+        Ok(Some(Anchor { reference, start, radius }))
     }
 
     /// Refuses a tap, with `advice`.
@@ -133,8 +135,18 @@ impl Stroke<'_> {
         if self.is_tap || is_one_body { Err(Error::new(advice)) } else { Ok(()) }
     }
 
+    /// The distance between its ends, or between the centres of the bodies that are there.
+    pub fn span(&self) -> f32 {
+        let [from, to] = [&self.from, &self.to].map(|end| {
+            let body =
+                end.thing.as_ref().and_then(|thing| world::position(self.stage, thing.body?));
+            Vector::new(body.unwrap_or(end.at))
+        });
+        (to - from).length()
+    }
+
     /// From its start to its end.
-    pub fn way(&self) -> impel::Vector<3> {
-        impel::Vector::new(self.to.at) - impel::Vector::new(self.from.at)
+    pub fn way(&self) -> Vector<3> {
+        Vector::new(self.to.at) - Vector::new(self.from.at)
     }
 }

@@ -24,8 +24,8 @@ pub(super) const TOOL: Tool = Tool {
         [15.5, 11.5],
         [5.0, 2.0],
     ])],
-    tap: Some("select"),
-    drag: Some("move or throw a thing, or move the view"),
+    tap: Some("select a thing"),
+    drag: Some("move it, throw it, or pan"),
     kinds: &[],
     trace: Trace::Point,
     build: None,
@@ -71,7 +71,10 @@ impl Canvas {
                 Act::Up(press) if press.is_drag => {
                     self.drag(press, is_shifted, player);
                     if self.grip.is_some() {
-                        forces.selected = self.pressed.as_ref().and_then(|thing| thing.body);
+                        // Arrows and their legend would be in the way of someone who is arranging things.
+                        let body = self.pressed.as_ref().and_then(|thing| thing.body);
+                        forces.selected =
+                            body.filter(|_| !self.is_editing() || forces.selected == body);
                         self.select(self.pressed.clone(), false);
                     }
                     self.let_go(player);
@@ -133,6 +136,9 @@ impl Canvas {
             _ => {
                 forces.selected = body;
                 self.select(self.pressed.clone(), true);
+                if self.pressed.is_some() {
+                    self.keep_in_view(player, press.at);
+                }
             }
         }
     }

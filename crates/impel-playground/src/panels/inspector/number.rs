@@ -11,6 +11,8 @@ use crate::widgets;
 
 /// The width of a field that has a slider beside it.
 const FIELD: f32 = 54.0;
+/// The width that a digit takes in a field, with its share of the padding.
+const DIGIT: f32 = 9.0;
 /// A slider reaches about this many times the value that it started at.
 const REACH: f64 = 4.0;
 
@@ -85,17 +87,29 @@ impl Scalar<'_> {
             unit => 0.05 * unit,
         };
         let mut speed = number.abs().max(least) * 0.01;
-        if is_whole && ui.memory(|memory| memory.has_focus(ui.next_auto_id())) {
+        let is_typed_in = ui.memory(|memory| memory.has_focus(ui.next_auto_id()));
+        if is_whole && is_typed_in {
             speed = speed.ceil();
         }
         let ctx = ui.ctx().clone();
+        // A number that is too long for its field is shortened, until it is typed in.
+        let fitted = |number: f64| {
+            let exact = exactly(number);
+            if exact.len() as f32 * DIGIT <= width { exact } else { widgets::figure(number) }
+        };
+        let untouched = fitted(*number);
         let field = DragValue::new(number)
-            .custom_parser(|typed| self.read(&ctx, typed, self.param.range, is_whole))
+            .custom_parser(|typed| {
+                let is_new = typed != untouched;
+                is_new.then(|| self.read(&ctx, typed, self.param.range, is_whole))?
+            })
             .speed(speed)
             .range(self.legal())
             .clamp_existing_to_range(false)
             .update_while_editing(false)
-            .custom_formatter(|number, _| exactly(number))
+            .custom_formatter(
+                |number, _| if is_typed_in { exactly(number) } else { fitted(number) },
+            )
             .clip_text(true)
             .min_size(vec2(width, ui.spacing().interact_size.y));
         ui.add(field).accessible_name(self.name);

@@ -20,8 +20,9 @@ pub(super) const HINTS: &[Hint] = &[
     Hint::desk("K, I", "next scale; next instrument, of the selected line if any"),
     Hint::desk("S, C", "add a source; clear the lines"),
     Hint::desk("Z, Y", "undo, redo"),
-    Hint::touch("Drag", "draw or move a line"),
-    Hint::touch("Double-tap", "remove it"),
+    Hint::touch("Drag", "draw or move"),
+    Hint::touch("Double-tap", "remove"),
+    Hint::touch("Pinch", "zoom"),
 ];
 
 impl Soundrop {
@@ -109,11 +110,11 @@ impl Soundrop {
     }
 
     fn cancel(&mut self, play: &mut Play<'_>) -> Result<(), Error> {
-        if let Some(text) = self.unchanged.take_if(|_| self.is_drawing || self.drag.is_some()) {
-            self.let_go();
-            return self.load(play, &text);
+        if self.is_drawing || self.drag.is_some() {
+            self.give_up(play)
+        } else {
+            self.put_down(play)
         }
-        self.put_down(play)
     }
 
     /// The source or line after the selected one, or before it.

@@ -21,8 +21,8 @@ use impel_scene::{Error, Scene};
 
 use super::play::flat;
 use super::{Control, Hint, Play, Toy};
-use crate::Input;
 use crate::view::Canvas;
+use crate::{Action, Input, Pointer};
 use board::{Board, Handle};
 use controls::Knob;
 
@@ -137,6 +137,13 @@ impl Soundrop {
         (self.selected, self.drag, self.is_drawing) = (None, None, false);
     }
 
+    /// Lets go, and takes back what a drag or a line that is being drawn has changed.
+    fn give_up(&mut self, play: &mut Play<'_>) -> Result<(), Error> {
+        let text = self.unchanged.take_if(|_| self.is_drawing || self.drag.is_some());
+        self.let_go();
+        text.map_or(Ok(()), |text| self.load(play, &text))
+    }
+
     fn remove(&mut self, handle: Handle, play: &mut Play<'_>) -> Result<(), Error> {
         self.let_go();
         self.begin_gesture();
@@ -200,6 +207,7 @@ impl Toy for Soundrop {
     fn input(&mut self, input: Input, play: &mut Play<'_>) -> Result<(), Error> {
         match input {
             Input::Pointer(pointer) if pointer.is_first() => self.point(pointer, play),
+            Input::Pointer(Pointer { action: Action::Press, .. }) => self.give_up(play),
             Input::Key(key) if key.down => self.press(key, play),
             Input::Resize(size) => {
                 self.canvas = Some(Point::new(size.map(|side| side.max(1) as f32)));
@@ -219,6 +227,10 @@ impl Toy for Soundrop {
 
     fn describe(&self, world: &World2, palette: &Palette) -> String {
         self.tell(world, palette)
+    }
+
+    fn may_be_pinched(&self) -> bool {
+        true
     }
 
     fn hints(&self) -> &'static [Hint] {
