@@ -122,13 +122,16 @@ fn the_gpu_draws_what_an_exported_picture_shows() {
     let (channels, rows) = (info.color_type.samples(), bytes.chunks(info.line_size));
     let picture: Vec<Vec<&[u8]>> = rows.map(|row| row.chunks(channels).collect()).collect();
 
-    // The canvas is somewhere under the toolbar. Its top is left out, for the legend's lettering.
+    // The canvas is somewhere under the toolbar, and right of the strip of tools.
+    const STRIP: usize = 56;
+    // Its top is left out, for the legend's lettering.
     let differs = |(a, b): (&&[u8], &[u8; 3])| (0..3).any(|part| a[part].abs_diff(b[part]) > 8);
     until("the screen to match the picture", || {
         let pixels = screen.pixels();
         (0..60).any(|top| {
             let rows = picture.iter().zip(&pixels[top..]).skip(200);
-            let wrong = rows.flat_map(|(a, b)| a.iter().zip(b)).filter(|pair| differs(*pair));
+            let wrong =
+                rows.flat_map(|(a, b)| a.iter().zip(&b[STRIP..])).filter(|pair| differs(*pair));
             wrong.take(50).count() < 50
         })
     });
