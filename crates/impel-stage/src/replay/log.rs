@@ -62,7 +62,7 @@ impl Log {
     }
 
     /// The replay of a run that has reached `hash` after `steps`.
-    pub fn replay(&self, steps: u64, hash: u64) -> Replay {
+    pub fn replay(&self, steps: u64, hash: Option<u64>) -> Replay {
         let entries = self.sealed.iter().flat_map(|chunk| chunk.iter()).chain(&self.open).cloned();
         let named = self.named.clone().into_iter().chain(named_files(&self.start));
         let files = named.fold(Files::new(), |files, (name, bytes)| files.with(name, bytes));
@@ -70,7 +70,7 @@ impl Log {
             format: super::file::FORMAT,
             source: self.start.clone().with_files(files),
             release: env!("CARGO_PKG_VERSION").to_owned(),
-            entries: entries.chain([(steps, Entry::Hash(hash))]).collect(),
+            entries: entries.chain(hash.map(|hash| (steps, Entry::Hash(hash)))).collect(),
             steps,
         }
     }

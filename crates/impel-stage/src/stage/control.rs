@@ -121,7 +121,9 @@ impl Stage {
 
     /// Everything since the start, as the text of a replay file.
     pub fn replay(&self) -> String {
-        self.log.replay(self.stepped, self.hash()).write()
+        // A replay ends after a whole step, so it cannot reach the state that half of one leaves.
+        let hash = (!self.is_mid_step).then(|| self.hash());
+        self.log.replay(self.stepped, hash).write()
     }
 
     /// The length in steps of the replay that it was started from.

@@ -52,6 +52,8 @@ pub struct Stage {
     /// Steps since it started. A saved world's own count does not start at 0.
     stepped: u64,
     fresh_start: bool,
+    /// Whether a step was begun and refused. The hand and the toy have then already acted.
+    is_mid_step: bool,
 }
 
 impl Stage {
@@ -85,18 +87,21 @@ impl Stage {
             playback,
             stepped: 0,
             fresh_start: false,
+            is_mid_step: false,
         };
         stage.play_back()?;
         Ok(stage)
     }
 
-    /// Runs one step. After an error the world is as the engine left it, which is unchanged.
+    /// Runs one step. After an error no body has moved.
     pub fn step(&mut self) -> Result<(), Error> {
         self.goals.clear();
+        self.is_mid_step = true;
         let dt = (1.0 / self.rate()) as f32;
         in_world!(self.scene.world_mut(), world => self.hand.steer(world, dt))?;
         self.with_toy(|toy, play| toy.before_step(play))?;
         in_world!(self.scene.world_mut(), world => world.step())?;
+        self.is_mid_step = false;
         self.stepped += 1;
         self.with_toy(|toy, play| toy.after_step(play))?;
         in_world!(self.scene.world(), world => self.sight.follow(world));

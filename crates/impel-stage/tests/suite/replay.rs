@@ -173,3 +173,13 @@ fn an_edit_that_would_not_load_is_refused_though_the_world_could_take_it() {
     }
     assert_eq!(stage.source().text(), text);
 }
+
+#[test]
+fn a_replay_that_is_saved_after_a_refused_step_does_not_drift() {
+    let text = "body = [{ name = 'held' }, { position = [9.99e14, 0], velocity = [1e14, 0] }]";
+    let mut stage = Stage::new(&Source::new("wild", text)).unwrap();
+    let body = impel::BodyId::from_number(0);
+    stage.send(Input::Hold { body, at: [1.0, 2.0, 0.0] }).unwrap();
+    assert!(stage.step().is_err());
+    assert!(Stage::new(&Source::new("wild.replay", stage.replay())).unwrap().drift().is_none());
+}
