@@ -27,24 +27,23 @@ impl Notice {
 
 impl Playground {
     pub(super) fn tell(&mut self, news: impl Display) {
-        self.host.announce(&news.to_string());
-        self.notice = Some(Notice {
-            text: news.to_string(),
-            until: Some(self.host.now() + BRIEFLY),
-            edge: theme::EDGE,
-        });
+        self.notify(news.to_string(), Some(BRIEFLY), theme::EDGE);
     }
 
     /// Says why what the user has just done was not taken. Nothing is amiss afterwards, so it passes.
     pub(super) fn refuse(&mut self, why: String) {
-        self.host.announce(&why);
-        let until = Some(self.host.now() + 2.0 * BRIEFLY);
-        self.notice = Some(Notice { text: why, until, edge: theme::ERROR });
+        self.notify(why, Some(2.0 * BRIEFLY), theme::ERROR);
     }
 
     pub(super) fn complain(&mut self, cause: impl Display) {
-        self.host.announce(&cause.to_string());
-        self.notice = Some(Notice { text: cause.to_string(), until: None, edge: theme::ACCENT });
+        self.notify(cause.to_string(), None, theme::ACCENT);
+    }
+
+    /// Shows a notice for some seconds, or until it is dismissed.
+    fn notify(&mut self, text: String, seconds: Option<f64>, edge: Color32) {
+        self.host.announce(&text);
+        let until = seconds.map(|seconds| self.host.now() + seconds);
+        self.notice = Some(Notice { text, until, edge });
     }
 
     pub(super) fn show_messages(&mut self, ctx: &Context, canvas: Rect) {

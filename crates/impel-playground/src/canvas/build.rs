@@ -58,7 +58,7 @@ impl Canvas {
     }
 
     pub fn show_cursor(&mut self) {
-        self.cursor = self.tool().build.map(|_| self.cursor());
+        self.cursor = (!self.tool().is_select()).then(|| self.cursor());
     }
 
     fn cursor(&self) -> Vec2 {

@@ -105,14 +105,14 @@ impl Canvas {
         self.tool = index;
         self.kind = 0;
         self.sketch = None;
-        self.cursor.take_if(|_| TOOLS[index].build.is_none());
+        self.cursor.take_if(|_| TOOLS[index].is_select());
     }
 
     /// Enter: uses the tool at the cursor, or grabs what is selected.
     pub fn enter(&mut self, ctx: &Context, player: &mut Player, forces: &mut ForceView) {
-        match self.tool().build {
-            Some(_) => self.press_cursor(ctx, player),
-            None => self.grab(player, forces),
+        match self.tool().is_select() {
+            true => self.grab(player, forces),
+            false => self.press_cursor(ctx, player),
         }
     }
 
@@ -142,9 +142,9 @@ impl Canvas {
                 self.steer_view(&response, player);
             }
         } else {
-            match self.tool().build {
-                Some(_) => self.use_tool(&response, player),
-                None => self.use_hand(&response, player, forces),
+            match self.tool().is_select() {
+                true => self.use_hand(&response, player, forces),
+                false => self.use_tool(&response, player),
             }
             self.steer_view(&response, player);
         }

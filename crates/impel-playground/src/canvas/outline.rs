@@ -7,6 +7,7 @@ use impel_scene::internal::entry_id;
 use impel_stage::{Lens, Stage};
 
 use super::thing::Thing;
+use crate::draft::places::REGIONS;
 use crate::world::with_world;
 
 /// The radius of the ring round a point, in points.
@@ -111,7 +112,7 @@ fn of_entry(thing: &Thing, stage: &Stage, lens: &Lens) -> Vec<Outline> {
     let place = |key: String| Some(Vector::new(places.iter().find(|place| place.key == key)?.at));
     let points = places.iter().filter_map(|place| lens.project(place.at));
     let mut outlines: Vec<_> = points.map(|at| Outline::Point(at.into())).collect();
-    for region in ["region", "inside"] {
+    for region in REGIONS {
         let radius = stage.scene().get(&format!("{}.{region}.radius", thing.path()));
         let round = place(format!("{region}.center")).zip(radius.and_then(Value::as_number));
         outlines.extend(round.and_then(|(center, radius)| circle(lens, center, radius as f32)));

@@ -48,7 +48,7 @@ impl Canvas {
         let stage = player.stage();
         forces.selected = world::next_body(stage, forces.selected, by);
         let Some(body) = forces.selected.filter(|_| !stage.is_toy()) else { return };
-        let is_building = self.tool().build.is_some();
+        let is_building = !self.tool().is_select();
         self.select(Thing::of_body(stage, body), !is_building);
         let pixel = world::position(stage, body).and_then(|at| self.lens(player).project(at));
         pixel.filter(|_| is_building).into_iter().for_each(|pixel| self.move_cursor(pixel.into()));

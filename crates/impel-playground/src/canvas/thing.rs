@@ -7,6 +7,7 @@ use impel_scene::internal::entry_of;
 use impel_stage::{Shot, Stage};
 
 use super::outline::{self, Outline};
+use crate::draft::entry_at;
 use crate::draft::places::{self, Place};
 use crate::world::with_world;
 
@@ -33,8 +34,7 @@ impl Thing {
 
     /// The entry at a path such as `wall[2]`.
     pub fn at_path(stage: &Stage, path: &str) -> Option<Self> {
-        let (list, index) = path.strip_suffix(']')?.split_once('[')?;
-        Some(Self::new(stage, list, index.parse().ok()?))
+        entry_at(path).map(|(list, index)| Self::new(stage, list, index))
     }
 
     /// A body belongs to its `[[body]]`, its spawn or its emitter.

@@ -9,7 +9,7 @@ pub(crate) use entries::{merged, soft_spring, taut_spring};
 use impel::params::Value;
 use impel_scene::{Document, Error};
 use impel_stage::Stage;
-pub(crate) use sheet::{Change, Entry, Sheet, compare, variant};
+pub(crate) use sheet::{Change, Entry, Sheet, compare, entry_at, variant};
 pub(crate) use starter::{Hints, rounded};
 
 use crate::player::Player;

@@ -8,7 +8,7 @@ const POINTS: [&str; 13] = [
     "target", "source",
 ];
 /// The tables that have points of their own.
-const REGIONS: [&str; 2] = ["region", "inside"];
+pub(crate) const REGIONS: [&str; 2] = ["region", "inside"];
 
 /// One point of an entry.
 #[derive(Clone, Debug)]

@@ -40,6 +40,12 @@ impl Entry {
     }
 }
 
+/// The list, and the place in it, that a path such as `wall[2]` names.
+pub(crate) fn entry_at(path: &str) -> Option<(&str, usize)> {
+    let (list, index) = path.strip_suffix(']')?.split_once('[')?;
+    Some((list, index.parse().ok()?))
+}
+
 /// The declaration of an entry's `kind`.
 pub(crate) fn variant<'a>(section: &'a Section, entry: &Entry) -> Option<&'a Variant> {
     let kind = entry.table.get("kind")?.as_text()?;
@@ -92,9 +98,6 @@ impl Sheet {
         let mut document = self.document.clone().map_or_else(|| Document::parse(&self.text), Ok)?;
         let sections =
             || self.sections.iter().map(|(section, _)| section.clone()).collect::<Vec<_>>();
-        let index_in = |list: &str, path: &str| {
-            path.strip_prefix(list)?.strip_prefix('[')?.strip_suffix(']')?.parse().ok()
-        };
         for change in changes {
             match change {
                 Change::Set(path, value) => {
@@ -102,9 +105,10 @@ impl Sheet {
                     document.set(path, value.clone())?;
                 }
                 Change::Remove(path) => {
-                    if let Some(index) = index_in("body", path) {
+                    let entry = entry_at(path);
+                    if let Some(("body", index)) = entry {
                         internal::remove_body(&mut document, &sections(), index)?;
-                    } else if let Some(index) = index_in("spawn", path)
+                    } else if let Some(("spawn", index)) = entry
                         && let Ok(scene) = self.load()
                     {
                         internal::remove_spawn(&mut document, &scene, index)?;

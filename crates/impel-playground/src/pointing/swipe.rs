@@ -18,7 +18,12 @@ pub(crate) struct Swipe {
 
 /// Lets a control be dragged in any direction.
 pub(crate) fn exempt(ctx: &Context, control: Id) {
-    ctx.data_mut(|data| data.insert_temp(control.with("takes any drag"), ()));
+    ctx.data_mut(|data| data.insert_temp(exemption(control), ()));
+}
+
+/// Where egui keeps the mark that [`exempt`] leaves.
+fn exemption(control: Id) -> Id {
+    control.with("takes any drag")
 }
 
 impl Swipe {
@@ -31,8 +36,7 @@ impl Swipe {
             self.waiting = None;
             return;
         };
-        let is_exempt =
-            |id: Id| ctx.data(|data| data.get_temp::<()>(id.with("takes any drag"))).is_some();
+        let is_exempt = |id: Id| ctx.data(|data| data.get_temp::<()>(exemption(id))).is_some();
         if let Some(control) = ctx.drag_started_id()
             && control != page
             && room.contains(from)

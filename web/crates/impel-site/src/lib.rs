@@ -4,7 +4,6 @@
 //! Only `start` needs a browser to compile, so the workspace's lints reach all the rest.
 
 mod app;
-
 mod fingerprint;
 mod host;
 mod page;

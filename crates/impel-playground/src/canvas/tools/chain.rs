@@ -34,7 +34,7 @@ pub(super) const TOOL: Tool = Tool {
 fn build(stroke: &Stroke<'_>, draft: &mut Draft<'_>) -> Result<(), Error> {
     stroke.need_drag("Drag from where the chain hangs to where it ends.")?;
     let hints = &draft.sheet.hints;
-    let [first, last] = [stroke.anchor(&stroke.from, draft)?, stroke.anchor(&stroke.to, draft)?];
+    let [first, last] = stroke.anchors(draft)?;
     let from = Vector::new(first.as_ref().map_or(stroke.from.at, |body| body.start));
     let to = Vector::new(last.as_ref().map_or(stroke.to.at, |body| body.start));
     let (way, length) = (to - from).direction_and_length();

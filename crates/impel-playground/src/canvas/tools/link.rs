@@ -52,8 +52,9 @@ fn tie(stroke: &Stroke<'_>, draft: &mut Draft<'_>, keys: &Value) -> Result<(), E
     let mut bodies = Vec::new();
     let mut ends = Vec::new();
     // A new body is a pin at the start and a ball at the end, so that one drag makes a pendulum.
-    for (key, end, is_pin) in [("a", &stroke.from, true), ("b", &stroke.to, false)] {
-        let reference = stroke.anchor(end, draft)?.map(|anchor| anchor.reference).or_else(|| {
+    let sides = [("a", &stroke.from, true), ("b", &stroke.to, false)];
+    for ((key, end, is_pin), anchor) in sides.into_iter().zip(stroke.anchors(draft)?) {
+        let reference = anchor.map(|anchor| anchor.reference).or_else(|| {
             bodies.push(draft.body(end.at, is_pin));
             bodies.last()?.get("name").cloned()
         });

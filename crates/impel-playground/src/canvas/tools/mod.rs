@@ -16,8 +16,8 @@ mod wall;
 use eframe::egui::Key;
 use impel::params::Value;
 use impel::{BodyId, Vector};
-use impel_scene::Error;
 use impel_scene::internal::{entry_id, first_spawned};
+use impel_scene::{Error, Scene};
 use impel_stage::Stage;
 
 use super::thing::Thing;
@@ -94,6 +94,12 @@ pub(super) struct End {
     pub thing: Option<Thing>,
 }
 
+impl End {
+    fn body(&self) -> Option<BodyId> {
+        self.thing.as_ref()?.body
+    }
+}
+
 /// A body as the scene's text knows it.
 pub(super) struct Anchor {
     /// Its name or its number.
@@ -104,42 +110,48 @@ pub(super) struct Anchor {
 }
 
 impl Stroke<'_> {
-    /// The body at an end, if there is one.
-    pub fn anchor(&self, end: &End, draft: &mut Draft<'_>) -> Result<Option<Anchor>, Error> {
-        let Some(Thing { list, index, body: Some(body), .. }) = &end.thing else { return Ok(None) };
+    /// The body at each end, if there is one.
+    pub fn anchors(&self, draft: &mut Draft<'_>) -> Result<[Option<Anchor>; 2], Error> {
+        let ends = [&self.from, &self.to];
+        if ends.iter().all(|end| end.body().is_none()) {
+            return Ok([None, None]);
+        }
         // A running world never renumbers its bodies, so the numbers are those of a new one.
         let loaded = draft.sheet.load()?;
+        Ok(ends.map(|end| self.anchor(end, &loaded, draft)))
+    }
+
+    fn anchor(&self, end: &End, loaded: &Scene, draft: &mut Draft<'_>) -> Option<Anchor> {
+        let Some(Thing { list, index, body: Some(body), .. }) = &end.thing else { return None };
         let number = match &**list {
-            "body" => entry_id(&loaded, list, *index),
-            _ => first_spawned(&loaded, *index)
-                .zip(first_spawned(self.stage.scene(), *index))
-                .map(|(first, first_now)| first + body.number() - first_now),
+            "body" => entry_id(loaded, list, *index)?,
+            _ => {
+                let first_now = first_spawned(self.stage.scene(), *index)?;
+                first_spawned(loaded, *index)? + body.number() - first_now
+            }
         };
-        let start = with_world!(in loaded, |world| {
-            let body = number.and_then(|number| world.body(BodyId::from_number(number)));
-            body.map(|body| (body.name().map(String::from), body.position().resize().into(), body.radius()))
+        let (name, start, radius) = with_world!(in loaded, |world| {
+            let body = world.body(BodyId::from_number(number))?;
+            (body.name().map(String::from), body.position().resize().into(), body.radius())
         });
-        let (Some(number), Some((name, start, radius))) = (number, start) else { return Ok(None) };
         let reference = match name {
             Some(name) => name.into(),
             None if list == "body" => draft.name_body(*index),
             None => Value::Integer(number as i64),
         };
-        Ok(Some(Anchor { reference, start, radius }))
+        Some(Anchor { reference, start, radius })
     }
 
     /// Refuses a tap, with `advice`.
     pub fn need_drag(&self, advice: &str) -> Result<(), Error> {
-        let body = |end: &End| end.thing.as_ref()?.body;
-        let is_one_body = body(&self.from).is_some() && body(&self.from) == body(&self.to);
+        let is_one_body = self.from.body().is_some() && self.from.body() == self.to.body();
         if self.is_tap || is_one_body { Err(Error::new(advice)) } else { Ok(()) }
     }
 
     /// The distance between its ends, or between the centres of the bodies that are there.
     pub fn span(&self) -> f32 {
         let [from, to] = [&self.from, &self.to].map(|end| {
-            let body =
-                end.thing.as_ref().and_then(|thing| world::position(self.stage, thing.body?));
+            let body = end.body().and_then(|body| world::position(self.stage, body));
             Vector::new(body.unwrap_or(end.at))
         });
         (to - from).length()

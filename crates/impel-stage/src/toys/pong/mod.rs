@@ -21,7 +21,6 @@ use crate::{Input, Key, KeyPress};
 use court::Court;
 use players::{Hands, chance};
 use rally::SERVE_DELAY;
-
 pub(super) use settings::Settings;
 use state::{Ball, State};
 

@@ -4,9 +4,8 @@ use impel::World2;
 use impel_picture::{Align, Mark, Palette, Text};
 
 use super::board::Handle;
-
 use super::{Point, Soundrop};
-use crate::view::{Canvas, LEGIBLE};
+use crate::view::{Canvas, LEGIBLE, count};
 
 impl Soundrop {
     pub(super) fn paint(&self, world: &World2, canvas: &mut Canvas<'_>) {
@@ -83,8 +82,6 @@ impl Soundrop {
     }
 
     pub(super) fn tell(&self, world: &World2, palette: &Palette) -> String {
-        let count =
-            |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let mut text = format!(
             "Soundrop: {} drawn as rings, {}, and {} falling. Each bounce plays a note and spreads \
              a ripple, from thick and {} for a slow ball and a low note to thin and {} for a fast \

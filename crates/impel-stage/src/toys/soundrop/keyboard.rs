@@ -36,7 +36,6 @@ impl Soundrop {
             Key::Escape => return self.cancel(play),
             // Anything else in the middle of a drag would change what is being dragged.
             _ if self.drag.is_some() && key != Key::Delete => return Ok(()),
-
             _ if command => return Ok(()),
             _ => return self.command(key, shift, play),
         };

@@ -8,7 +8,6 @@ mod beat;
 mod board;
 mod controls;
 mod draw;
-
 mod keyboard;
 mod pointer;
 mod room;
@@ -25,7 +24,6 @@ use crate::view::Canvas;
 use crate::{Action, Input, Pointer};
 use board::{Board, Handle};
 use controls::Knob;
-
 use pointer::Drag;
 use script::Script;
 

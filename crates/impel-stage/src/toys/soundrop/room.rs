@@ -34,8 +34,8 @@ impl Board {
         if is_barrier {
             return Ok(());
         }
-        let mut walls = world.walls().flat_map(|wall| wall.paths().flatten());
-        if bounds.is_none() || walls.all(|point| self.contains(point)) {
+        let wall_points = || world.walls().flat_map(|wall| wall.paths().flatten());
+        if bounds.is_none() || wall_points().all(|point| self.contains(point)) {
             let (size, shape) = (self.size(), canvas.x() / canvas.y());
             let wider = (size.y() * shape).clamp(size.x(), MOST_GROWTH * size.x()) - size.x();
             let taller = (size.x() / shape).clamp(size.y(), MOST_GROWTH * size.y()) - size.y();
@@ -43,7 +43,6 @@ impl Board {
             self.min -= growth;
             self.max += Point::new([growth.x(), 0.0]);
         }
-        drop(walls);
         let Some(bounds) = bounds else { return Ok(()) };
         let grown = bounds.to_value().with("min", Some(self.min.into()));
         Ok(world.set_bounds(Bounds::from_value(&grown.with("max", Some(self.max.into())))?)?)
