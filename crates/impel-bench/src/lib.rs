@@ -5,8 +5,10 @@
 
 mod accuracy;
 mod cliffs;
+mod edits;
 mod scalar;
 mod scaling;
+mod snapshots;
 mod threads;
 mod timing;
 mod workload;
@@ -22,13 +24,15 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + S
 pub type Benchmark = (&'static str, fn() -> Result<()>);
 
 /// The benchmarks that need no other engine.
-pub const BENCHMARKS: [Benchmark; 6] = [
+pub const BENCHMARKS: [Benchmark; 8] = [
     ("steps", workload::run),
     ("scalar", scalar::run),
     ("threads", threads::run),
     ("scaling", scaling::run),
     ("cliffs", cliffs::run),
     ("accuracy", accuracy::run),
+    ("edits", edits::run),
+    ("snapshots", snapshots::run),
 ];
 
 /// Runs the benchmarks that the command line names, or all of them. `--scenes FOLDER` reads the

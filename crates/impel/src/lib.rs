@@ -47,6 +47,7 @@ mod settings;
 mod solver;
 mod spatial;
 mod step;
+pub mod structures;
 mod warning;
 mod world;
 

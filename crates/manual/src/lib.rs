@@ -11,5 +11,8 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     library: "docs/library.md",
+    queries: "docs/queries.md",
+    snapshots: "docs/snapshots.md",
+    structures: "docs/structures.md",
     tutorial: "docs/tutorial.md",
 }

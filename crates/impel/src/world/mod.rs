@@ -8,8 +8,10 @@ mod pushes;
 mod queries;
 mod references;
 mod scenery;
+mod snapshot;
 mod state;
 mod stepping;
+mod structures;
 
 pub use state::{COUNT_LIMIT, Series};
 

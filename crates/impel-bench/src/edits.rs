@@ -1,0 +1,5 @@
+//! Not measured yet.
+
+pub fn run() -> crate::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,1 @@
+//! Chains, cloth and soft bodies, each made in one call.

@@ -1,0 +1,1 @@
+//! Adding chains, cloth and soft bodies.

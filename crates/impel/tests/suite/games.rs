@@ -1,0 +1,1 @@
+//! What a game asks of bodies: layers, triggers, goals and bulk writes.
