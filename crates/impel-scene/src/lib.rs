@@ -42,6 +42,7 @@
 //! uses wasm-bindgen smaller, by asking JavaScript to decode and normalise text. It reads what is
 //! not Unicode as Windows-1252.
 
+mod entry;
 mod error;
 mod files;
 mod format;
@@ -60,7 +61,6 @@ mod update;
 
 pub use error::{Error, Place, Result, Warning};
 pub use files::Files;
-use files::decode;
 pub use limits::Limits;
 pub use loader::Loader;
 pub use scene::{AnyWorld, Scene};

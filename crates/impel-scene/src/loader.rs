@@ -6,11 +6,11 @@ use std::sync::Arc;
 use impel::params::{Params, Value};
 use impel::{Force, Registry};
 
+use crate::entry::{Context, Fault, keys};
 use crate::files::check_size;
-use crate::format::{self, FORMAT, Heading, Section, Shape, Variant};
-use crate::load::{self, Context, Fault, keys};
-use crate::text::{Locator, tree};
-use crate::{AnyWorld, Limits, Result, Scene, Source, saved};
+use crate::format::{self, FORMAT, Heading, Section, Shape, Variant, slips};
+use crate::text::{Locator, sections, tree};
+use crate::{AnyWorld, Limits, Result, Scene, Source, load, saved};
 
 /// The tables of impel's own programs, which a loader that was not told of them lets pass.
 const HOST_TABLES: [&str; 3] = ["view", "sound", "toy"];
@@ -166,7 +166,7 @@ impl Loader {
     /// a size past the [`Limits`].
     pub fn load(&self, source: &Source) -> Result<Scene> {
         let tree = self.parse(source)?;
-        let report = |fault: Fault| fault.report(&Locator::new(source, &tree));
+        let report = |fault: Fault| slips::report(fault, &Locator::new(source, &tree));
         let dimensions = self.check_outline(&tree).map_err(|error| report(error.into()))?;
         let source =
             &saved::carried::unpack(source, &tree).map_err(|error| report(error.into()))?;
@@ -240,7 +240,7 @@ impl Loader {
         saved::check_whole(tree)?;
         let top_keys = format::top_keys();
         let hosts = self.tables.iter().map(|table| table.section).chain(HOST_TABLES);
-        let mut names: Vec<_> = top_keys.iter().map(|key| key.name).chain(format::OWN).collect();
+        let mut names: Vec<_> = top_keys.iter().map(|key| key.name).chain(sections::OWN).collect();
         hosts.for_each(|name| names.extend((!names.contains(&name)).then_some(name)));
         keys::refuse_unknown(tree, &names)?;
         Heading::from_value(&keys::pick(tree, &top_keys))?;
@@ -297,7 +297,7 @@ impl Loader {
 
 fn check_brackets(name: &str, value: &Value) -> impel::Result<()> {
     let hint = |brackets: String| format!("start it with `{brackets}`");
-    match (format::is_list(name), value) {
+    match (sections::is_list(name), value) {
         (false, Value::Table(_)) => Ok(()),
         (false, _) => Err(value.mismatch("a table").with_help(hint(format!("[{name}]")))),
         (true, Value::List(items)) => match items.iter().position(|item| item.as_table().is_none())

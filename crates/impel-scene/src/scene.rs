@@ -6,6 +6,7 @@ use std::sync::Arc;
 use impel::params::{Params, Value};
 use impel::{PathStep, World};
 
+use crate::format::slips;
 use crate::load::Made;
 use crate::text::{Locator, path};
 use crate::{Error, Loader, Result, Source, Warning};
@@ -175,7 +176,9 @@ impl Scene {
             }
             table = table.with("kind", None);
         }
-        T::from_value(&table).map(Some).map_err(|error| self.locator().report(&error.at(name)))
+        T::from_value(&table)
+            .map(Some)
+            .map_err(|error| slips::report(error.at(name), &self.locator()))
     }
 
     /// An error for a check of your own. It points at the value at a [path](crate#paths), or at as

@@ -1,28 +1,20 @@
 //! Which tables and keys a scene has, for loading, the schema, the reference and inspectors.
 
-pub(crate) mod lists;
 pub(crate) mod reference;
 pub(crate) mod schema;
+pub(crate) mod slips;
 pub(crate) mod walk;
 
 use impel::internal::force_options;
 use impel::params::{Param, Params};
 use impel::{Bounds, Registry, Settings};
 
+use crate::entry::lists;
 use crate::spawn;
+use crate::text::sections::is_list;
 
 /// The newest format that this release reads.
 pub(crate) const FORMAT: u64 = 1;
-
-/// The sections that every loader knows.
-pub(crate) const OWN: [&str; 13] = [
-    "world", "bounds", "body", "spawn", "spring", "bend", "blob", "force", "wall", "emitter",
-    "saved", "state", "meta",
-];
-
-pub(crate) fn is_list(name: &str) -> bool {
-    OWN.contains(&name) && !["world", "bounds", "saved", "state", "meta"].contains(&name)
-}
 
 /// The keys at the top of a scene.
 #[derive(Clone, Debug, Params)]

@@ -1,15 +1,10 @@
 //! From a scene's tree of values to a world.
 
-mod context;
-mod drawing;
-pub(crate) mod keys;
+pub(crate) mod ids;
 mod made;
-pub(crate) mod slips;
 
 use std::borrow::Cow;
 
-pub(crate) use context::{Context, Fault};
-pub(crate) use drawing::Drawing;
 use impel::params::{ParamType, Params, Value};
 use impel::{
     BodyKey, Bounds, Emitter, Error, ErrorKind, Random, Registry, Result, Settings, World,
@@ -17,10 +12,11 @@ use impel::{
 pub(crate) use made::Made;
 
 use crate::Limits;
-use crate::format::{self, lists};
-use crate::saved::{DEPARTED, ENGINE, ids};
+use crate::entry::{Context, Fault, admit, drawing, keys, lists, max_bodies};
+use crate::format;
 use crate::spawn::{self, Streams, ranges};
 use crate::text::path;
+use crate::text::sections::{DEPARTED, ENGINE};
 use crate::text::tree::entries;
 
 /// Builds the world of a scene whose outline has been checked.
@@ -96,14 +92,6 @@ fn check_counts(tree: &Value, most: usize, limits: Limits) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn admit(bodies: u64, most: usize) -> Result<()> {
-    if bodies <= most as u64 {
-        return Ok(());
-    }
-    let message = format!("this makes {bodies} bodies, and `max_bodies` is {most}");
-    Err(Error::new(ErrorKind::Limit, message))
-}
-
 pub(crate) fn set_settings<const D: usize>(
     world: &mut World<D>,
     tree: &Value,
@@ -117,10 +105,6 @@ pub(crate) fn set_settings<const D: usize>(
         world.edit_settings(|_| settings.max_bodies(most))
     };
     set().map_err(|error| error.at("world"))
-}
-
-pub(crate) fn max_bodies(settings: &Settings) -> usize {
-    settings.get("max_bodies").and_then(|most| usize::read(&most).ok()).unwrap_or(0)
 }
 
 pub(crate) fn set_bounds<const D: usize>(world: &mut World<D>, tree: &Value) -> Result<()> {

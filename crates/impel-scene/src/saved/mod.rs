@@ -10,19 +10,15 @@
 //! ```
 
 pub(crate) mod carried;
-pub(crate) mod ids;
 mod page;
 mod write;
 
 use impel::params::Value;
 use impel::{Error, Result};
 
-use crate::load::keys;
+use crate::entry::keys;
+use crate::text::sections::{DEPARTED, ENGINE};
 
-/// The key of `[state]` that holds the names whose bodies are gone.
-pub(crate) const DEPARTED: &str = "departed";
-/// The key of `[state]` that holds the engine's own state.
-pub(crate) const ENGINE: &str = "engine";
 /// The empty table that closes `saved` and `state`.
 const END: &str = "end";
 /// How a saved world starts.

@@ -5,8 +5,11 @@ use impel::{AppliedForce, World, internal};
 
 use super::carried::{self, Packer};
 use super::page::Page;
-use super::{DEPARTED, END, ENGINE, OPENING, ids};
-use crate::format::{self, FORMAT, lists};
+use super::{END, OPENING};
+use crate::entry::lists;
+use crate::format::{self, FORMAT};
+use crate::load::ids;
+use crate::text::sections::{self, DEPARTED, ENGINE};
 use crate::{AnyWorld, Error, Scene};
 
 impl Scene {
@@ -23,7 +26,8 @@ impl Scene {
         let release = env!("CARGO_PKG_VERSION");
         let mut page = Page(format!("{OPENING}\"impel {release}\"\nformat = {FORMAT}\n"));
         let mut packer = Packer::new(self.source.files());
-        let kept = |name: &str| name == "meta" || name != "format" && !format::OWN.contains(&name);
+        let kept =
+            |name: &str| name == "meta" || name != "format" && !sections::OWN.contains(&name);
         let others = self.tree.as_table().unwrap_or_default().iter().filter(|(name, _)| kept(name));
         let (tables, keys): (Vec<_>, Vec<_>) =
             others.partition(|(_, value)| value.as_table().is_some());

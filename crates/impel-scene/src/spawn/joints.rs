@@ -7,8 +7,8 @@ use impel::{Bend, Blob, BodyId, Error, Result, Spring, World};
 
 use super::layout::Layout;
 use super::{Streams, ranges};
-use crate::format::lists::{self, List};
-use crate::load::keys;
+use crate::entry::keys;
+use crate::entry::lists::{self, List};
 
 /// The numbers choose each one's stream of random numbers.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,7 +6,7 @@ use impel::params::{Interval, Kind, ParamType, Params, Value};
 use impel::{Error, Random, Result, Vector};
 
 use super::joints::Joint;
-use crate::load::{Context, Fault, admit};
+use crate::entry::{Context, Fault, admit};
 
 /// One way to place many bodies.
 pub(crate) trait SpawnKind<const D: usize>: Params {

@@ -15,7 +15,7 @@ use joints::Joint;
 use kinds::Listed;
 use layout::Site;
 
-use crate::load::{self, Context, Fault, keys};
+use crate::entry::{Context, Fault, keys, max_bodies};
 
 /// The ids that a spawn made.
 #[derive(Clone, Debug)]
@@ -154,7 +154,7 @@ pub(crate) fn add<const D: usize>(
     )?;
     let rest = entry.get("spring").and_then(|spring| f32::read(spring.get("rest")?).ok());
     let (bends, bodies_before) = (entry.get("bend").is_some(), world.body_count());
-    let (random, max_bodies) = (streams.placement(), load::max_bodies(world.settings()));
+    let (random, max_bodies) = (streams.placement(), max_bodies(world.settings()));
     let mut site = Site { context, random, rest, bends, max_bodies, bodies_before };
     let layout = (kind.lay_out)(&own, &mut site)?;
     if entry.get("spring").is_some() {

@@ -13,7 +13,6 @@ use toml::de::{DeTable, DeValue};
 use super::parts::Parts;
 use super::{Source, path};
 use crate::Error;
-use crate::load::slips;
 
 /// A part that is longer than this is not parsed again, and its errors give no line.
 const LARGEST_LOCATED: usize = 32 << 20;
@@ -31,8 +30,14 @@ impl<'a> Locator<'a> {
         Self { source, tree, parts: OnceCell::new(), parsed: RefCell::default() }
     }
 
-    /// Words and places an engine error whose path starts at the top of the scene.
-    pub fn report(&self, error: &impel::Error) -> Error {
+    /// The scene's values.
+    pub fn tree(&self) -> &Value {
+        self.tree
+    }
+
+    /// Words and places an engine error whose path starts at the top of the scene. Any `help` takes
+    /// the place of the error's own.
+    pub fn reword(&self, error: &impel::Error, help: Option<String>) -> Error {
         let (subject, message) = match (error.kind(), error.path()) {
             (ErrorKind::UnknownKey, [table @ .., PathStep::Key(key)]) => {
                 (table, format!("{} `{key}`", error.message()))
@@ -44,7 +49,6 @@ impl<'a> Locator<'a> {
             subject => Error::new(format!("{subject}: {message}")),
         };
         let at_key = error.kind() == ErrorKind::UnknownKey;
-        let help = slips::help(error, self.tree);
         self.place(reworded.with_help_if(help.as_deref().or(error.help())), error.path(), at_key)
     }
 

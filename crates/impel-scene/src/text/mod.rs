@@ -4,6 +4,7 @@ mod document;
 mod locate;
 mod parts;
 pub(crate) mod path;
+pub(crate) mod sections;
 mod source;
 pub(crate) mod tree;
 

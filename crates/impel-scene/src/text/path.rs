@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use impel::PathStep;
 use impel::params::Value;
 
+use super::sections::is_list;
 use super::tree::{child, entries};
 use crate::Error;
 use crate::error::suggest;
@@ -33,7 +34,7 @@ pub(crate) fn resolve(tree: &Value, path: &str) -> Result<Vec<PathStep>, Error> 
             (_, PathStep::Index(index)) => {
                 return Err(Error::new(format!("`{}` has no entry {index}", above())));
             }
-            (None, PathStep::Key(name)) if at == 1 && crate::format::is_list(&above()) => {
+            (None, PathStep::Key(name)) if at == 1 && is_list(&above()) => {
                 return Err(Error::new(format!("the scene has no {} `{name}`", above())));
             }
             (None | Some(Value::Table(_)), key) => key.clone(),

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use impel::PathStep;
 
 use super::{Document, tree};
-use crate::files::read_regular;
-use crate::{Error, Files, Limits, Result, decode};
+use crate::files::{decode, read_regular};
+use crate::{Error, Files, Limits, Result};
 
 /// Everything that a scene is loaded from. It is cheap to clone.
 ///

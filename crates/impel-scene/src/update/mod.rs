@@ -9,12 +9,14 @@ use align::{align, is_same, patch};
 use impel::params::Value;
 use impel::{ForceId, Registry, World};
 
-use crate::format::lists::{self, List};
-use crate::load::{self, Context, Fault, Made};
+use crate::entry::lists::{self, List};
+use crate::entry::{Context, Fault};
+use crate::format::slips;
+use crate::load::{self, Made};
 use crate::references::{self, as_id};
-use crate::text::Locator;
 use crate::text::tree::entries;
-use crate::{AnyWorld, Result, Scene, Source, format};
+use crate::text::{Locator, sections};
+use crate::{AnyWorld, Result, Scene, Source};
 
 /// What became of an edit; see [`Scene::update`].
 ///
@@ -58,7 +60,7 @@ impl Scene {
     /// ```
     pub fn update(&mut self, source: &Source) -> Result<Update> {
         let tree = self.loader.parse(source)?;
-        let report = |fault: Fault| fault.report(&Locator::new(source, &tree));
+        let report = |fault: Fault| slips::report(fault, &Locator::new(source, &tree));
         let dimensions = self.loader.check_outline(&tree).map_err(|error| report(error.into()))?;
         // The files in a saved world stay as they were unpacked, since changing them needs a reload.
         let source = &source.clone().with_files(source.files().carrying_as(self.source.files()));
@@ -75,7 +77,7 @@ impl Scene {
             return self.loader.load(source).map(|_| Update::NeedsReload);
         }
 
-        if format::OWN.iter().any(|section| edit.changes(section)) {
+        if sections::OWN.iter().any(|section| edit.changes(section)) {
             let (mut world, mut made) = (self.world.clone(), Made::clone(&self.made));
             let (loader, context) =
                 (&self.loader, &mut Context::new(source.files(), self.loader.limits));

@@ -5,7 +5,7 @@ use impel::{Body, BodyId, Result, World};
 
 use super::Edit;
 use super::align::changed_keys;
-use crate::format::lists;
+use crate::entry::lists;
 use crate::spawn::{self, Spawned, Streams, joints, ranges};
 
 /// The keys of a body that say how it starts, or that the spawn's kind has a hand in.

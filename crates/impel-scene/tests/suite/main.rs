@@ -4,6 +4,7 @@ mod documents;
 #[cfg(feature = "svg")]
 mod drawings;
 mod files;
+mod floors;
 mod graphs;
 mod hosts;
 mod mistakes;

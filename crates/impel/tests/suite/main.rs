@@ -10,6 +10,7 @@ mod determinism;
 mod floors;
 mod formulas;
 mod games;
+mod imports;
 mod large_sheets;
 mod mixtures;
 mod neighbours;

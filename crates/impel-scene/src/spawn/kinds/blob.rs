@@ -4,7 +4,7 @@ use impel::Vector;
 use impel::params::Params;
 
 use super::ring::spoke;
-use crate::load::Fault;
+use crate::entry::Fault;
 use crate::spawn::joints::Joint;
 use crate::spawn::layout::{Layout, Site, SpawnKind};
 

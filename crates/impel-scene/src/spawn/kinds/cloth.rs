@@ -2,7 +2,7 @@ use impel::Result;
 use impel::params::{Choice, Kind, ParamType, Params, Value};
 
 use super::grid::Sheet;
-use crate::load::Fault;
+use crate::entry::Fault;
 use crate::spawn::joints::Joint;
 use crate::spawn::layout::{Layout, Site, SpawnKind};
 

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 use impel::params::Params;
 use impel::{Error, ErrorKind, Result, Vector};
 
-use crate::load::Fault;
+use crate::entry::Fault;
 use crate::readers::table::DecimalMark;
 use crate::readers::{fields_of, graph};
 use crate::spawn::joints::Joint;

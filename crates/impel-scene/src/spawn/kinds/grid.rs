@@ -1,7 +1,7 @@
 use impel::params::Params;
 use impel::{Error, Result, Vector};
 
-use crate::load::Fault;
+use crate::entry::Fault;
 use crate::spawn::layout::{Layout, Site, SpawnKind};
 
 /// Bodies in rows and columns, numbered row by row, downwards.

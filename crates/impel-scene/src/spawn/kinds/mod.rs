@@ -13,7 +13,7 @@ use impel::params::{Param, Value};
 
 use super::joints::Joint;
 use super::layout::{Layout, Site, SpawnKind};
-use crate::load::Fault;
+use crate::entry::Fault;
 
 /// A kind with its type erased.
 pub(crate) struct Listed<const D: usize> {

@@ -1,7 +1,7 @@
 use impel::Vector;
 use impel::params::{Interval, ParamType, Params};
 
-use crate::load::Fault;
+use crate::entry::Fault;
 use crate::readers::table::DecimalMark;
 use crate::readers::{fields_of, points};
 use crate::spawn::layout::{Details, Layout, Site, SpawnKind};

@@ -3,7 +3,7 @@ use std::f64::consts::TAU;
 use impel::Vector;
 use impel::params::Params;
 
-use crate::load::Fault;
+use crate::entry::Fault;
 use crate::spawn::joints::Joint;
 use crate::spawn::layout::{Layout, Site, SpawnKind, Spread};
 

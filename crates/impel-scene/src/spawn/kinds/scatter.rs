@@ -1,7 +1,7 @@
 use impel::Region;
 use impel::params::Params;
 
-use crate::load::Fault;
+use crate::entry::Fault;
 use crate::spawn::layout::{Layout, Site, SpawnKind, Spread};
 
 /// Bodies at random, spread evenly over a region.

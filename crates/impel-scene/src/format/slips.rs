@@ -3,13 +3,22 @@
 use impel::params::{Kind, Value};
 use impel::{Error, ErrorKind, PathStep, Registry};
 
-use crate::format;
-use crate::format::walk::walk;
+use super::walk::walk;
+use crate::entry::Fault;
 use crate::spawn::joints::Joint;
+use crate::text::Locator;
 use crate::text::tree::child;
 
+/// A fault as its reader should see it: with its line, and the best help.
+pub(crate) fn report(fault: impl Into<Fault>, locator: &Locator<'_>) -> crate::Error {
+    match fault.into() {
+        Fault::Scene(error) => locator.reword(&error, help(&error, locator.tree())),
+        Fault::File(placed) => placed,
+    }
+}
+
 /// The fix for an error whose path starts at the top of `tree`, if it is a usual slip.
-pub(crate) fn help(error: &Error, tree: &Value) -> Option<String> {
+fn help(error: &Error, tree: &Value) -> Option<String> {
     let keys = error.path().iter().filter_map(|step| match step {
         PathStep::Key(key) => Some(key.as_str()),
         PathStep::Index(_) => None,
@@ -25,7 +34,7 @@ pub(crate) fn help(error: &Error, tree: &Value) -> Option<String> {
     {
         return Some("write `kind` in place of `type`".into());
     }
-    let mut sections = format::of_world(&Registry::<2>::new());
+    let mut sections = super::of_world(&Registry::<2>::new());
     sections.retain(|section| section.takes_ranges);
     let mut may_be_range = false;
     walk(tree, &sections, &mut |path, kind, _| {
@@ -53,7 +62,7 @@ pub(crate) fn help(error: &Error, tree: &Value) -> Option<String> {
 }
 
 fn misplaced(keys: &[&str], value: &Value) -> Option<String> {
-    let is_setting = |key| format::world_keys().iter().any(|param| param.name == key);
+    let is_setting = |key| super::world_keys().iter().any(|param| param.name == key);
     Some(match *keys {
         ["bodies"] => "did you mean `body`?".into(),
         [_, key @ ("title" | "description")] => {

@@ -7,8 +7,8 @@ use impel::internal::{self, COUNT_LIMIT, Series};
 use impel::params::{Interval, ParamType, Value};
 use impel::{Error, Result, World};
 
-use super::ENGINE;
-use crate::load::Fault;
+use crate::entry::Fault;
+use crate::text::sections::ENGINE;
 use crate::text::tree::entries;
 
 const LISTS: [(&str, Series); 6] = [
@@ -25,7 +25,7 @@ fn keys(list: &str) -> [String; 2] {
 }
 
 /// The engine's `state`, with the ids of `world` added.
-pub(super) fn add_to<const D: usize>(mut state: Value, world: &World<D>) -> Value {
+pub(crate) fn add_to<const D: usize>(mut state: Value, world: &World<D>) -> Value {
     for (list, series) in LISTS {
         let [ids_key, next_key] = keys(list);
         let (ids, next) = internal::ids(world, series);
@@ -37,14 +37,14 @@ pub(super) fn add_to<const D: usize>(mut state: Value, world: &World<D>) -> Valu
 }
 
 /// The engine's `state`, without them.
-pub(crate) fn take_from(state: &Value) -> Value {
+pub(super) fn take_from(state: &Value) -> Value {
     let keys = LISTS.into_iter().flat_map(|(list, _)| keys(list));
     keys.fold(state.clone(), |state, key| state.with(&key, None))
 }
 
 /// Adds each entry of a list by `add`, which is given its index, so that it gets the id that it
 /// was saved with. Returns the ids.
-pub(crate) fn add_all<const D: usize>(
+pub(super) fn add_all<const D: usize>(
     world: &mut World<D>,
     tree: &Value,
     list: &str,

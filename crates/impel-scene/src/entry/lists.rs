@@ -7,6 +7,8 @@ use impel::{
     Wall, WallId, World,
 };
 
+use super::drawing::Drawing;
+
 type Edit<'a> = &'a dyn Fn(Value) -> Value;
 
 /// One kind of thing, with its type erased. Ids are plain numbers.
@@ -99,7 +101,7 @@ pub(crate) fn blobs<const D: usize>() -> List<D> {
 
 pub(crate) fn walls<const D: usize>() -> List<D> {
     List {
-        declared: || [Wall::<D>::declared(), crate::load::Drawing::declared()].concat(),
+        declared: || [Wall::<D>::declared(), Drawing::declared()].concat(),
         ..list!("wall", Wall<D>, WallId, add_wall, edit_wall, remove_wall, |world| {
             world.walls().filter_map(|wall| world.describe_wall(wall.id()))
         })

@@ -3,9 +3,9 @@
 use impel::params::Value;
 use impel::{ErrorKind, PathStep};
 
+use crate::files::decode;
 use crate::readers::DataFile;
-use crate::text::Locator;
-use crate::{Error, Files, Limits, Warning, decode};
+use crate::{Error, Files, Limits, Warning};
 
 /// An error on its way up from an entry of the scene.
 pub(crate) enum Fault {
@@ -20,13 +20,6 @@ impl Fault {
         match self {
             Self::Scene(error) => Self::Scene(error.at(step)),
             placed => placed,
-        }
-    }
-
-    pub fn report(self, locator: &Locator<'_>) -> Error {
-        match self {
-            Self::Scene(error) => locator.report(&error),
-            Self::File(error) => error,
         }
     }
 }
