@@ -84,6 +84,21 @@ fn a_saved_world_resumes_bit_for_bit() {
 }
 
 #[test]
+fn a_rod_reads_the_same_force_straight_after_loading() {
+    let mut scene = load(
+        r#"
+        spawn = [{ kind = "chain", count = 3, from = [0, 0], to = [0, -2], pin = [0], spring.rigid = true }]
+        force = [{ kind = "gravity", acceleration = [0, -10] }]
+        "#,
+    );
+    run(&mut scene, 10);
+    let tensions = |scene: &Scene| Vec::from_iter(flat(scene).springs().map(|rod| rod.tension()));
+    let before = tensions(&scene);
+    assert!((before[0] - 20.0).abs() < 0.1 && (before[1] - 10.0).abs() < 0.1, "{before:?}");
+    assert_eq!(tensions(&load(&scene.save().unwrap())), before);
+}
+
+#[test]
 fn a_world_that_was_edited_as_it_ran_resumes_too() {
     for (text, assignment) in [
         (BUSY, "force.gravity="),

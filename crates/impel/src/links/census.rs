@@ -227,18 +227,7 @@ impl Census {
     fn count_link<const D: usize>(&mut self, coupling: Coupling<'_, D>, settings: &Settings) {
         let Coupling { links, bodies, link } = coupling;
         let dt = settings.dt();
-        let is_hard = match settings.integrator {
-            // Each body's mass is split among its links. Then no vibration of the soft links together
-            // is faster than the fastest of them alone, however many a body has.
-            Integrator::Auto => {
-                let split =
-                    coupling.gives().map(|(row, give)| give * f64::from(links.graph.degree(row)));
-                coupling.coefficients(dt).times(split.sum()).stable_substeps(dt)
-                    > MOST_STABLE_SUBSTEPS
-            }
-            Integrator::Stiff => links.rows(link).any(|row| !bodies.fixed[row]),
-            Integrator::Euler | Integrator::Rk4 => false,
-        };
+        let is_hard = is_hard(&coupling, settings);
         let is_spring = link.kind() == LinkKind::Spring;
         let needs_substeps = !is_hard && settings.integrator == Integrator::Auto;
         self.links[link] = LinkEntry {
@@ -292,5 +281,22 @@ impl Census {
                 own().any(|link| link.is_muscle),
             ],
         })
+    }
+}
+
+/// Whether a link is solved as a constraint.
+pub(super) fn is_hard<const D: usize>(coupling: &Coupling<'_, D>, settings: &Settings) -> bool {
+    let Coupling { links, bodies, link } = *coupling;
+    let dt = settings.dt();
+    match settings.integrator {
+        // Each body's mass is split among its links. Then no vibration of the soft links together
+        // is faster than the fastest of them alone, however many a body has.
+        Integrator::Auto => {
+            let split =
+                coupling.gives().map(|(row, give)| give * f64::from(links.graph.degree(row)));
+            coupling.coefficients(dt).times(split.sum()).stable_substeps(dt) > MOST_STABLE_SUBSTEPS
+        }
+        Integrator::Stiff => links.rows(link).any(|row| !bodies.fixed[row]),
+        Integrator::Euler | Integrator::Rk4 => false,
     }
 }

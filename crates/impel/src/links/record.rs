@@ -18,6 +18,8 @@ pub(crate) struct SpringRecord {
     pub break_force: f32,
     /// Its pull at the end of the last step, if it is in a linkage. Otherwise 0.
     pub tension: f32,
+    /// See [`Self::solved_pull`]. NaN stands for none, since an `Option` would make every spring larger.
+    solved_pull: f32,
     pub special: Option<Box<Spring>>,
 }
 
@@ -56,6 +58,7 @@ impl SpringRecord {
             damping: spring.damping,
             break_force: spring.break_force.unwrap_or(f32::INFINITY),
             tension: 0.0,
+            solved_pull: f32::NAN,
             special: None,
         };
         let whole = spring.a(a.id()).b(b.id()).rest(rest);
@@ -79,6 +82,16 @@ impl SpringRecord {
 
     pub fn ids(&self) -> impl Iterator<Item = BodyId> {
         [self.a, self.b].into_iter()
+    }
+
+    /// Its mean pull over the last step, if it is so hard that only the solver can tell. No step reads
+    /// this, but [`SpringView::tension`](super::SpringView::tension) does, so a save must keep it.
+    pub fn solved_pull(&self) -> Option<f32> {
+        Some(self.solved_pull).filter(|pull| pull.is_finite())
+    }
+
+    pub fn set_solved_pull(&mut self, pull: Option<f32>) {
+        self.solved_pull = pull.unwrap_or(f32::NAN);
     }
 
     pub fn drive(&self) -> Option<Drive> {

@@ -5,6 +5,7 @@
 
 use std::f64::consts::TAU;
 
+use crate::math::{max, min};
 use crate::params::{Choice, Params};
 use crate::{BodyKey, Error, Result, Vector};
 
@@ -40,6 +41,19 @@ pub enum Acts {
     Pull,
     /// A strut: it lets go when longer than its rest length.
     Push,
+}
+
+impl Acts {
+    /// What is left of a pull, positive or negative, once a rope or a strut has had its say.
+    /// Nothing at all if it is slack.
+    #[inline]
+    pub(super) fn allow(self, stretch: f32, pull: f32) -> Option<f32> {
+        match self {
+            Self::Both => Some(pull),
+            Self::Pull => (stretch > 0.0).then_some(max(pull, 0.0)),
+            Self::Push => (stretch < 0.0).then_some(min(pull, 0.0)),
+        }
+    }
 }
 
 /// Makes a spring a muscle: its rest length is multiplied by

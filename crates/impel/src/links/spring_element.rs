@@ -2,7 +2,7 @@
 
 use super::{Acts, DampingMode, Drive, SpringRecord};
 use crate::Vector;
-use crate::math::{Space, max, min};
+use crate::math::Space;
 use crate::solver::Motion;
 
 #[derive(Clone, Debug)]
@@ -78,16 +78,10 @@ impl SpringElement {
         self.drive.map_or(self.rest, |drive| self.rest * drive.factor(time))
     }
 
-    /// What is left of a pull, positive or negative, once a rope or a strut has had its say.
-    /// Nothing at all if it is slack.
+    /// As [`Acts::allow`], and nothing once it has torn.
     #[inline]
     pub fn allow(&self, stretch: f32, pull: f32) -> Option<f32> {
-        match self.acts {
-            _ if self.is_torn => None,
-            Acts::Both => Some(pull),
-            Acts::Pull => (stretch > 0.0).then_some(max(pull, 0.0)),
-            Acts::Push => (stretch < 0.0).then_some(min(pull, 0.0)),
-        }
+        if self.is_torn { None } else { self.acts.allow(stretch, pull) }
     }
 
     /// `separation` is from centre to centre, and `angle` gives the angle of the body at a place.

@@ -44,6 +44,7 @@ impl<const D: usize> World<D> {
             SpringRecord::new(edit(old.describe()), &self.bodies, &self.scenery.space())?;
         if record.ids().eq(old.ids()) {
             record.tension = old.tension;
+            record.set_solved_pull(old.solved_pull());
         }
         self.links.replace(place, record, &self.bodies);
         Ok(())
@@ -117,7 +118,7 @@ impl<const D: usize> World<D> {
             bodies: &self.bodies,
             space: self.scenery.space(),
             time: self.time(),
-            dt: self.dt(),
+            settings: &self.settings,
         }
     }
 }

@@ -33,6 +33,9 @@ struct State<const D: usize> {
     credits: Vec<PerBody<1>>,
     #[param(default)]
     tensions: Vec<Tension>,
+    /// What the solver found over the last step, so that a rod reads the same after loading.
+    #[param(default)]
+    solved_pulls: Vec<Tension>,
     #[param(default)]
     pushes: Vec<PerBody<D>>,
     #[param(default)]
@@ -161,6 +164,8 @@ impl<const D: usize> World<D> {
         let credits = self.credits.iter().map(|&(id, credit)| PerBody::<1>::new(id.0, [credit]));
         let taut = self.links.springs.alive().filter(|(_, stored)| stored.link.tension != 0.0);
         let tensions = taut.map(|(_, stored)| Tension::new(stored.id, stored.link.tension));
+        let solved_pulls = (self.links.springs.alive())
+            .filter_map(|(_, stored)| Some(Tension::new(stored.id, stored.link.solved_pull()?)));
         let memories =
             self.forces.slots.iter().filter(|slot| !slot.memories.0.is_empty()).map(|slot| {
                 let alive = slot.memories.0.iter().filter(|(id, _)| self.bodies.row(*id).is_some());
@@ -178,6 +183,7 @@ impl<const D: usize> World<D> {
             .prepaid(prepaid)
             .credits(credits)
             .tensions(tensions)
+            .solved_pulls(solved_pulls)
             .pushes(pushes)
             .memories(memories);
         state.to_value().with("collisions", self.contacts.save(&self.scenery.walls))
@@ -238,6 +244,11 @@ impl<const D: usize> World<D> {
         for tension in &state.tensions {
             if let Some(place) = springs.place(tension.spring) {
                 springs.all[place].link.tension = tension.force;
+            }
+        }
+        for pull in &state.solved_pulls {
+            if let Some(place) = springs.place(pull.spring) {
+                springs.all[place].link.set_solved_pull(Some(pull.force));
             }
         }
     }

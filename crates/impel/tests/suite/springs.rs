@@ -8,6 +8,8 @@ use impel::{TwoPointSpring, Vector, World2, World3};
 
 use crate::support::*;
 
+mod tension;
+
 /// A body of mass 2 at `x`, tied to a hook at the origin.
 fn tethered(integrator: Integrator, x: f32, spring: Spring) -> (World2, BodyId) {
     let mut world = world_with(integrator);

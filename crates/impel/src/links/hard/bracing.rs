@@ -1,7 +1,7 @@
 //! Linkages as impacts see them: rigid frames that pass a blow on at once.
 
 use super::linkage::{limits, shape_terms, terms};
-use super::{Element, HardLinks, is_saturated, saturates};
+use super::{Element, HardLinks, saturates};
 use crate::links::Acts;
 use crate::links::shape_element::ShapeElement;
 use crate::math::{Precise, Space};
@@ -36,7 +36,8 @@ impl<const D: usize> Linkages<D> for HardLinks<D> {
                 }
             };
             let is_slack = spring.acts != Acts::Both && link.tension == 0.0;
-            if is_slack || spring.is_torn || !is_saturated(spring, motion, h) {
+            let give = motion.inverse_mass[spring.a] + motion.inverse_mass[spring.b];
+            if is_slack || spring.is_torn || !saturates(spring.stiffness, give, h) {
                 continue;
             }
             let travel =

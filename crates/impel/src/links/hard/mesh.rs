@@ -9,7 +9,7 @@
 //! A visit passes on only as much force as the lighter end can take up. So the mesh is softer than it
 //! was asked to be, and a heavy load stretches it.
 
-use super::{Element, HardLink, HardLinks, is_saturated};
+use super::{Element, HardLink, HardLinks, SATURATED_IN_A_MESH, is_past_hooke};
 use crate::Vector;
 use crate::links::network::pull_together;
 use crate::links::shape_element::ShapeElement;
@@ -203,14 +203,13 @@ impl<const D: usize> HardLinks<D> {
                     bodies: [spring.a, spring.b],
                     force: pull.abs() / (h * h),
                 });
-            } else if wants_impulses && is_saturated(spring, motion, h) {
-                let span = mesh.span(spring, index, motion);
-                pull_together(
-                    &mut self.impulses,
-                    spring,
-                    span.arms,
-                    span.direction * (pull * per_travel),
-                );
+            } else if is_past_hooke(spring, motion, h, SATURATED_IN_A_MESH) {
+                if wants_impulses {
+                    let span = mesh.span(spring, index, motion);
+                    let impulse = span.direction * (pull * per_travel);
+                    pull_together(&mut self.impulses, spring, span.arms, impulse);
+                }
+                link.add_to_mean(pull / (h * h), substep);
             }
         }
         for &place in &mesh.bodies {

@@ -20,7 +20,7 @@ use super::shape_element::ShapeElement;
 use super::spring_element::SpringElement;
 use crate::Vector;
 use crate::math::{DisjointSets, Precise, sort_by_key};
-use crate::solver::{Constraint, Effort, Forces, Limits, Mobility, Motion, System, Term};
+use crate::solver::{Constraint, Effort, Forces, Limits, Mobility, Motion, Substep, System, Term};
 use linkage::Strand;
 use mesh::Mesh;
 
@@ -34,6 +34,9 @@ const PASSES: usize = 48;
 
 /// A link with `k h² w` past this is so stiff that Hooke's law says little about its force.
 const SATURATED: f32 = 4.0;
+
+/// The same for a spring in a mesh, which stretches more than Hooke's law says by about this share.
+const SATURATED_IN_A_MESH: f32 = 0.01;
 
 #[derive(Clone, Debug)]
 pub(super) enum Element {
@@ -65,6 +68,14 @@ struct HardLink {
     element: Element,
     /// Its pull in the last substep.
     tension: f32,
+    /// For a spring whose force only the solver can tell: its impulse so far, over the step's length.
+    mean_pull: Option<f32>,
+}
+
+impl HardLink {
+    fn add_to_mean(&mut self, pull: f32, substep: Substep) {
+        *self.mean_pull.get_or_insert(0.0) += pull * (substep.kick / substep.dt);
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -117,6 +128,7 @@ impl<const D: usize> HardLinks<D> {
             key,
             element: element.clone(),
             tension: 0.0,
+            mean_pull: None,
         });
         let all = connected_parts(all.collect(), motion);
         let mut degrees = vec![0_u32; motion.len()];
@@ -170,6 +182,7 @@ impl<const D: usize> HardLinks<D> {
     pub fn begin_step(&mut self, links: &Links) {
         for link in &mut self.links {
             link.tension = 0.0;
+            link.mean_pull = None;
             if let Element::Spring(spring) = &mut link.element {
                 link.tension = links.springs.all[link.key.place()].link.tension;
                 spring.is_torn = false;
@@ -177,13 +190,14 @@ impl<const D: usize> HardLinks<D> {
         }
     }
 
-    /// Keeps the tensions for the next step.
+    /// Keeps the tensions for the next step, and the mean pulls for whoever asks.
     pub fn remember(&self, links: &mut Links) {
         for (index, link) in
             self.links.iter().enumerate().filter(|(_, link)| link.key.kind() == LinkKind::Spring)
         {
-            links.springs.all[link.key.place()].link.tension =
-                if index < self.mesh_start { link.tension } else { 0.0 };
+            let spring = &mut links.springs.all[link.key.place()].link;
+            spring.tension = if index < self.mesh_start { link.tension } else { 0.0 };
+            spring.set_solved_pull(link.mean_pull);
         }
     }
 
@@ -235,9 +249,12 @@ impl<const D: usize> HardLinks<D> {
     ) -> bool {
         let Reading { motion, space, time, .. } = reading;
         let mut has_others = false;
-        for link in &self.links {
+        for (index, link) in self.links.iter().enumerate() {
+            let limit = if index < self.mesh_start { SATURATED } else { SATURATED_IN_A_MESH };
             match &link.element {
-                Element::Spring(spring) if is_saturated(spring, motion, h) => has_others = true,
+                Element::Spring(spring) if is_past_hooke(spring, motion, h, limit) => {
+                    has_others = true;
+                }
                 Element::Spring(spring) => {
                     let span = spring.span_in(motion, space);
                     let force = spring.force(&span, span.length - spring.rest_at(*time), motion);
@@ -257,8 +274,16 @@ fn saturates(stiffness: f32, give: f32, h: f32) -> bool {
     stiffness * h * h * give > SATURATED
 }
 
-fn is_saturated<const D: usize>(spring: &SpringElement, motion: &Motion<D>, h: f32) -> bool {
-    saturates(spring.stiffness, motion.inverse_mass[spring.a] + motion.inverse_mass[spring.b], h)
+/// Whether a spring's stiffness or damping is so high that only the solver can tell its force.
+#[inline]
+fn is_past_hooke<const D: usize>(
+    spring: &SpringElement,
+    motion: &Motion<D>,
+    h: f32,
+    limit: f32,
+) -> bool {
+    let give = motion.inverse_mass[spring.a] + motion.inverse_mass[spring.b];
+    spring.stiffness * h * h * give > limit || spring.damping * h * give > SATURATED
 }
 
 /// Groups links that share free bodies. Each group keeps their order.

@@ -1,7 +1,7 @@
 //! Reads a solved system back into its hard links: their tensions, and their tears.
 
 use super::linkage::{Duty, Strand, limits, steadying};
-use super::{Element, HardLink, HardLinks, is_saturated};
+use super::{Element, HardLink, HardLinks, SATURATED, is_past_hooke};
 use crate::links::network::pull_together;
 use crate::links::spring_element::Tear;
 use crate::solver::{Motion, Substep, System};
@@ -54,6 +54,14 @@ impl<const D: usize> HardLinks<D> {
         tears: &mut Vec<Tear>,
     ) {
         self.take_tensions(substep, system);
+        for strands in self.strands.chunk_by(|a, b| a.link == b.link) {
+            let link = &mut self.links[strands[0].link];
+            if let Element::Spring(spring) = &link.element
+                && is_past_hooke(spring, motion, substep.h, SATURATED)
+            {
+                link.add_to_mean(link.tension, substep);
+            }
+        }
         for strand in &self.strands {
             let HardLink { key, element: Element::Spring(spring), .. } =
                 &mut self.links[strand.link]
@@ -68,7 +76,9 @@ impl<const D: usize> HardLinks<D> {
             motion
                 .acceleration
                 .add(spring.b, on_a * (-motion.inverse_mass[spring.b] / substep.kick));
-            if self.impulses.linear.rows() > 0 && is_saturated(spring, motion, substep.h) {
+            if self.impulses.linear.rows() > 0
+                && is_past_hooke(spring, motion, substep.h, SATURATED)
+            {
                 pull_together(&mut self.impulses, spring, strand.span.arms, on_a);
             }
 
