@@ -2,7 +2,7 @@
 //!
 //! Forces are read through their declared parameters, so a new one gets its guides for nothing.
 
-use impel::params::{Kind, ParamType, Params};
+use impel::params::{Kind, ParamType};
 use impel::{AppliedForce, BodyView, Region, Vector, World};
 use impel_picture::Mark;
 
@@ -25,9 +25,7 @@ pub(super) fn draw<const D: usize>(world: &World<D>, canvas: &mut Canvas<'_>) {
         let Some(at) = canvas.lens.project(lift(emitter.position())) else { continue };
         let (unit, color) = (canvas.unit, canvas.palette.muted);
         // Wider than its bodies, so that one that has just been made does not hide it.
-        let body =
-            world.describe_emitter(emitter.id()).and_then(|keys| keys.get("radius")?.as_number());
-        let radius = body.unwrap_or(0.0) as f32 * canvas.lens.scale() + 5.0 * unit;
+        let radius = emitter.largest_radius() * canvas.lens.scale() + 5.0 * unit;
         canvas.frame.mark(Mark::ring(at, radius.max(8.0 * unit), 1.6 * unit, color));
     }
 }

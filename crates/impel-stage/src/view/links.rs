@@ -1,7 +1,6 @@
 //! Springs and blobs. A stretched spring is thinner and a compressed one thicker, so colour is not
 //! the only cue.
 
-use impel::params::Params;
 use impel::{Acts, BodyView, BoundsKind, SpringView, Vector, World};
 use impel_picture::{Color, Frame, Mark};
 
@@ -28,7 +27,7 @@ pub(super) fn draw<const D: usize>(world: &World<D>, full_strain: f32, canvas: &
     let plain = canvas.unit * spread(world).clamp(0.3, 2.4);
     let least = COIL * canvas.unit / canvas.lens.scale();
     let is_coil = |spring: &SpringView<'_, D>| {
-        spring.rest() > least && spring.acts() == Acts::Both && !is_rod(world, spring)
+        spring.rest() > least && spring.acts() == Acts::Both && !spring.is_rigid()
     };
     let has_coils = count <= FABRIC && world.springs().filter(is_coil).count() <= FEW;
     let wrapping = world.bounds().filter(|bounds| bounds.kind() == BoundsKind::Wrap);
@@ -66,10 +65,6 @@ pub(super) fn draw<const D: usize>(world: &World<D>, full_strain: f32, canvas: &
             }
         }
     }
-}
-
-fn is_rod<const D: usize>(world: &World<D>, spring: &SpringView<'_, D>) -> bool {
-    world.describe_spring(spring.id()).is_some_and(|keys| keys.get("rigid") == Some(true.into()))
 }
 
 /// A pin wherever a spring is tied off the centre of a body, which would hide that end.

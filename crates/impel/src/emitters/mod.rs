@@ -80,7 +80,8 @@ impl<'a, const D: usize> EmitterView<'a, D> {
         self.1.emitted
     }
 
-    pub(crate) fn largest_radius(self) -> f32 {
+    /// The radius of its bodies; the largest, if that is a range.
+    pub fn largest_radius(self) -> f32 {
         self.1.body.highest().radius
     }
 }
