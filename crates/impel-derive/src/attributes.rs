@@ -56,6 +56,11 @@ impl Declaration {
         }
         Ok(this)
     }
+
+    /// The fields that get a builder method.
+    pub fn settable(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(|field| field.builder && !field.skip)
+    }
 }
 
 impl Field {

@@ -31,19 +31,18 @@ pub fn expand(input: &DeriveInput, declaration: &Declaration) -> TokenStream {
         constructor_doc +=
             &format!("\n- `{}`: {}", field.ident, describe(field).replace("\n\n", " "));
     }
-    let builders =
-        declaration.fields.iter().filter(|field| field.builder && !field.skip).map(|field| {
-            let (ident, doc) = (&field.ident, describe(field));
-            let (ty, value) = argument(&field.ty, quote!(#ident));
-            quote! {
-                #[doc = #doc]
-                #[must_use]
-                #visibility fn #ident(mut self, #ident: #ty) -> Self {
-                    self.#ident = #value;
-                    self
-                }
+    let builders = declaration.settable().map(|field| {
+        let (ident, doc) = (&field.ident, describe(field));
+        let (ty, value) = argument(&field.ty, quote!(#ident));
+        quote! {
+            #[doc = #doc]
+            #[must_use]
+            #visibility fn #ident(mut self, #ident: #ty) -> Self {
+                self.#ident = #value;
+                self
             }
-        });
+        }
+    });
     let default = (required.is_empty() && declaration.constructor.is_none()).then(|| {
         quote! {
             #[automatically_derived]
@@ -69,7 +68,7 @@ pub fn expand(input: &DeriveInput, declaration: &Declaration) -> TokenStream {
 }
 
 /// The type that a builder accepts for a field of type `ty`, and how `value` becomes the field.
-fn argument(ty: &Type, value: TokenStream) -> (TokenStream, TokenStream) {
+pub fn argument(ty: &Type, value: TokenStream) -> (TokenStream, TokenStream) {
     if let Some(inner) = wrapped(ty, "Option") {
         let (ty, value) = argument(inner, value);
         (ty, quote!(::core::option::Option::Some(#value)))

@@ -5,6 +5,7 @@ mod attributes;
 mod builders;
 mod choice;
 mod docs;
+mod force_setters;
 mod params;
 
 use proc_macro::TokenStream;

@@ -7,7 +7,7 @@ use quote::quote;
 use syn::{DeriveInput, Result};
 
 use crate::attributes::{Declaration, Field};
-use crate::builders;
+use crate::{builders, force_setters};
 
 pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let declaration = Declaration::parse(input)?;
@@ -22,8 +22,10 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let inherit = fields.iter().map(inherit);
     let check = check.iter();
     let builders = builders::expand(input, &declaration);
+    let force_setters = force_setters::expand(input, &declaration);
     Ok(quote! {
         #builders
+        #force_setters
 
         #[automatically_derived]
         #[allow(unused_imports, unused_mut, unused_variables)]

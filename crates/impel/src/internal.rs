@@ -1,6 +1,7 @@
 //! What impel's own crates and derive macros need. It is no part of the API: any release may change
 //! it, so those crates depend on one exact version of this one.
 
+pub use crate::forces::builder::OwnSetters;
 pub use crate::params::derived;
 pub use crate::world::{COUNT_LIMIT, Series};
 

@@ -62,6 +62,7 @@ pub use event::{Break, Cross, Event, Hit, Party};
 pub use exec::Simd;
 pub use forces::applied::AppliedForce;
 pub use forces::batch::{Batch, Memory, Resistance, Wish};
+pub use forces::builder::ForceBuilder;
 pub use forces::context::Context;
 pub use forces::force::{Force, Role};
 pub use forces::registry::{ForceKind, Registry};

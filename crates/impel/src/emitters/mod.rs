@@ -41,6 +41,8 @@ pub struct Emitter<const D: usize> {
     #[param(default = true)]
     pub(crate) enabled: bool,
     /// The body that it makes.
+    ///
+    /// It replaces the whole of the one before, with any ranges that [`between`](Emitter::between) gave that.
     #[param(flatten)]
     pub(crate) body: BodyTemplate<D>,
 }

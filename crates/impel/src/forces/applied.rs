@@ -11,7 +11,6 @@ use crate::{Error, Region, Result, Selection, Warning};
 
 /// The keys that every force has.
 #[derive(Clone, Debug, PartialEq, Params)]
-#[param(constructor = unset)]
 pub(crate) struct ForceOptions<const D: usize> {
     /// What `explain` and `--set` call it: by default its kind, then `kind-2`, and so on.
     #[param(no_builder)]
@@ -106,7 +105,8 @@ impl<const D: usize, F: Force<D>> AnyForce<D> for F {
 }
 
 /// A force of any type, with what every force has: a `name`, the bodies that it is `on`, a
-/// `weight`, whether it is `enabled`, and a `region`. Every [`Force`] converts to one.
+/// `weight`, whether it is `enabled`, and a `region`. Every [`Force`] converts to one, and so does
+/// its [`ForceBuilder`](crate::ForceBuilder).
 ///
 /// ```
 /// use impel::forces::Gravity;
@@ -130,7 +130,7 @@ pub struct AppliedForce<const D: usize> {
 
 impl<const D: usize, F: Force<D>> From<F> for AppliedForce<D> {
     fn from(force: F) -> Self {
-        Self { kind: F::KIND, force: Arc::new(force), options: ForceOptions::unset() }
+        Self { kind: F::KIND, force: Arc::new(force), options: ForceOptions::new() }
     }
 }
 

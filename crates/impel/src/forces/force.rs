@@ -1,6 +1,6 @@
 //! The trait that every force implements.
 
-use super::{AppliedForce, Batch};
+use super::{Batch, ForceBuilder};
 use crate::params::{Choice, Params};
 use crate::{Region, Result, Selection, Warning};
 
@@ -93,26 +93,27 @@ pub trait Force<const D: usize>: Params + Clone + Send + Sync + 'static {
     const CORRECTION_RANK: Option<u8> = None;
 
     /// Gives it a name, in place of its kind.
-    #[must_use]
-    fn named(self, name: impl Into<String>) -> AppliedForce<D> {
-        AppliedForce::from(self).named(name)
+    fn named(self, name: impl Into<String>) -> ForceBuilder<Self, D> {
+        ForceBuilder::new(self).named(name)
     }
 
     /// Confines it to a group, a body, or a list of them.
-    #[must_use]
-    fn on(self, bodies: impl Into<Selection>) -> AppliedForce<D> {
-        AppliedForce::from(self).on(bodies)
+    fn on(self, bodies: impl Into<Selection>) -> ForceBuilder<Self, D> {
+        ForceBuilder::new(self).on(bodies)
     }
 
     /// Multiplies it.
-    #[must_use]
-    fn weight(self, weight: f32) -> AppliedForce<D> {
-        AppliedForce::from(self).weight(weight)
+    fn weight(self, weight: f32) -> ForceBuilder<Self, D> {
+        ForceBuilder::new(self).weight(weight)
     }
 
     /// Confines it to a region.
-    #[must_use]
-    fn region(self, region: Region<D>) -> AppliedForce<D> {
-        AppliedForce::from(self).region(region)
+    fn region(self, region: Region<D>) -> ForceBuilder<Self, D> {
+        ForceBuilder::new(self).region(region)
+    }
+
+    /// Switches it on or off.
+    fn enabled(self, enabled: bool) -> ForceBuilder<Self, D> {
+        ForceBuilder::new(self).enabled(enabled)
     }
 }

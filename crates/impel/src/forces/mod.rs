@@ -6,6 +6,7 @@
 
 pub(crate) mod applied;
 pub(crate) mod batch;
+pub(crate) mod builder;
 mod closure;
 pub(crate) mod context;
 mod correction;
@@ -44,4 +45,6 @@ pub(crate) use output::Output;
 pub(crate) use passes::{ClosePass, Partner};
 pub(crate) use table::{ForceTable, Slot};
 
-use crate::{AppliedForce, Batch, Context, Force, Memory, Registry, Resistance, Role, Target};
+use crate::{
+    AppliedForce, Batch, Context, Force, ForceBuilder, Memory, Registry, Resistance, Role, Target,
+};

@@ -2,7 +2,8 @@
 //!
 //! `#[derive(Params)]` reads a struct's fields and doc comments. It gives the struct a `new` that
 //! takes the required fields, a builder method for each field, and [`Params`], from which loading,
-//! validation, saving, the schema, the reference and the inspector all work.
+//! validation, saving, the schema, the reference and the inspector all work. If the struct is a force,
+//! its [`ForceBuilder`](crate::ForceBuilder) has the same builder methods.
 //!
 //! ```
 //! use impel::params::{Params, Value};

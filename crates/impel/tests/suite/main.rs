@@ -4,6 +4,7 @@ mod accuracy;
 mod allocation;
 mod any_parameters;
 mod bodies;
+mod builders;
 mod clock;
 mod collisions;
 mod determinism;

@@ -24,7 +24,7 @@ fn catalogue<const D: usize>(trial: &Trial<D>) -> Vec<AppliedForce<D>> {
         Seek::new("other").arrival_radius(6.0).basket(basket).into(),
         Arrive::new(origin).into(),
         Arrive::new(Target::nearest("others")).basket(basket).radius(9.0).into(),
-        Arrive::new(origin).region(Region::round(trial.at([11.0, 0.0]), 3.0).fade(2.0)),
+        Arrive::new(origin).region(Region::round(trial.at([11.0, 0.0]), 3.0).fade(2.0)).into(),
         Flee::new(origin).radius(7.0).into(),
         Pursue::new("other").horizon(1.0).arrival_radius(2.0).radius(9.0).into(),
         Evade::new("other").radius(7.0).into(),
@@ -127,7 +127,7 @@ fn no_behaviour_jumps_in_3d() {
 fn the_sweep_finds_the_jumps_that_a_user_asks_for() {
     let raw = Flee::new([0.0, 0.0]).radius(7.0).curve(Curve::new().ends(Ends::Raw));
     let hard = Seek::new([0.0, 0.0]).region(Region::round([0.0, 0.0], 7.0));
-    for force in [raw.into(), hard] {
+    for force in [raw.into(), hard.into()] {
         let (jump, x) = worst_jump::<2>(SETTINGS[0], force, 0);
         assert!(jump > 0.05 && (6.9..7.0).contains(&x), "{jump} at {x}");
     }

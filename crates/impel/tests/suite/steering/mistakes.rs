@@ -90,7 +90,7 @@ fn settings_that_will_misbehave_are_warned_of() {
         (OffsetPursuit::new("other").into(), &["target"]),
         (OffsetPursuit::new([0.0, 0.0]).slots([[1.0, 0.0]]).into(), &["slots"]),
         (AvoidWalls::new().into(), &["horizon"]),
-        (AvoidWalls::new().on("agent"), &[]),
+        (AvoidWalls::new().on("agent").into(), &[]),
         (Contain::new(pond).margin(6.0).into(), &["margin"]),
         (Contain::new(pond).into(), &[]),
     ];

@@ -89,7 +89,7 @@ fn a_field_is_what_a_real_body_would_feel_at_each_place() {
         Flock::new(9.0).into(),
         Gravitation::new().into(),
         Pair::new(2.0).into(),
-        Radial::new([1.0, 2.0], 5.0).region(Region::round([0.0, 0.0], 6.0).fade(2.0)),
+        Radial::new([1.0, 2.0], 5.0).region(Region::round([0.0, 0.0], 6.0).fade(2.0)).into(),
     ];
     for force in forces {
         let (mut world, mut random) = (World::<2>::new(), Random::new(1));
