@@ -3,7 +3,8 @@
 
 pub use crate::forces::builder::OwnSetters;
 pub use crate::params::derived;
-pub use crate::world::{COUNT_LIMIT, Series};
+pub use crate::structures::shared::*;
+pub use crate::world::{COUNT_LIMIT, Joiner, Series};
 
 use crate::forces::ForceOptions;
 use crate::params::{Param, Params, Value};

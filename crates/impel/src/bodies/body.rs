@@ -92,6 +92,15 @@ impl<const D: usize> Body<D> {
         Self { fixed: false, ..self }
     }
 
+    /// Makes it one of a series: its name gets a number, and its group defaults to the plain name.
+    pub(crate) fn numbered(mut self, number: u64) -> Self {
+        if let Some(name) = self.name.take() {
+            self.name = Some(format!("{name}/{number}"));
+            self.group.get_or_insert_with(|| name.into());
+        }
+        self
+    }
+
     fn check_together(&self) -> Result<()> {
         let turning = [
             ("angle", self.angle != 0.0),

@@ -121,12 +121,8 @@ impl<const D: usize> Emitter<D> {
         Ok(self)
     }
 
-    pub(crate) fn named(&self, mut body: Body<D>) -> Body<D> {
-        if let Some(name) = body.name.take() {
-            body.name = Some(format!("{name}/{}", self.emitted));
-            body.group.get_or_insert_with(|| name.into());
-        }
-        body
+    pub(crate) fn named(&self, body: Body<D>) -> Body<D> {
+        body.numbered(self.emitted)
     }
 
     pub(crate) fn draw(&self, random: &mut Random) -> Body<D> {

@@ -39,6 +39,13 @@ pub struct Bend {
 }
 
 impl Bend {
+    /// One whose bodies are still to be given, as a [structure](crate::structures) does.
+    #[must_use]
+    pub fn with_stiffness(stiffness: f32) -> Self {
+        // No body may have an empty name, so an end that is never given is reported.
+        Self::new("", "", "", stiffness)
+    }
+
     /// Checks it, and fills in what it takes from the world as it is now.
     pub(crate) fn settled<const D: usize>(
         mut self,

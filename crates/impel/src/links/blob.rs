@@ -38,6 +38,19 @@ pub struct Blob {
 }
 
 impl Blob {
+    /// Gas with no skin yet, for a [`Balloon`](crate::structures::Balloon).
+    #[must_use]
+    pub fn with_stiffness(stiffness: f32) -> Self {
+        Self::new(Vec::<BodyKey>::new(), stiffness)
+    }
+
+    /// The same gas in another skin.
+    pub(crate) fn inside(self, bodies: &[BodyId], faces: Option<&[[u32; 3]]>) -> Self {
+        let bodies = bodies.iter().map(|&id| id.into()).collect();
+        let faces = faces.map(|faces| faces.iter().map(Vec::from).collect());
+        Self { bodies, faces, ..self }
+    }
+
     /// The bodies of its skin, once it is in a world.
     pub fn ids(&self) -> impl Iterator<Item = BodyId> + Clone {
         self.bodies.iter().filter_map(settled_id)

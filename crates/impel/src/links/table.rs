@@ -92,8 +92,13 @@ pub(crate) struct Links {
 }
 
 impl Links {
+    /// How many more links there may be.
+    pub fn room(&self) -> usize {
+        limits::SPRINGS.saturating_sub(self.springs.count + self.bends.count + self.blobs.count)
+    }
+
     pub fn make_room(&self) -> Result<()> {
-        if self.springs.count + self.bends.count + self.blobs.count >= limits::SPRINGS {
+        if self.room() == 0 {
             let message =
                 format!("a world can have at most {} springs, bends and blobs", limits::SPRINGS);
             return Err(Error::new(ErrorKind::Limit, message));

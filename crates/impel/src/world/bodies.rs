@@ -120,6 +120,13 @@ impl<const D: usize> World<D> {
         Some(self.body(id)?.position_within_step(&self.scenery.space(), fraction))
     }
 
+    /// Refuses a body that cannot be in this world under `id`, and fits one that can to it.
+    pub(super) fn admit_body(&self, id: BodyId, body: &mut Body<D>) -> Result<()> {
+        body.validate()?;
+        self.bodies.check_names(id, body)?;
+        self.scenery.admit(body)
+    }
+
     pub(crate) fn row_of(&self, id: BodyId) -> Result<usize> {
         self.bodies.row(id).ok_or_else(|| Error::stale(id))
     }
@@ -151,9 +158,7 @@ pub(super) fn coordinates<const D: usize>(vector: Vector<D>, key: &str) -> Resul
 precompiled! {
     fn write_body<const D: usize>(world: &mut World<D>, row: usize, id: BodyId, body: Body<D>) -> Result<()> {
         let mut body = body;
-        body.validate()?;
-        world.bodies.check_names(id, &body)?;
-        world.scenery.admit(&mut body)?;
+        world.admit_body(id, &mut body)?;
         let last = body.lifetime.map_or(NEVER, |lifetime| last_step(world.steps, lifetime, world.rate()));
         world.bodies.write(row, id, body, last);
         Ok(())

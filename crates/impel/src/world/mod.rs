@@ -14,6 +14,7 @@ mod stepping;
 mod structures;
 
 pub use state::{COUNT_LIMIT, Series};
+pub use structures::Joiner;
 
 use crate::Settings;
 

@@ -12,7 +12,7 @@ const FLOORS: &[&[&str]] = &[
     &["spatial"],
     &["solver"],
     &["links", "collision"],
-    &["forces", "emitters"],
+    &["forces", "emitters", "structures"],
     &["step"],
     &["world", "readout", "internal"],
 ];

@@ -1,5 +1,7 @@
 //! Stiff structures stay bounded and keep their shape. The figures in `docs/structures.md` are held here.
 
+mod building;
+
 use std::f32::consts::TAU;
 
 use impel::forces::{Constant, Gravity};
