@@ -9,7 +9,9 @@
 //! A visit passes on only as much force as the lighter end can take up. So the mesh is softer than it
 //! was asked to be, and a heavy load stretches it.
 
-use super::{Element, HardLink, HardLinks, SATURATED_IN_A_MESH, is_past_hooke};
+use super::{
+    Element, HardLink, HardLinks, SATURATED_IN_A_MESH, is_past_hooke, is_read_from_solver,
+};
 use crate::Vector;
 use crate::links::network::pull_together;
 use crate::links::shape_element::ShapeElement;
@@ -209,6 +211,8 @@ impl<const D: usize> HardLinks<D> {
                     let impulse = span.direction * (pull * per_travel);
                     pull_together(&mut self.impulses, spring, span.arms, impulse);
                 }
+                link.add_to_mean(pull / (h * h), substep);
+            } else if is_read_from_solver(spring, motion, substep) {
                 link.add_to_mean(pull / (h * h), substep);
             }
         }

@@ -286,6 +286,17 @@ fn is_past_hooke<const D: usize>(
     spring.stiffness * h * h * give > limit || spring.damping * h * give > SATURATED
 }
 
+/// Whether a spring's tension is read from the solver. That goes by the whole step, since shorter
+/// substeps do not make its stretch any easier to tell from rounding.
+#[inline]
+fn is_read_from_solver<const D: usize>(
+    spring: &SpringElement,
+    motion: &Motion<D>,
+    substep: Substep,
+) -> bool {
+    is_past_hooke(spring, motion, substep.dt, SATURATED)
+}
+
 /// Groups links that share free bodies. Each group keeps their order.
 fn connected_parts<const D: usize>(links: Vec<HardLink>, motion: &Motion<D>) -> Vec<Vec<HardLink>> {
     let mut sets = DisjointSets::default();

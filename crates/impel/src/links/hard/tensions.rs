@@ -1,7 +1,7 @@
 //! Reads a solved system back into its hard links: their tensions, and their tears.
 
 use super::linkage::{Duty, Strand, limits, steadying};
-use super::{Element, HardLink, HardLinks, SATURATED, is_past_hooke};
+use super::{Element, HardLink, HardLinks, SATURATED, is_past_hooke, is_read_from_solver};
 use crate::links::network::pull_together;
 use crate::links::spring_element::Tear;
 use crate::solver::{Motion, Substep, System};
@@ -57,7 +57,7 @@ impl<const D: usize> HardLinks<D> {
         for strands in self.strands.chunk_by(|a, b| a.link == b.link) {
             let link = &mut self.links[strands[0].link];
             if let Element::Spring(spring) = &link.element
-                && is_past_hooke(spring, motion, substep.h, SATURATED)
+                && is_read_from_solver(spring, motion, substep)
             {
                 link.add_to_mean(link.tension, substep);
             }
