@@ -6,6 +6,7 @@
 mod accuracy;
 mod cliffs;
 mod edits;
+mod queries;
 mod scalar;
 mod scaling;
 mod snapshots;
@@ -24,13 +25,14 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + S
 pub type Benchmark = (&'static str, fn() -> Result<()>);
 
 /// The benchmarks that need no other engine.
-pub const BENCHMARKS: [Benchmark; 8] = [
+pub const BENCHMARKS: [Benchmark; 9] = [
     ("steps", workload::run),
     ("scalar", scalar::run),
     ("threads", threads::run),
     ("scaling", scaling::run),
     ("cliffs", cliffs::run),
     ("accuracy", accuracy::run),
+    ("queries", queries::run),
     ("edits", edits::run),
     ("snapshots", snapshots::run),
 ];

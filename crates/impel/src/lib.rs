@@ -54,7 +54,7 @@ mod world;
 pub use bodies::{Body, BodyKey, BodyTemplate, BodyView, Color, Groups, Selection};
 pub use clock::{Clock, Tick};
 pub use collision::{
-    Bounds, BoundsKind, Found, Ray, Side, Wall, WallShape, WallView, sweep_segment,
+    Bounds, BoundsKind, Filter, Found, Ray, Side, Wall, WallShape, WallView, sweep_segment,
 };
 pub use emitters::{Emitter, EmitterView};
 pub use error::{Error, ErrorKind, PathStep, Result};
@@ -65,6 +65,7 @@ pub use forces::batch::{Batch, Memory, Resistance, Wish};
 pub use forces::builder::ForceBuilder;
 pub use forces::context::Context;
 pub use forces::force::{Force, Role};
+pub use forces::nearby::{Nearby, Neighbour, Neighbours};
 pub use forces::registry::{ForceKind, Registry};
 pub use forces::steering::formulas as steering;
 pub use forces::target::Target;
@@ -78,4 +79,4 @@ pub use params::Params;
 pub use readout::{Explanation, Jump, Part, Probe, Profile, Totals};
 pub use settings::{Cap, Combine, Integrator, Settings};
 pub use warning::{Subject, Warning};
-pub use world::{World, World2, World3};
+pub use world::{Within, World, World2, World3};

@@ -14,6 +14,7 @@ mod runs;
 mod table;
 mod template;
 mod view;
+mod watched;
 
 pub use body::Body;
 pub use color::Color;
@@ -30,3 +31,4 @@ pub(crate) use table::{Bodies, Prepaid};
 pub use template::BodyTemplate;
 pub(crate) use template::{range_value, read_range};
 pub use view::BodyView;
+pub(crate) use watched::Watched;

@@ -5,13 +5,14 @@
 //! rows are dead to repay moving the rest.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::details::{DetailColumn, Details};
 use super::groups::GroupTable;
 use super::lifetimes::Deadlines;
 use super::names::Names;
-use super::{Body, BodyId, BodyKey, BodyView, Closing, Columns, Kinematics, NEVER, Runs};
+use super::{Body, BodyId, BodyKey, BodyView, Closing, Columns, Kinematics, NEVER, Runs, Watched};
 use crate::math::{sort_by, sort_by_key};
 use crate::{Error, ErrorKind, Result, Vector};
 
@@ -59,7 +60,8 @@ pub(crate) struct Bodies<const D: usize> {
     pub alive: Vec<bool>,
     /// The rows that are alive, once the table is tidy.
     pub live: Runs,
-    pub state: Kinematics<D>,
+    /// It also records which rows have changed, for the index of queries.
+    pub state: Watched<D>,
     /// The state before the last step, to draw between the two.
     pub previous: Kinematics<D>,
     /// What rounding has left out of each position, so that small moves far from the origin add up.
@@ -210,7 +212,8 @@ impl<const D: usize> Bodies<D> {
         }
         put(&mut self.id, row, id);
         put(&mut self.alive, row, true);
-        for state in [&mut self.state, &mut self.previous].into_iter().take(1 + usize::from(moved))
+        for state in
+            [self.state.for_row(row), &mut self.previous].into_iter().take(1 + usize::from(moved))
         {
             for axis in 0..D {
                 put(&mut state.position[axis], row, body.position[axis]);
@@ -276,6 +279,7 @@ impl<const D: usize> Bodies<D> {
 
     pub fn mark_removed(&mut self, row: usize) {
         if std::mem::take(&mut self.alive[row]) {
+            self.state.for_row(row);
             self.names.remove(self.id[row]);
             self.regrouped.push((self.details[row].groups, row as u32));
             self.facing -= usize::from(self.traits[row].faces_velocity());
@@ -287,6 +291,21 @@ impl<const D: usize> Bodies<D> {
     /// Whether the lists of rows know of every removal and change of group.
     pub fn is_tidy(&self) -> bool {
         self.regrouped.is_empty()
+    }
+
+    /// Adds to `runs` the bodies that have one list of groups, or with none, all of them. Unlike the
+    /// lists of rows, it is right even if the table is not tidy.
+    pub fn find_runs(&self, list: Option<u32>, runs: &mut Vec<Range<usize>>) {
+        let is_meant = |number: u32| list.is_none_or(|list| list == number);
+        let changes = self.regrouped.iter().filter(|change| is_meant(change.0));
+        let mut doubtful: Vec<u32> = changes.map(|change| change.1).collect();
+        doubtful.sort_unstable();
+        doubtful.dedup();
+        let doubtful = doubtful.iter().map(|&row| row as usize..row as usize + 1);
+        let listed = list.map_or(&self.live, |list| self.groups.rows(list));
+        listed.without(doubtful.clone(), |run| runs.push(run));
+        let belongs = |row: usize| self.alive[row] && is_meant(self.details[row].groups);
+        runs.extend(doubtful.filter(|run| belongs(run.start)));
     }
 
     /// Brings the lists of rows up to date, each in one pass. No row moves.

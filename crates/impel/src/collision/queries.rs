@@ -1,14 +1,13 @@
 //! Questions about where things are, for games, editors and forces.
 
-use super::Scenery;
 use super::edge::Edge;
 use super::geometry::{Gap, Piece};
 use super::walls::Placed;
+use super::{Filter, Finder, Scenery};
 use crate::bodies::Bodies;
 use crate::exec::precompiled;
-use crate::math::{Precise, lesser};
-use crate::math::{clamp, max};
-use crate::spatial::BallPath;
+use crate::math::{Precise, Space, clamp, greater, lesser, max};
+use crate::spatial::{BallPath, Beam};
 use crate::{BodyId, Party, Vector};
 
 /// A ray, or with a radius the path of a ball. See [`World::cast`](crate::World::cast).
@@ -31,6 +30,7 @@ pub struct Ray<const D: usize> {
     radius: f32,
     body: Option<BodyId>,
     meets_bodies: bool,
+    wraps: bool,
 }
 
 /// Farther than any two points of a world are apart.
@@ -40,7 +40,15 @@ impl<const D: usize> Ray<D> {
     /// An endless ray. The length of `direction` does not matter; if it is zero, nothing is met.
     pub fn new(origin: impl Into<Vector<D>>, direction: impl Into<Vector<D>>) -> Self {
         let (origin, direction) = (origin.into(), direction.into());
-        Self { origin, direction, reach: NO_LIMIT, radius: 0.0, body: None, meets_bodies: true }
+        Self {
+            origin,
+            direction,
+            reach: NO_LIMIT,
+            radius: 0.0,
+            body: None,
+            meets_bodies: true,
+            wraps: false,
+        }
     }
 
     /// Ends it at this distance.
@@ -61,10 +69,16 @@ impl<const D: usize> Ray<D> {
         Self { body: Some(body), ..self }
     }
 
-    /// Makes it pass through all bodies. Walls are indexed and bodies are not, so this is quicker.
+    /// Makes it pass through all bodies.
     #[must_use]
     pub fn past_bodies(self) -> Self {
         Self { meets_bodies: false, ..self }
+    }
+
+    /// In a world that wraps, makes it come back by the other side, until it has gone once round.
+    #[must_use]
+    pub fn wrapping(self) -> Self {
+        Self { wraps: true, ..self }
     }
 }
 
@@ -132,49 +146,147 @@ fn solid_edge<const D: usize>(scenery: &Scenery<D>) -> Option<Edge<D>> {
     scenery.bounds().map(Edge::of).filter(Edge::is_solid)
 }
 
-precompiled! {
-    pub(crate) fn cast<const D: usize>(scenery: &Scenery<D>, bodies: &Bodies<D>, dt: f64, ray: Ray<D>) -> Option<Found<D>> {
-        if ray.direction == Vector::ZERO || !ray.direction.is_finite() || !ray.origin.is_finite() {
-            return None;
-        }
-        let (from, velocity) = (Precise::from(ray.origin), Precise::from(ray.direction).direction_and_length().0);
-        let path = BallPath { from, velocity, radius: ray.radius.into() };
-        let row = ray.body.and_then(|id| bodies.row(id));
-        let mut first: Option<(f64, Party, usize, Gap<D>)> = None;
-        // Ties go by who and which piece, never by the order of the search.
-        let mut offer = |until: &mut f64, distance: f64, other: Party, piece: usize, gap: Gap<D>| {
-            if first.is_none_or(|old| (distance, other, piece) < (old.0, old.1, old.2)) {
-                (first, *until) = (Some((distance, other, piece, gap)), lesser(*until, distance));
-            }
-        };
-        let (reach, mut until) = (f64::from(ray.reach), f64::from(ray.reach));
+/// What a ray has met first so far.
+struct First<const D: usize> {
+    /// The distance, who, and which piece. Ties go by these, never by the order of the search.
+    rank: Option<(f64, Party, usize)>,
+    found: Option<Found<D>>,
+    /// Where the ray ends if it meets nothing.
+    reach: f64,
+}
 
+impl<const D: usize> First<D> {
+    fn until(&self) -> f64 {
+        self.rank.map_or(self.reach, |rank| rank.0)
+    }
+
+    fn offer(&mut self, path: &BallPath<D>, rank: (f64, Party, usize), gap: Gap<D>) {
+        if self.rank.is_none_or(|old| rank < old) {
+            let (distance, other, _) = rank;
+            self.rank = Some(rank);
+            self.found =
+                Some(Found::new(other, distance, path.from + path.velocity * distance, gap));
+        }
+    }
+
+    fn meet_scenery(
+        &mut self,
+        scenery: &Scenery<D>,
+        dt: f64,
+        path: &BallPath<D>,
+        stops: impl Fn(&Placed<D>) -> bool,
+    ) {
         let walls = &scenery.walls;
-        walls.index(dt).tree.along(&path, &mut until, |until, place| {
+        walls.index(dt).tree.along(path, &mut self.until(), |until, place| {
             let placed @ Placed { id, pose, shape, .. } = &walls.list[place];
-            if !stops(bodies, placed, row) {
+            if !stops(placed) {
                 return;
             }
-            let own = BallPath { from: pose.point_in(from), velocity: pose.direction_in(velocity), ..path };
+            let own = BallPath {
+                from: pose.point_in(path.from),
+                velocity: pose.direction_in(path.velocity),
+                ..*path
+            };
             let (own, slack) = thickened(own, own.from.largest() + placed.scale());
             shape.tree.along(&own, until, |until, piece| {
-                if let Some((distance, gap)) = shape.pieces[piece].first_touch(&own, reach, slack) {
-                    offer(until, distance, Party::Wall(*id), piece, pose.gap_out(gap));
+                if let Some((distance, gap)) =
+                    shape.pieces[piece].first_touch(&own, self.reach, slack)
+                {
+                    self.offer(path, (distance, Party::Wall(*id), piece), pose.gap_out(gap));
+                    *until = self.until();
                 }
             });
         });
-        if let Some(edge) = solid_edge(scenery) && let Some((distance, side)) = edge.first_touch(&path, reach, 0.0) {
-            offer(&mut until, distance, Party::Bounds, side, edge.gap(side, from + velocity * distance));
+        if let Some(edge) = solid_edge(scenery)
+            && let Some((distance, side)) = edge.first_touch(path, self.reach, 0.0)
+        {
+            let gap = edge.gap(side, path.from + path.velocity * distance);
+            self.offer(path, (distance, Party::Bounds, side), gap);
         }
-        let bodies = ray.meets_bodies.then(|| bodies.views()).into_iter().flatten();
-        for body in bodies.filter(|body| Some(body.id()) != ray.body) {
-            let (center, radius) = (Precise::from(body.position()), f64::from(body.radius()));
-            let (path, slack) = thickened(path, from.largest() + center.largest());
-            if let Some((distance, gap)) = (Piece::Ball { center, radius }).first_touch(&path, until, slack) {
-                offer(&mut until, distance, Party::Body(body.id()), 0, gap);
+    }
+
+    fn meet_bodies(
+        &mut self,
+        finder: &Finder<'_, D>,
+        filter: &Filter,
+        path: &BallPath<D>,
+        caster: Option<usize>,
+    ) {
+        let rounded_up = |distance: f64| (distance as f32).next_up();
+        finder.nearest_first(filter, &Beam::new(path), rounded_up(self.until()), |until, row| {
+            let body = finder.bodies.view(row);
+            if Some(row) == caster {
+                return;
             }
+            let center = Precise::from(body.position());
+            let ball = Piece::Ball { center, radius: body.radius().into() };
+            let (thick, slack) = thickened(*path, path.from.largest() + center.largest());
+            if let Some((distance, gap)) = ball.first_touch(&thick, self.reach, slack) {
+                self.offer(path, (distance, Party::Body(body.id()), 0), gap);
+                *until = rounded_up(self.until());
+            }
+        });
+    }
+}
+
+/// How far a ray goes before it has been once round some axis.
+fn one_lap<const D: usize>(space: &Space<D>, direction: Precise<D>) -> f64 {
+    let along = |axis: usize| f64::from(space.period[axis]) / direction[axis].abs();
+    (0..D).fold(f64::INFINITY, |least, axis| lesser(along(axis), least))
+}
+
+/// Visits each copy of a path, shifted by whole laps, that may touch something in the world. Whatever
+/// it touches has a copy within half a lap of it, so there are at most four along each axis.
+fn for_copies<const D: usize>(
+    space: &Space<D>,
+    path: &BallPath<D>,
+    reach: f64,
+    mut visit: impl FnMut(&BallPath<D>),
+) {
+    let (mut start, mut counts) = (path.from, [1; D]);
+    let lap = Precise::<D>::from_fn(|axis| {
+        Some(space.period[axis]).filter(|it| it.is_finite()).map_or(0.0, f64::from)
+    });
+    for axis in (0..D).filter(|&axis| lap[axis] > 0.0) {
+        let from = (path.from[axis] - f64::from(space.origin[axis])) / lap[axis];
+        let to = from + path.velocity[axis] * reach / lap[axis];
+        let first = libm::floor(lesser(from, to) - 0.5);
+        start[axis] -= first * lap[axis];
+        counts[axis] = (libm::floor(greater(from, to) + 0.5) - first) as usize + 1;
+    }
+    for mut copy in 0..counts.iter().product() {
+        let mut from = start;
+        for axis in 0..D {
+            from[axis] -= (copy % counts[axis]) as f64 * lap[axis];
+            copy /= counts[axis];
         }
-        first.map(|(distance, other, _, gap)| Found::new(other, distance, from + velocity * distance, gap))
+        visit(&BallPath { from, ..*path });
+    }
+}
+
+precompiled! {
+    pub(crate) fn cast<const D: usize>(scenery: &Scenery<D>, finder: &Finder<'_, D>, dt: f64, ray: Ray<D>, filter: &Filter) -> Option<Found<D>> {
+        let reach = f64::from(filter.limit(ray.reach));
+        if ray.direction == Vector::ZERO || !ray.direction.is_finite() || !ray.origin.is_finite() || reach.is_nan() {
+            return None;
+        }
+        let velocity = Precise::from(ray.direction).direction_and_length().0;
+        let path = BallPath { from: ray.origin.into(), velocity, radius: ray.radius.into() };
+        let caster = ray.body.and_then(|id| finder.bodies.row(id));
+        let space = Some(&finder.space).filter(|space| ray.wraps && space.wraps());
+        let reach = greater(space.map_or(reach, |space| lesser(reach, one_lap(space, velocity))), 0.0);
+        let mut first = First { rank: None, found: None, reach };
+        let mut follow = |path: &BallPath<D>| {
+            first.meet_scenery(scenery, dt, path, |placed| stops(finder.bodies, placed, caster));
+            if ray.meets_bodies {
+                first.meet_bodies(finder, filter, path, caster);
+            }
+        };
+        match space {
+            Some(space) => for_copies(space, &path, reach, follow),
+            None => follow(&path),
+        }
+        first.found
     }
 }
 

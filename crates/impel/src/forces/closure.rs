@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::{Batch, Context, Force, Role};
 use crate::params::{Param, Params, Value};
-use crate::{BodyView, Error, Result, Vector};
+use crate::{BodyView, Error, Neighbours, Result, Vector};
 
-type Function<const D: usize> = dyn Fn(BodyView<'_, D>, Context<'_, D>) -> Vector<D> + Send + Sync;
+type Function<const D: usize> = dyn Fn(&mut Batch<'_, D>) + Send + Sync;
 
-/// A force made by [`from_fn`].
+/// A force made by [`from_fn`] or [`from_neighbours`].
 ///
 /// [`from_fn`] has an example.
 #[derive(Clone)]
@@ -30,10 +30,34 @@ pub struct FromFn<const D: usize> {
 pub fn from_fn<const D: usize, V: Into<Vector<D>>>(
     function: impl Fn(BodyView<'_, D>, Context<'_, D>) -> V + Send + Sync + 'static,
 ) -> FromFn<D> {
-    FromFn {
-        function: Arc::new(move |body, context| function(body, context).into()),
-        role: Role::Physical,
-    }
+    let apply = move |batch: &mut Batch<'_, D>| {
+        let context = batch.context();
+        batch.push(|body| function(body, context).into());
+    };
+    FromFn { function: Arc::new(apply), role: Role::Physical }
+}
+
+/// As [`from_fn`], but `function` is given the body's neighbours: the others that the force is `on`,
+/// whose centres are less than `radius` from its own. For more choice, see [`Batch::with_neighbours`].
+///
+/// ```
+/// use impel::{Vector, World2, forces};
+///
+/// World2::new().add_force(forces::from_neighbours(5.0, |_, neighbours| {
+///     neighbours.map(|other| -other.offset.direction()).sum::<Vector<2>>()
+/// }))?;
+/// # Ok::<(), impel::Error>(())
+/// ```
+pub fn from_neighbours<const D: usize, V: Into<Vector<D>>>(
+    radius: f32,
+    function: impl Fn(BodyView<'_, D>, Neighbours<'_, D>) -> V + Send + Sync + 'static,
+) -> FromFn<D> {
+    let apply = move |batch: &mut Batch<'_, D>| {
+        batch.with_neighbours(radius, None, |batch, nearby| {
+            batch.push(|body| function(body, nearby.around(body)).into());
+        });
+    };
+    FromFn { function: Arc::new(apply), role: Role::Physical }
 }
 
 impl<const D: usize> FromFn<D> {
@@ -67,8 +91,7 @@ impl<const D: usize> Params for FromFn<D> {
 
 impl<const D: usize> Force<D> for FromFn<D> {
     fn apply(&self, batch: &mut Batch<'_, D>) {
-        let context = batch.context();
-        batch.push(|body| (self.function)(body, context));
+        (self.function)(batch);
     }
 
     fn role(&self) -> Role {

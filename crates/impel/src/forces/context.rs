@@ -4,10 +4,10 @@ use fearless_simd::Level;
 
 use super::{Intents, Slot};
 use crate::bodies::{Bodies, Kinematics};
-use crate::collision::{Scenery, cast, nearest_wall};
+use crate::collision::{Finder, Scenery, cast, nearest_wall};
 use crate::math::Space;
-use crate::spatial::Points;
-use crate::{BodyKey, BodyView, Found, Random, Ray, Settings, Vector, WallView};
+use crate::spatial::{BodyIndex, Points};
+use crate::{BodyKey, BodyView, Filter, Found, Random, Ray, Settings, Vector, WallView};
 
 /// The world as a force sees it. It is `Copy`, so that closures can take it along.
 ///
@@ -30,6 +30,8 @@ pub struct Context<'a, const D: usize> {
     /// Every force of the world, in order.
     pub(crate) forces: &'a [Slot<D>],
     pub(crate) bodies: &'a Bodies<D>,
+    /// The index of `bodies`.
+    pub(crate) index: &'a BodyIndex<D>,
     /// Read motion from here and not from `bodies`: `rk4` shows forces its trial states.
     pub(crate) state: &'a Kinematics<D>,
     pub(crate) space: Space<D>,
@@ -80,7 +82,13 @@ impl<'a, const D: usize> Context<'a, D> {
 
     /// As [`World::cast`](crate::World::cast). Under `rk4` too, it sees things as they were when the step began.
     pub fn cast(&self, ray: Ray<D>) -> Option<Found<D>> {
-        cast(self.scenery, self.bodies, self.settings.dt(), ray)
+        self.cast_among(ray, &Filter::new())
+    }
+
+    /// As [`cast`](Self::cast), but it meets only the filter's bodies. Walls and bounds still stop it.
+    pub fn cast_among(&self, ray: Ray<D>, filter: &Filter) -> Option<Found<D>> {
+        let Self { bodies, index, space, level, .. } = *self;
+        cast(self.scenery, &Finder { bodies, index, space, level }, self.settings.dt(), ray, filter)
     }
 
     /// The nearest point to a body's centre, within `reach`, of the walls and bounds that stop it.

@@ -13,6 +13,7 @@ mod correction;
 pub(crate) mod force;
 mod inverse_square;
 mod memories;
+pub(crate) mod nearby;
 mod nearest;
 mod neighbours;
 mod output;
@@ -25,7 +26,7 @@ mod survey;
 mod table;
 pub(crate) mod target;
 
-pub use closure::{FromFn, from_fn};
+pub use closure::{FromFn, from_fn, from_neighbours};
 pub use neighbours::{Alignment, Cohesion, Flock, Separation};
 pub use pairs::{Gravitation, Method, Pair};
 pub use physical::{

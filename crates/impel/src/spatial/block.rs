@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{Simd, f32x8, prelude::*, u32x8};
 
 use super::layout::Strips;
-use super::{Entry, Grid};
+use super::{Entry, Grid, MOST_RUNS};
 use crate::math::{LANES, Laps, Wide, only};
 
 /// The most candidates that are sifted before a rule sees them.
@@ -63,7 +63,7 @@ impl<S: Simd, const D: usize> Block<S, D> {
 
 /// The runs of entries that may hold a block's neighbours.
 pub(crate) struct Candidates {
-    runs: [Range<usize>; 18],
+    runs: [Range<usize>; MOST_RUNS],
     len: usize,
     /// How many entries the runs hold.
     pub total: usize,
@@ -75,7 +75,7 @@ pub(crate) struct Candidates {
 
 impl Candidates {
     pub fn new() -> Self {
-        Self { runs: [const { 0..0 }; 18], len: 0, total: 0, stride: 1, run: 0, skip: 0 }
+        Self { runs: [const { 0..0 }; MOST_RUNS], len: 0, total: 0, stride: 1, run: 0, skip: 0 }
     }
 
     #[inline(always)]

@@ -11,6 +11,9 @@ use crate::bodies::{Kinematics, Rows};
 use crate::exec::{GRAIN, dispatch, for_each_piece, for_pieces, is_shared};
 use crate::math::{LANES, Space};
 
+/// The most runs of entries around one point: nine strips, each of which may cross the fold.
+pub(crate) const MOST_RUNS: usize = 18;
+
 /// What a search needs of a body, side by side so that sorting it costs one cache miss.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Entry<const D: usize> {
@@ -177,7 +180,7 @@ impl<const D: usize> Grid<D> {
     /// Calls `visit` with runs of entries that hold, once each, all within reach of `point`, and
     /// others.
     #[inline]
-    pub fn candidates(&self, point: Vector<D>, mut visit: impl FnMut(&[Entry<D>])) {
+    pub fn candidates<'a>(&'a self, point: Vector<D>, mut visit: impl FnMut(&'a [Entry<D>])) {
         let cell = self.layout.axes[0].cell(point[0]);
         let (strips, runs) =
             (self.layout.strips_around(point), self.layout.runs_around(cell, cell));

@@ -187,7 +187,7 @@ impl<const D: usize> Workspace<D> {
     /// Keeps a step that went through.
     pub fn commit(&mut self, outputs: Outputs<'_, D>, dt: f32) {
         let Outputs { bodies, links, forces, contacts, credits, events } = outputs;
-        std::mem::swap(&mut bodies.state, &mut bodies.previous);
+        std::mem::swap(&mut *bodies.state, &mut bodies.previous);
         bodies.prepaid.clear();
         contacts.clear();
         let mut with_contacts = 0;

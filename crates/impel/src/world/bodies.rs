@@ -93,7 +93,7 @@ impl<const D: usize> World<D> {
     /// Moves a body at once, through any wall. It is cheap enough to call on every frame.
     pub fn set_position(&mut self, id: BodyId, position: impl Into<Vector<D>>) -> Result<()> {
         let (row, position) = (self.row_of(id)?, coordinates(position.into(), "position")?);
-        self.bodies.state.position.set(row, position);
+        self.bodies.state.for_row(row).position.set(row, position);
         self.bodies.previous.position.set(row, position);
         self.bodies.remainder.set(row, Vector::ZERO);
         Ok(())
@@ -102,7 +102,7 @@ impl<const D: usize> World<D> {
     /// Sets a body's velocity. It is cheap enough to call on every frame.
     pub fn set_velocity(&mut self, id: BodyId, velocity: impl Into<Vector<D>>) -> Result<()> {
         let (row, velocity) = (self.row_of(id)?, coordinates(velocity.into(), "velocity")?);
-        self.bodies.state.velocity.set(row, velocity);
+        self.bodies.state.velocity_mut().set(row, velocity);
         Ok(())
     }
 

@@ -109,7 +109,8 @@ pub(crate) fn check_future_bodies<const D: usize>(world: &World<D>) -> Result<()
         bodies.write(bodies.len(), id, Body { name: None, ..body }, NEVER);
         bodies.next_id += 1;
     }
-    let trial = Context { bodies: &bodies, state: &bodies.state, ..world.context() };
+    let index = &Default::default();
+    let trial = Context { bodies: &bodies, index, state: &bodies.state, ..world.context() };
     Loads::default().check(trial).map_err(|error| {
         let help = error.help().map_or_else(String::new, |help| format!(": {help}"));
         error.with_help(format!("an emitter will make that body{help}"))

@@ -100,6 +100,7 @@ impl<const D: usize> World<D> {
             forces: &self.forces.slots,
             revision: self.revision,
             bodies: &self.bodies,
+            index: &self.index,
             state: &self.bodies.state,
             space: self.scenery.space(),
             level: self.simd.level(),

@@ -13,6 +13,7 @@ mod state;
 mod stepping;
 mod structures;
 
+pub use queries::Within;
 pub use state::{COUNT_LIMIT, Series};
 pub use structures::Joiner;
 
@@ -24,6 +25,7 @@ use crate::emitters::Emitters;
 use crate::exec::Scratch;
 use crate::forces::ForceTable;
 use crate::links::Links;
+use crate::spatial::BodyIndex;
 use crate::step::{Credits, Push, Workspace};
 use crate::{Clock, Error, ErrorKind, Event, Params, Result, Simd, Tick, Vector};
 
@@ -80,6 +82,7 @@ pub struct World<const D: usize> {
     /// Rises whenever the settings or the bounds change.
     pub(crate) revision: u64,
     pub(crate) workspace: Scratch<Option<Box<Workspace<D>>>>,
+    pub(crate) index: Scratch<BodyIndex<D>>,
 
     /// The step count and time at which the rate was last changed.
     epoch: (u64, f64),
@@ -105,6 +108,7 @@ impl<const D: usize> World<D> {
             steps: 0,
             revision: 0,
             workspace: Scratch::default(),
+            index: Scratch::default(),
 
             epoch: (0, 0.0),
             clock: Clock::new(),

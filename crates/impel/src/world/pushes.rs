@@ -45,8 +45,8 @@ impl<const D: usize> World<D> {
             coordinates(body.velocity() + impulse * self.bodies.inverse_mass(row), "velocity")?;
         let spin = body.spin() + angular * self.bodies.inverse_inertia[row];
         spin.check(Interval::COORDINATE).map_err(|error| error.at("spin"))?;
-        self.bodies.state.velocity.set(row, velocity);
-        self.bodies.state.spin[row] = spin;
+        self.bodies.state.velocity_mut().set(row, velocity);
+        self.bodies.state.spin_mut()[row] = spin;
         Ok(())
     }
 

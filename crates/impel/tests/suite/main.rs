@@ -17,6 +17,7 @@ mod mixtures;
 mod neighbours;
 mod pairs;
 mod physical;
+mod queries;
 mod rotation;
 mod snapshots;
 mod springs;

@@ -1,0 +1,229 @@
+//! Finds bodies by place, through the index.
+//!
+//! The index only offers candidates. Each is measured here, from the table of bodies, as a plain scan
+//! would measure it. Rows are in order of id, so a tie goes to the lower row.
+
+use fearless_simd::Level;
+
+use super::Filter;
+use crate::bodies::Bodies;
+use crate::exec::precompiled;
+use crate::math::{LANES, Precise, Space, clamp, greater, max, min};
+use crate::spatial::{BallTree, BodyIndex, Gauge, Group, Place};
+use crate::{BodyKey, Vector};
+
+/// A body's distance and its row, which compare in the order that results have.
+pub(crate) type Near = (f32, usize);
+
+/// What a query reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Finder<'a, const D: usize> {
+    pub bodies: &'a Bodies<D>,
+    pub index: &'a BodyIndex<D>,
+    pub space: Space<D>,
+    pub level: Level,
+}
+
+/// What one name in a filter stands for.
+enum Part<'a, const D: usize> {
+    Tree(&'a BallTree<D>),
+    Row(usize),
+}
+
+impl<const D: usize> Finder<'_, D> {
+    /// Visits the filter's parts, which may have bodies in common.
+    #[inline]
+    fn for_parts(&self, filter: &Filter, mut visit: impl FnMut(Part<'_, D>)) {
+        let Self { bodies, index, level, .. } = *self;
+        let Some(selection) = &filter.group else {
+            return index.search(bodies, level, None, &mut |tree| visit(Part::Tree(tree)));
+        };
+        for key in selection.keys() {
+            if let BodyKey::Name(name) = key
+                && let Some(lists) = bodies.groups.lists_with(name)
+            {
+                let group = Some(Group { name, lists });
+                index.search(bodies, level, group, &mut |tree| visit(Part::Tree(tree)));
+            } else if let Some(row) = bodies.find(key) {
+                visit(Part::Row(row));
+            }
+        }
+    }
+
+    /// Whether the filter lets through a row that is in its groups.
+    #[inline]
+    fn admits(&self, filter: &Filter) -> impl Fn(usize) -> bool {
+        let skipped = filter.skip.as_ref().and_then(|key| self.bodies.find(key));
+        move |row| Some(row) != skipped
+    }
+
+    /// From a point to the surface of a body. It is negative from inside.
+    #[inline(always)]
+    fn distance(&self, point: Vector<D>, row: usize) -> f32 {
+        let offset = self.space.offset(point, self.bodies.state.position.get(row));
+        offset.length() - self.bodies.radius[row]
+    }
+
+    /// Visits the filter's bodies that may be within `reach`, which each visit may shorten. A body that
+    /// is in two of its groups may come twice.
+    #[inline]
+    pub(super) fn nearest_first(
+        &self,
+        filter: &Filter,
+        gauge: &impl Gauge<D>,
+        mut reach: f32,
+        mut visit: impl FnMut(&mut f32, usize),
+    ) {
+        let admits = self.admits(filter);
+        let mut visit = |reach: &mut f32, row: usize| {
+            if admits(row) {
+                visit(reach, row);
+            }
+        };
+        self.for_parts(filter, |part| match part {
+            Part::Tree(tree) => tree.nearest_first(self.level, gauge, &mut reach, &mut visit),
+            Part::Row(row) => visit(&mut reach, row),
+        });
+    }
+
+    /// The rows, in order, of the filter's bodies that may be within `reach` and that `is_inside`.
+    #[inline]
+    fn within(
+        &self,
+        filter: &Filter,
+        place: &Place<D>,
+        reach: f32,
+        is_inside: impl Fn(usize) -> bool,
+    ) -> Vec<u32> {
+        /// Room for a search that finds some dozens, so that it allocates only once.
+        const ROOM: usize = 128;
+        let mut rows = Vec::with_capacity(ROOM);
+        let mut parts = 0;
+        self.for_parts(filter, |part| {
+            parts += 1;
+            match part {
+                Part::Tree(tree) => tree.within(self.level, place, reach, &mut rows),
+                Part::Row(row) => rows.push(row as u32),
+            }
+        });
+        let admits = self.admits(filter);
+        rows.retain(|&row| admits(row as usize) && is_inside(row as usize));
+        if parts == 1 && rows.len() <= FEW {
+            sort_few(&mut rows);
+        } else {
+            rows.sort_unstable();
+            rows.dedup();
+        }
+        rows
+    }
+}
+
+/// Up to this many rows are quicker to sort by comparing every pair.
+const FEW: usize = 64;
+
+/// Sorts distinct rows by counting those below each, which needs no branch that depends on them.
+fn sort_few(rows: &mut [u32]) {
+    let mut unsorted = [i32::MAX; FEW];
+    unsorted.iter_mut().zip(&*rows).for_each(|(to, &row)| *to = row as i32);
+    let unsorted = &unsorted[..rows.len().next_multiple_of(LANES)];
+    for pack in unsorted.as_chunks::<LANES>().0 {
+        let mut places = [0u32; LANES];
+        for other in &unsorted[..rows.len()] {
+            (0..LANES).for_each(|lane| places[lane] += u32::from(*other < pack[lane]));
+        }
+        for (&place, &row) in places.iter().zip(pack) {
+            rows.get_mut(place as usize).into_iter().for_each(|to| *to = row as u32);
+        }
+    }
+}
+
+precompiled! {
+    pub(crate) fn nearest<const D: usize>(finder: &Finder<'_, D>, point: Vector<D>, filter: &Filter) -> Option<Near> {
+        let place = Place::point(&finder.space, Some(point).filter(|point| point.is_finite())?);
+        let mut nearest = None;
+        finder.nearest_first(filter, &place, filter.limit(f32::INFINITY), |reach, row| {
+            let found = (finder.distance(point, row), row);
+            if found.0 <= *reach && nearest.is_none_or(|nearest| found < nearest) {
+                nearest = Some(found);
+                *reach = found.0;
+            }
+        });
+        nearest
+    }
+}
+
+precompiled! {
+    pub(crate) fn k_nearest<const D: usize>(finder: &Finder<'_, D>, point: Vector<D>, count: usize, filter: &Filter) -> Vec<Near> {
+        if count == 0 || !point.is_finite() {
+            return Vec::new();
+        }
+        let keep_nearest = |found: &mut Vec<Near>| {
+            found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+            found.dedup();
+            found.truncate(count);
+        };
+        // Sorting whenever the list has doubled keeps the cost low for any count.
+        let mut next_sort = count;
+        let mut found = Vec::with_capacity(2 * count.min(FEW));
+        let place = Place::point(&finder.space, point);
+        finder.nearest_first(filter, &place, filter.limit(f32::INFINITY), |reach, row| {
+            let distance = finder.distance(point, row);
+            found.extend((distance <= *reach).then_some((distance, row)));
+            if found.len() == next_sort {
+                keep_nearest(&mut found);
+                *reach = found.get(count - 1).map_or(*reach, |last| last.0);
+                next_sort = 2 * count;
+            }
+        });
+        keep_nearest(&mut found);
+        found
+    }
+}
+
+precompiled! {
+    pub(crate) fn within_ball<const D: usize>(finder: &Finder<'_, D>, center: Vector<D>, radius: f32, filter: &Filter) -> Vec<u32> {
+        if !center.is_finite() {
+            return Vec::new();
+        }
+        let reach = filter.limit(radius);
+        finder.within(filter, &Place::point(&finder.space, center), reach, |row| finder.distance(center, row) <= reach)
+    }
+}
+
+precompiled! {
+    pub(crate) fn within_box<const D: usize>(finder: &Finder<'_, D>, corners: [Vector<D>; 2], filter: &Filter) -> Vec<u32> {
+        /// Beyond every body. An endless box ends here, so that it has a middle.
+        const FAR: f32 = 1e16;
+        let [a, b] = corners;
+        if (0..D).any(|axis| a[axis].is_nan() || b[axis].is_nan()) {
+            return Vec::new();
+        }
+        let low = Vector::from_fn(|axis| clamp(min(a[axis], b[axis]), -FAR, FAR));
+        let high = Vector::from_fn(|axis| clamp(max(a[axis], b[axis]), -FAR, FAR));
+        let Finder { bodies, space, .. } = finder;
+        finder.within(filter, &Place::boxed(space, low, high), 0.0, |row| {
+            let gap = gap_to_box(space, bodies.state.position.get(row), low, high);
+            gap.length() <= f64::from(bodies.radius[row])
+                && filter.range.is_none_or(|range| finder.distance((low + high) * 0.5, row) <= range)
+        })
+    }
+}
+
+/// How far a point is outside a box along each axis, the short way round.
+#[inline]
+fn gap_to_box<const D: usize>(
+    space: &Space<D>,
+    point: Vector<D>,
+    low: Vector<D>,
+    high: Vector<D>,
+) -> Precise<D> {
+    let [point, low, high, period] = [point, low, high, space.period].map(Precise::from);
+    Precise::from_fn(|axis| {
+        let mut at = point[axis];
+        let from_middle = at - 0.5 * (low[axis] + high[axis]);
+        if from_middle.abs() > 0.5 * period[axis] {
+            at -= period[axis] * libm::round(from_middle / period[axis]);
+        }
+        greater(greater(low[axis] - at, at - high[axis]), 0.0)
+    })
+}

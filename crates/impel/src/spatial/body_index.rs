@@ -1,0 +1,181 @@
+//! The index behind a world's queries: a tree for each group that has been asked about.
+//!
+//! It is a cache, which each query brings up to date from the record that the bodies' state keeps.
+//!
+//! - After a step, a group's bodies are only copied, and a query scans the copy.
+//! - They are sorted once the scans have cost about what sorting does. A group that had that many
+//!   queries before the last step is sorted at once.
+//! - A body that is added or edited becomes loose in the tree, and one that is removed leaves a
+//!   vacant place. The tree is made again once those have cost about what that does.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{PoisonError, RwLock};
+
+use fearless_simd::Level;
+
+use super::BallTree;
+use crate::bodies::Bodies;
+
+/// Sorting a tree costs about as much as this many scans of it.
+const SCANS_FOR_A_SORT: usize = 8;
+/// The place of a row that is not in the tree.
+const NOWHERE: u32 = u32::MAX;
+
+/// Work under the lock never waits for another thread, so forces on many threads can share it.
+#[derive(Default)]
+pub(crate) struct BodyIndex<const D: usize>(RwLock<Trees<D>>);
+
+#[derive(Default)]
+struct Trees<const D: usize> {
+    everyone: GroupIndex<D>,
+    groups: BTreeMap<String, GroupIndex<D>>,
+}
+
+/// A group's name, and the lists of groups that have it.
+#[derive(Clone, Copy)]
+pub(crate) struct Group<'a> {
+    pub name: &'a str,
+    pub lists: &'a [u32],
+}
+
+impl<const D: usize> BodyIndex<D> {
+    /// Calls `search` with the tree of a group, or of every body.
+    #[inline]
+    pub fn search(
+        &self,
+        bodies: &Bodies<D>,
+        level: Level,
+        group: Option<Group<'_>>,
+        search: &mut dyn FnMut(&BallTree<D>),
+    ) {
+        {
+            let trees = self.0.read().unwrap_or_else(PoisonError::into_inner);
+            let index = group.map_or(Some(&trees.everyone), |group| trees.groups.get(group.name));
+            if let Some(index) = index
+                && index.seen == Some(Mark::of(bodies))
+                && !index.is_worth_sorting()
+            {
+                return search(index.lend());
+            }
+        }
+        let mut trees = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let index = match group {
+            Some(group) => trees.groups.entry(group.name.to_owned()).or_default(),
+            None => &mut trees.everyone,
+        };
+        index.refresh(bodies, level, group.map(|group| group.lists));
+        search(index.lend());
+    }
+}
+
+/// A point in the history of the bodies.
+#[derive(Clone, Copy, PartialEq)]
+struct Mark {
+    version: u64,
+    changes: usize,
+    rows: usize,
+}
+
+impl Mark {
+    #[inline]
+    fn of<const D: usize>(bodies: &Bodies<D>) -> Self {
+        let state = &bodies.state;
+        Self { version: state.version(), changes: state.changed().len(), rows: bodies.len() }
+    }
+}
+
+#[derive(Default)]
+struct GroupIndex<const D: usize> {
+    tree: BallTree<D>,
+    seen: Option<Mark>,
+    /// The rows with which the tree was filled.
+    runs: Vec<Range<usize>>,
+    /// Each row's place in the tree. It is empty until an edit needs it.
+    places: Vec<u32>,
+    /// How many sorted places have been vacated.
+    vacated: usize,
+    /// Queries since every body last moved, and how many of those came before the last sort.
+    queries: AtomicUsize,
+    queries_at_sort: usize,
+}
+
+impl<const D: usize> GroupIndex<D> {
+    /// Counts a query. Threads may lose some of each other's counts, which only delays a sort.
+    #[inline]
+    fn lend(&self) -> &BallTree<D> {
+        self.queries.store(self.queries.load(Relaxed).saturating_add(1), Relaxed);
+        &self.tree
+    }
+
+    #[inline]
+    fn is_worth_sorting(&self) -> bool {
+        let queries = self.queries.load(Relaxed).saturating_sub(self.queries_at_sort);
+        let waste = queries.saturating_mul(self.tree.loose().len() + self.vacated);
+        waste > 0 && waste / SCANS_FOR_A_SORT >= self.tree.len()
+    }
+
+    /// `lists` are those of the group. With none, it is every body.
+    fn refresh(&mut self, bodies: &Bodies<D>, level: Level, lists: Option<&[u32]>) {
+        let now = Mark::of(bodies);
+        let is_busy = match self.seen.replace(now) {
+            Some(seen) if seen.version == now.version => {
+                let changed = bodies.state.changed()[seen.changes..].iter();
+                for row in changed.map(|&row| row as usize).chain(seen.rows..now.rows) {
+                    self.mend(bodies, lists, row);
+                }
+                if !self.is_worth_sorting() {
+                    return;
+                }
+                true
+            }
+            _ => std::mem::take(self.queries.get_mut()) >= SCANS_FOR_A_SORT,
+        };
+        self.fill(bodies, lists);
+        if is_busy {
+            self.tree.sort(level);
+        }
+        self.queries_at_sort = *self.queries.get_mut();
+    }
+
+    fn fill(&mut self, bodies: &Bodies<D>, lists: Option<&[u32]>) {
+        self.runs.clear();
+        match lists {
+            // A list that names the group twice comes twice.
+            Some(lists) => (lists.chunk_by(u32::eq))
+                .for_each(|same| bodies.find_runs(Some(same[0]), &mut self.runs)),
+            None => bodies.find_runs(None, &mut self.runs),
+        }
+        self.tree.fill(bodies, &self.runs);
+        self.places.clear();
+        self.vacated = 0;
+    }
+
+    /// Makes the tree agree with one row of the table.
+    fn mend(&mut self, bodies: &Bodies<D>, lists: Option<&[u32]>, row: usize) {
+        let is_unknown = self.places.is_empty();
+        self.places.resize(bodies.len(), NOWHERE);
+        if is_unknown {
+            self.tree.balls().for_each(|(place, row)| self.places[row] = place as u32);
+        }
+        let list = bodies.details[row].groups;
+        let belongs = bodies.alive[row] && lists.is_none_or(|all| all.binary_search(&list).is_ok());
+        let ball = belongs.then(|| (bodies.state.position.get(row), bodies.radius[row]));
+        let old = Some(self.places[row]).filter(|&place| place != NOWHERE).map(|it| it as usize);
+        if old.map(|place| self.tree.get(place)) == ball {
+            return;
+        }
+        let loose = self.tree.loose();
+        if let Some(place) = old {
+            self.tree.vacate(place);
+            self.places[row] = NOWHERE;
+            self.vacated += usize::from(!loose.contains(&place));
+        }
+        if let Some(ball) = ball {
+            let place = old.filter(|place| loose.contains(place)).unwrap_or(loose.end);
+            self.tree.put(place, row, ball);
+            self.places[row] = place as u32;
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Puts points in order along Hilbert's curve, so that any run of them is compact.
+//!
+//! A cube of cells is laid over the points, and they are counted into the cells in the curve's order.
+//! A cell that is left crowded gets a cube of its own, so clumps and far outliers cost one more pass.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use fearless_simd::{Simd, f32x8, prelude::*};
+
+use crate::math::{LANES, max, min};
+
+/// A cube has 2¹² cells, which is 64² or 16³. Its tables then fit the processor's nearest cache.
+const CELL_BITS: usize = 12;
+const CELLS: usize = 1 << CELL_BITS;
+/// A cell with more points than this is put in order in its turn.
+const CROWDED: usize = 48;
+
+/// Each cell's place along the curve, in 2D and in 3D.
+static CURVES: LazyLock<[[u16; CELLS]; 2]> = LazyLock::new(|| [2, 3].map(curve));
+
+/// Working memory for the sort.
+#[derive(Default)]
+pub(super) struct HilbertSort {
+    cells: Vec<u32>,
+    /// For each place in the sorted run, where in the run its point was.
+    sources: Vec<u32>,
+    crowded: Vec<Range<usize>>,
+    spare_numbers: Vec<f32>,
+    spare_labels: Vec<u32>,
+}
+
+impl HilbertSort {
+    /// Sorts some points, and their `sizes` and `labels` with them.
+    #[inline(always)]
+    pub fn sort<S: Simd, const D: usize>(
+        &mut self,
+        simd: S,
+        points: &mut [Vec<f32>; D],
+        sizes: &mut [f32],
+        labels: &mut [u32],
+    ) {
+        self.crowded.extend((labels.len() > LANES).then_some(0..labels.len()));
+        while let Some(run) = self.crowded.pop() {
+            if self.find_cells(simd, points, &run) {
+                self.find_sources(&CURVES[D - 2], &run);
+                for column in points.iter_mut().map(Vec::as_mut_slice).chain([&mut *sizes]) {
+                    rearrange(&mut column[run.clone()], &self.sources, &mut self.spare_numbers);
+                }
+                rearrange(&mut labels[run], &self.sources, &mut self.spare_labels);
+            }
+        }
+    }
+
+    /// Finds each point's cell, unless they are all on one spot.
+    #[inline(always)]
+    fn find_cells<S: Simd, const D: usize>(
+        &mut self,
+        simd: S,
+        points: &[Vec<f32>; D],
+        run: &Range<usize>,
+    ) -> bool {
+        /// Adding 1.5 × 2²³ rounds a small number, and leaves it in the lowest bits.
+        const ROUND: f32 = 12_582_912.0;
+        let (mut low, mut side) = ([0.0; D], 0.0);
+        for axis in 0..D {
+            let span = span(simd, &points[axis][run.clone()]);
+            low[axis] = span.start;
+            side = max(span.end - span.start, side);
+        }
+        let bits = CELL_BITS / D;
+        let last_cell = (1u32 << bits) - 1;
+        let scale = last_cell as f32 / side;
+        if !scale.is_finite() {
+            return false;
+        }
+        self.cells.clear();
+        self.cells.resize(run.len(), 0);
+        for axis in 0..D {
+            for (cell, at) in self.cells.iter_mut().zip(&points[axis][run.clone()]) {
+                *cell |=
+                    (((at - low[axis]) * scale + ROUND).to_bits() & last_cell) << (bits * axis);
+            }
+        }
+        true
+    }
+
+    /// A counting sort. Cells that follow each other are merged until there are fewer than points.
+    fn find_sources(&mut self, curve: &[u16; CELLS], run: &Range<usize>) {
+        let merged = CELL_BITS.saturating_sub(run.len().ilog2() as usize);
+        let mut cursors = [0u32; CELLS];
+        for cell in &mut self.cells {
+            *cell = u32::from(curve[*cell as usize % CELLS]) >> merged;
+            cursors[*cell as usize % CELLS] += 1;
+        }
+        let mut total = 0;
+        for cursor in &mut cursors[..CELLS >> merged] {
+            let count = std::mem::replace(cursor, total);
+            if count as usize > CROWDED {
+                let start = run.start + total as usize;
+                self.crowded.push(start..start + count as usize);
+            }
+            total += count;
+        }
+        self.sources.resize(run.len(), 0);
+        let sources = &mut self.sources[..];
+        for (&cell, source) in self.cells.iter().zip(0..) {
+            let cursor = &mut cursors[cell as usize % CELLS];
+            sources[*cursor as usize] = source;
+            *cursor += 1;
+        }
+    }
+}
+
+/// From the least of some numbers to the greatest.
+#[inline(always)]
+fn span<S: Simd>(simd: S, numbers: &[f32]) -> Range<f32> {
+    let (packs, rest) = numbers.as_chunks::<LANES>();
+    let mut low = f32x8::splat(simd, numbers[0]);
+    let mut high = low;
+    for pack in packs {
+        low = low.min(f32x8::load_array_ref(simd, pack));
+        high = high.max(f32x8::load_array_ref(simd, pack));
+    }
+    let packed = low.reduce_min()..high.reduce_max();
+    rest.iter().fold(packed, |span, &number| min(number, span.start)..max(number, span.end))
+}
+
+#[inline(never)]
+fn rearrange<T: Copy>(column: &mut [T], sources: &[u32], spare: &mut Vec<T>) {
+    spare.clear();
+    spare.extend_from_slice(column);
+    let old = &spare[..];
+    column.iter_mut().zip(sources).for_each(|(item, &source)| *item = old[source as usize]);
+}
+
+/// The curve passes through the halves of a cube in the order of the Gray code. Inside each half it is
+/// the same curve again, mirrored and with its axes turned so that it joins the halves before and after.
+fn curve(dimensions: usize) -> [u16; CELLS] {
+    let bits = CELL_BITS / dimensions;
+    let every_axis = (1 << dimensions) - 1;
+    let turned =
+        |corner: usize, by: usize| (corner << by | corner >> (dimensions - by)) & every_axis;
+    let gray = |number: usize| number ^ number >> 1;
+    let mut places = [0; CELLS];
+    for place in 0..CELLS {
+        let (mut cell, mut mirror, mut turn) = (0, 0, 0);
+        for level in (0..bits).rev() {
+            let half = place >> (level * dimensions) & every_axis;
+            turn = (turn + 1) % dimensions;
+            let corner = turned(gray(half), turn) ^ mirror;
+            for axis in 0..dimensions {
+                cell |= (corner >> axis & 1) << (bits * axis + level);
+            }
+            if let Some(before) = half.checked_sub(1) {
+                mirror ^= turned(gray(before & !1), turn);
+                turn += (before | 1).trailing_ones() as usize;
+            }
+        }
+        places[cell] = place as u16;
+    }
+    places
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_curve_steps_through_every_cell_from_one_to_the_next() {
+        for dimensions in [2, 3] {
+            let bits = CELL_BITS / dimensions;
+            let mut cells = Vec::from_iter(0..CELLS);
+            let places = curve(dimensions);
+            cells.sort_by_key(|&cell| places[cell]);
+            for pair in cells.windows(2) {
+                let along = |cell: usize, axis: usize| cell >> (bits * axis) & ((1 << bits) - 1);
+                let steps = (0..dimensions).map(|a| along(pair[0], a).abs_diff(along(pair[1], a)));
+                assert_eq!((steps.sum::<usize>(), places[pair[1]] - places[pair[0]]), (1, 1));
+            }
+        }
+    }
+}
