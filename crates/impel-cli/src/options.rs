@@ -111,15 +111,3 @@ pub fn seconds(text: &str) -> Result<f64, &'static str> {
     let seconds = text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
     seconds.ok_or("expected a number of seconds, 0 or more")
 }
-
-/// Runs generic code on a stage's world, whichever its dimension.
-macro_rules! with_world {
-    ($stage:expr, $world:ident => $body:expr) => {
-        match $stage.scene().world() {
-            impel_scene::AnyWorld::Two($world) => $body,
-            impel_scene::AnyWorld::Three($world) => $body,
-        }
-    };
-}
-
-pub(crate) use with_world;

@@ -20,6 +20,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let read = fields.iter().map(read);
     let undescribed = fields.iter().map(undescribed);
     let inherit = fields.iter().map(inherit);
+    let assign = visible().filter(|field| !field.flatten).map(assign);
     let check = check.iter();
     let builders = builders::expand(input, &declaration);
     let force_setters = force_setters::expand(input, &declaration);
@@ -70,6 +71,16 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
             #[inline]
             fn inherit(&mut self, old: &mut Self) {
                 #(#inherit)*
+            }
+
+            #[inline]
+            fn assign(
+                &mut self,
+                key: &str,
+                value: ::core::option::Option<&::impel::params::Value>,
+            ) -> ::impel::Result<bool> {
+                #(#assign)*
+                ::impel::Result::Ok(false)
             }
         }
 
@@ -137,6 +148,17 @@ fn read(field: &Field) -> TokenStream {
         quote!(#ident: ::impel::internal::derived::read_flattened::<#ty>(table)?)
     } else {
         quote!(#ident: ::impel::internal::derived::read::<#ty>(table, #key, #unit, #fallback)?)
+    }
+}
+
+fn assign(field: &Field) -> TokenStream {
+    let Field { ident, ty, key, unit, .. } = field;
+    let fallback = optional_fallback(field);
+    quote! {
+        if key == #key {
+            self.#ident = ::impel::internal::derived::read_one::<#ty>(value, #key, #unit, #fallback)?;
+            return ::impel::Result::Ok(true);
+        }
     }
 }
 

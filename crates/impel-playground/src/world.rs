@@ -1,21 +1,8 @@
 //! Questions about a stage's world, whether it has two dimensions or three.
 
 use impel::{BodyId, Probe, Profile, World};
+use impel_scene::in_world;
 use impel_stage::Stage;
-
-/// Runs an expression on a stage's world, once for each number of dimensions.
-macro_rules! with_world {
-    (in $scene:expr, |$world:ident| $work:expr) => {
-        match $scene.world() {
-            impel_scene::AnyWorld::Two($world) => $work,
-            impel_scene::AnyWorld::Three($world) => $work,
-        }
-    };
-    ($stage:expr, |$world:ident| $work:expr) => {
-        with_world!(in $stage.scene(), |$world| $work)
-    };
-}
-pub(crate) use with_world;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Totals {
@@ -30,7 +17,7 @@ pub(crate) fn dimensions(stage: &Stage) -> usize {
 }
 
 pub(crate) fn body_count(stage: &Stage) -> usize {
-    with_world!(stage, |world| world.body_count())
+    stage.scene().world().body_count()
 }
 
 /// Whether there is nothing to see, nor anything that would make something.
@@ -42,11 +29,12 @@ pub(crate) fn is_empty(stage: &Stage) -> bool {
 
 /// An upper estimate of the memory that a copy of the stage takes.
 pub(crate) fn bytes(stage: &Stage) -> usize {
-    with_world!(stage, |world| (64 << 10) + 256 * world.body_count() + 96 * world.spring_count())
+    let world = stage.scene().world();
+    (64 << 10) + 256 * world.body_count() + 96 * world.spring_count()
 }
 
 pub(crate) fn totals(stage: &Stage) -> Option<Totals> {
-    with_world!(stage, |world| {
+    in_world!(stage.scene().world(), world => {
         let totals = world.totals().ok()?;
         let momentum = [0, 1, 2].map(|axis| totals.momentum.get(axis).copied().unwrap_or(0.0));
         Some(Totals {
@@ -58,18 +46,19 @@ pub(crate) fn totals(stage: &Stage) -> Option<Totals> {
 }
 
 pub(crate) fn position(stage: &Stage, body: BodyId) -> Option<[f32; 3]> {
-    with_world!(stage, |world| Some(world.body(body)?.position().resize().into()))
+    in_world!(stage.scene().world(), world => Some(world.body(body)?.position().resize().into()))
 }
 
 /// What to call a body.
 pub(crate) fn label(stage: &Stage, body: BodyId) -> String {
-    let name = with_world!(stage, |world| world.body(body).and_then(|body| body.name()));
+    let name =
+        in_world!(stage.scene().world(), world => world.body(body).and_then(|body| body.name()));
     name.map_or_else(|| body.to_string(), String::from)
 }
 
 /// The body `by` places on from `from`, round and round.
 pub(crate) fn next_body(stage: &Stage, from: Option<BodyId>, by: isize) -> Option<BodyId> {
-    with_world!(stage, |world| {
+    in_world!(stage.scene().world(), world => {
         let here = world.bodies().position(|body| Some(body.id()) == from).map(|row| row as isize);
         let next = here
             .map_or(by.min(0), |row| row + by)
@@ -81,7 +70,7 @@ pub(crate) fn next_body(stage: &Stage, from: Option<BodyId>, by: isize) -> Optio
 /// The first few names of bodies, and of groups.
 pub(crate) fn names(stage: &Stage) -> (Vec<String>, Vec<String>) {
     const FEW: usize = 8;
-    with_world!(stage, |world| {
+    in_world!(stage.scene().world(), world => {
         let bodies = world.bodies().filter_map(|body| body.name()).take(FEW).map(String::from);
         (bodies.collect(), world.groups().take(FEW).map(String::from).collect())
     })
@@ -89,19 +78,20 @@ pub(crate) fn names(stage: &Stage) -> (Vec<String>, Vec<String>) {
 
 /// The mass of the first free body, or 1.
 pub(crate) fn usual_mass(stage: &Stage) -> f64 {
-    let mass = with_world!(stage, |world| {
+    let mass = in_world!(stage.scene().world(), world => {
         world.bodies().find(|body| !body.is_fixed()).map(|body| body.mass())
     });
     mass.and_then(|mass| impel::params::Value::from(mass).as_number()).unwrap_or(1.0)
 }
 
 pub(crate) fn force_names(stage: &Stage) -> Vec<String> {
-    with_world!(stage, |world| world.forces().map(|(_, force)| force.name().to_owned()).collect())
+    in_world!(stage.scene().world(), world => world.forces().map(|(_, force)| force.name().to_owned()).collect())
 }
 
 /// Where the force called `name` cuts its curve off, whatever the curve's own `cutoff`.
 pub(crate) fn curve_limit(stage: &Stage, name: &str) -> Option<f32> {
-    let keys = with_world!(stage, |world| world.force(world.find_force(name)?)?.to_value());
+    let keys =
+        in_world!(stage.scene().world(), world => world.force(world.find_force(name)?)?.to_value());
     let limits: &[&str] = match keys.get("kind")?.as_text()? {
         "avoid_walls" | "avoid_bodies" => &["horizon"],
         "contain" => &["margin"],
@@ -131,5 +121,5 @@ pub(crate) fn profile(
     reach: Option<f32>,
     samples: usize,
 ) -> impel::Result<Profile> {
-    with_world!(stage, |world| probe(world, name, like)?.profile(reach, samples))
+    in_world!(stage.scene().world(), world => probe(world, name, like)?.profile(reach, samples))
 }

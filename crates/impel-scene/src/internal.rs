@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use impel::params::Param;
+use impel::params::{Param, Value};
 use impel::{PathStep, Subject};
 
 #[cfg(not(target_family = "wasm"))]
@@ -11,6 +11,7 @@ pub use crate::files::atomic::{AtomicFile, BUFFER_BYTES, Destination, write_file
 pub use crate::files::decode;
 pub use crate::format::schema::to_json;
 pub use crate::format::{Section, Variant};
+pub use crate::host::assume_3d;
 pub use crate::references::{add_body, remove_body, remove_spawn};
 use crate::{Error, Loader, Scene, Source, format, text};
 
@@ -47,6 +48,13 @@ pub fn entry_of(scene: &Scene, subject: Subject) -> Option<(String, usize)> {
     }
 }
 
+/// As [`Scene::set`], if that needs neither the text nor a copy of the world. Otherwise it gives
+/// `false`, and nothing has changed.
+pub fn set_in_place(scene: &mut Scene, path: &str, value: &Value) -> bool {
+    text::path::resolve(&scene.tree, path)
+        .is_ok_and(|steps| scene.put_in_place(&steps, Some(value)))
+}
+
 /// An error that points at a whole line of `text`, counted from 1.
 pub fn error_at_line(message: &str, file: &str, text: &str, line: usize) -> Error {
     let start = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
@@ -64,7 +72,7 @@ pub fn named_files(source: &Source) -> Vec<(String, Arc<[u8]>)> {
 
 /// The same, for a scene that has been loaded, whose text need not be parsed again.
 pub fn named_files_of(scene: &Scene) -> Vec<(String, Arc<[u8]>)> {
-    scene.source.files().named_in(&scene.tree)
+    scene.text.files().named_in(&scene.tree)
 }
 
 /// Where the data files that have been read lie on disk.

@@ -21,8 +21,10 @@
 //! ```
 //!
 //! A [`Source`] is a scene's text with the [`Files`] that it may name. A [`Loader`] makes a
-//! [`Scene`] of it, which can be [saved](Scene::save) or [updated](Scene::update) while it runs.
-//! A [`Document`] edits the text and keeps its comments.
+//! [`Scene`] of it, which can be [changed by path](Scene::set), [updated](Scene::update) from
+//! edited text, and [saved](Scene::save) while it runs. A [`Document`] edits the text and keeps its
+//! comments. [`AnyWorld`] runs, reads and changes a world of either dimension through plain values
+//! and slices, which is all that a binding to another language needs.
 //!
 //! # Paths
 //!
@@ -40,12 +42,14 @@
 //!
 //! `svg`, which is on by default, reads walls from drawings. `js` makes a WebAssembly module that
 //! uses wasm-bindgen smaller, by asking JavaScript to decode and normalise text. It reads what is
-//! not Unicode as Windows-1252.
+//! not Unicode as Windows-1252. `only-2d` makes a program smaller still: it refuses scenes of 3
+//! dimensions, and so holds no code for them.
 
 mod entry;
 mod error;
 mod files;
 mod format;
+mod host;
 #[doc(hidden)]
 pub mod internal;
 mod limits;
@@ -61,8 +65,9 @@ mod update;
 
 pub use error::{Error, Place, Result, Warning};
 pub use files::Files;
+pub use host::{Address, AnyWorld, Column, Push};
 pub use limits::Limits;
 pub use loader::Loader;
-pub use scene::{AnyWorld, Scene};
+pub use scene::Scene;
 pub use text::{Document, Source};
 pub use update::Update;

@@ -1,7 +1,7 @@
 //! What a scene may contain, and how large it may be.
 
 use std::any::Any;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use impel::params::{Params, Value};
 use impel::{Force, Registry};
@@ -9,8 +9,9 @@ use impel::{Force, Registry};
 use crate::entry::{Context, Fault, keys};
 use crate::files::check_size;
 use crate::format::{self, FORMAT, Heading, Section, Shape, Variant, slips};
+use crate::host::{HAS_3D, LazyText};
 use crate::text::{Locator, sections, tree};
-use crate::{AnyWorld, Limits, Result, Scene, Source, load, saved};
+use crate::{AnyWorld, Limits, Result, Scene, Source, in_world, load, saved};
 
 /// The tables of impel's own programs, which a loader that was not told of them lets pass.
 const HOST_TABLES: [&str; 3] = ["view", "sound", "toy"];
@@ -30,7 +31,8 @@ const HOST_TABLES: [&str; 3] = ["view", "sound", "toy"];
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
-    forces: (Registry<2>, Registry<3>),
+    /// Each is made when it is first needed.
+    forces: (OnceLock<Registry<2>>, OnceLock<Registry<3>>),
     tables: Vec<HostTable>,
     pub(crate) limits: Limits,
 }
@@ -81,9 +83,10 @@ impl Loader {
     /// assert!(Loader::new().load(&source).is_err());
     /// ```
     #[must_use]
-    pub fn force<const D: usize, F: Force<D>>(mut self) -> Self {
-        self.registry_mut::<D>().register::<F>();
-        self
+    pub fn force<const D: usize, F: Force<D>>(self) -> Self {
+        let mut registry = self.registry::<D>().clone();
+        registry.register::<F>();
+        self.force_kinds(registry)
     }
 
     /// Replaces every kind of force that scenes of `D` dimensions may name, so that a closure can
@@ -100,7 +103,9 @@ impl Loader {
     /// ```
     #[must_use]
     pub fn force_kinds<const D: usize>(mut self, registry: Registry<D>) -> Self {
-        *self.registry_mut() = registry;
+        const { assert!(D == 2 || D == 3, "a world has 2 or 3 dimensions") };
+        let own: &mut dyn Any = if D == 2 { &mut self.forces.0 } else { &mut self.forces.1 };
+        *own.downcast_mut().expect("it was chosen by its dimension") = OnceLock::from(registry);
         self
     }
 
@@ -171,18 +176,14 @@ impl Loader {
         let source =
             &saved::carried::unpack(source, &tree).map_err(|error| report(error.into()))?;
         let mut context = Context::new(source.files(), self.limits);
-        let built = match dimensions {
-            2 => load::world(&tree, self.registry(), &mut context)
-                .map(|(world, made)| (AnyWorld::Two(world), made)),
-            _ => load::world(&tree, self.registry(), &mut context)
-                .map(|(world, made)| (AnyWorld::Three(world), made)),
-        };
-        let (world, made) = built.map_err(report)?;
+        let mut world = AnyWorld::new(dimensions).map_err(|error| report(error.into()))?;
+        let made =
+            in_world!(&mut world, world => load::fill(world, &tree, self.registry(), &mut context));
         Ok(Scene {
             world,
-            made: Arc::new(made),
+            made: Arc::new(made.map_err(report)?),
             tree: Arc::new(tree),
-            source: source.clone(),
+            text: LazyText::new(source.clone()),
             file_warnings: context.warnings,
             loader: Arc::new(self.clone()),
         })
@@ -196,8 +197,8 @@ impl Loader {
 
     pub(crate) fn sections(&self, dimensions: usize) -> Vec<Section> {
         let mut sections = match dimensions {
-            3 => format::of_world(&self.forces.1),
-            _ => format::of_world(&self.forces.0),
+            3 if HAS_3D => format::of_world(self.registry::<3>()),
+            _ => format::of_world(self.registry::<2>()),
         };
         for HostTable { section: name, has_kind, variant, .. } in self.tables.iter().cloned() {
             match sections.iter_mut().find(|section| section.name == name) {
@@ -258,7 +259,7 @@ impl Loader {
         Ok(shape.map_err(|error| error.at("world"))?.dimensions)
     }
 
-    fn check_host_table(&self, name: &str, table: &Value) -> impel::Result<()> {
+    pub(crate) fn check_host_table(&self, name: &str, table: &Value) -> impel::Result<()> {
         let declared: Vec<_> = self.tables.iter().filter(|host| host.section == name).collect();
         match declared.first() {
             None => Ok(()),
@@ -268,6 +269,10 @@ impl Loader {
                 (host.check)(&table.clone().with("kind", None))
             }
         }
+    }
+
+    pub(crate) fn has_table(&self, name: &str) -> bool {
+        self.tables.iter().any(|table| table.section == name)
     }
 
     pub(crate) fn has_kinds(&self, name: &str) -> bool {
@@ -285,13 +290,8 @@ impl Loader {
 
     pub(crate) fn registry<const D: usize>(&self) -> &Registry<D> {
         let both: [&dyn Any; 2] = [&self.forces.0, &self.forces.1];
-        both[D - 2].downcast_ref().expect("the registries are in order of dimension")
-    }
-
-    fn registry_mut<const D: usize>(&mut self) -> &mut Registry<D> {
-        const { assert!(D == 2 || D == 3, "a world has 2 or 3 dimensions") };
-        let registry: &mut dyn Any = if D == 2 { &mut self.forces.0 } else { &mut self.forces.1 };
-        registry.downcast_mut().expect("it was chosen by its dimension")
+        let own = both[D - 2].downcast_ref::<OnceLock<Registry<D>>>();
+        own.expect("the registries are in order of dimension").get_or_init(Registry::new)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::format::Section;
 use crate::format::walk::walk;
 use crate::spawn::Spawned;
 use crate::text::tree::entries;
-use crate::{AnyWorld, Document, Error, Result, Scene};
+use crate::{Document, Error, Result, Scene, in_world};
 
 /// The lists whose entries are nothing without their bodies.
 const TIES: [&str; 3] = ["spring", "bend", "blob"];
@@ -73,10 +73,8 @@ pub fn remove_body(document: &mut Document, sections: &[Section], index: usize) 
 pub fn remove_spawn(document: &mut Document, loaded: &Scene, index: usize) -> Result<()> {
     let Some(Spawned { bodies, .. }) = loaded.made.spawns.get(index) else { return Ok(()) };
     let sections = &loaded.loader.sections(loaded.world.dimensions());
-    let number = |name: &str| match &loaded.world {
-        AnyWorld::Two(world) => world.body(name).map(|body| body.id().number()),
-        AnyWorld::Three(world) => world.body(name).map(|body| body.id().number()),
-    };
+    let number =
+        |name: &str| in_world!(&loaded.world, world => Some(world.body(name)?.id().number()));
     let is_member = |value: &Value| {
         as_id(value).or_else(|| number(value.as_text()?)).is_some_and(|id| bodies.contains(&id))
     };

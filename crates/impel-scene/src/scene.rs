@@ -1,72 +1,22 @@
 //! A loaded scene.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use impel::params::{Params, Value};
 use impel::{PathStep, World};
 
 use crate::format::slips;
+use crate::host::LazyText;
 use crate::load::Made;
 use crate::text::{Locator, path};
-use crate::{Error, Loader, Result, Source, Warning};
+use crate::{AnyWorld, Error, Loader, Result, Source, Warning, in_world};
 
 /// Finding the line of each warning takes a pass over the text.
 const MOST_WARNINGS: usize = 100;
 
-/// A world whose number of dimensions is known only at run time.
-///
-/// There will never be a third case, so a `match` needs no wildcard.
-///
-/// ```
-/// use impel_scene::{AnyWorld, Loader, Source};
-///
-/// let mut scene = Loader::new().load(&Source::new("space.toml", "world.dimensions = 3"))?;
-/// let world = scene.world_mut();
-/// match world {
-///     AnyWorld::Two(flat) => flat.step()?,
-///     AnyWorld::Three(solid) => solid.step()?,
-/// }
-/// assert_eq!(world.dimensions(), 3);
-/// assert_eq!(world.get::<3>().map(|solid| solid.steps()), Some(1));
-/// assert!(world.get_mut::<2>().is_none());
-/// # Ok::<(), impel_scene::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-#[allow(clippy::large_enum_variant)]
-pub enum AnyWorld {
-    /// A world of 2 dimensions.
-    Two(World<2>),
-    /// A world of 3 dimensions.
-    Three(World<3>),
-}
-
-impl AnyWorld {
-    /// 2 or 3.
-    pub fn dimensions(&self) -> usize {
-        if matches!(self, Self::Two(_)) { 2 } else { 3 }
-    }
-
-    /// The world, if it has `D` dimensions.
-    pub fn get<const D: usize>(&self) -> Option<&World<D>> {
-        match self {
-            Self::Two(world) => (world as &dyn Any).downcast_ref(),
-            Self::Three(world) => (world as &dyn Any).downcast_ref(),
-        }
-    }
-
-    /// The world, to step or to change, if it has `D` dimensions.
-    pub fn get_mut<const D: usize>(&mut self) -> Option<&mut World<D>> {
-        match self {
-            Self::Two(world) => (world as &mut dyn Any).downcast_mut(),
-            Self::Three(world) => (world as &mut dyn Any).downcast_mut(),
-        }
-    }
-}
-
 /// A world, with the text that it came from. A clone continues bit for bit.
 ///
-/// Keep the scene to [save](Self::save) or [update](Self::update) it later. Otherwise take the world
+/// Keep the scene to [save](Self::save) it or [set](Self::set) its values later. Otherwise take the world
 /// out with [`into_world`](Self::into_world).
 ///
 /// ```
@@ -97,7 +47,7 @@ pub struct Scene {
     pub(crate) world: AnyWorld,
     pub(crate) made: Arc<Made>,
     pub(crate) tree: Arc<Value>,
-    pub(crate) source: Source,
+    pub(crate) text: LazyText,
     pub(crate) file_warnings: Vec<Warning>,
     pub(crate) loader: Arc<Loader>,
 }
@@ -113,9 +63,10 @@ impl Scene {
         self.tree.get("description")?.as_text()
     }
 
-    /// What it was loaded from, or last updated with.
+    /// What it was loaded from, with every edit since. The first call after a [`set`](Self::set)
+    /// writes the text, which takes about as long as parsing it.
     pub fn source(&self) -> &Source {
-        &self.source
+        self.text.source(&self.tree, &self.made)
     }
 
     /// The world.
@@ -144,6 +95,11 @@ impl Scene {
     /// changed as the world ran, are in the [world](Self::world).
     pub fn get(&self, path: &str) -> Option<&Value> {
         path::find_value(&self.tree, path)
+    }
+
+    /// The path of each entry of a list such as `"force"`.
+    pub fn entries(&self, list: &str) -> Vec<String> {
+        path::of_entries(&self.tree, list)
     }
 
     /// The table `[name]` as a `T`, if the scene has it; see [`Loader::table`]. One that was
@@ -192,10 +148,10 @@ impl Scene {
     /// What was passed over in data files, and the values that will misbehave in the world as it
     /// is now. After the first hundred of those, one more counts the rest.
     pub fn warnings(&self) -> Vec<Warning> {
-        let advice = match &self.world {
-            AnyWorld::Two(world) => world.warnings(),
-            AnyWorld::Three(world) => world.warnings(),
-        };
+        let advice = in_world!(&self.world, world => world.warnings());
+        if advice.is_empty() {
+            return self.file_warnings.clone();
+        }
         let locator = self.locator();
         let more = advice.len().checked_sub(MOST_WARNINGS).filter(|&more| more > 0);
         let more =
@@ -210,6 +166,6 @@ impl Scene {
     }
 
     fn locator(&self) -> Locator<'_> {
-        Locator::new(&self.source, &self.tree)
+        Locator::new(self.source(), &self.tree)
     }
 }

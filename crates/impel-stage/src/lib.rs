@@ -36,15 +36,3 @@ pub use input::{Action, Input, Key, KeyPress, Pointer};
 pub use stage::{Stage, loader};
 pub use toys::{Control, Goal, Hint, Side};
 pub use view::{Camera, LEGIBLE, Lens, Shot, View};
-
-/// Evaluates an expression with the world inside an `AnyWorld`, whatever its dimension.
-macro_rules! in_world {
-    ($any:expr, $world:ident => $then:expr) => {
-        match $any {
-            impel_scene::AnyWorld::Two($world) => $then,
-            impel_scene::AnyWorld::Three($world) => $then,
-        }
-    };
-}
-
-pub(crate) use in_world;

@@ -1,7 +1,7 @@
 import type * as data from "./data.js";
 import { ImpelError } from "./error.js";
 import { requireEngine } from "./init.js";
-import { Column, Engine, Push } from "./wasm/impel.js";
+import { Engine } from "./wasm/impel.js";
 
 /**
  * Bodies, and everything that moves them. The same scene gives the same bits as impel's Rust
@@ -88,31 +88,31 @@ export class World {
 
   /** Adds a body, and returns its id. Ids rise from 0 and are never reused. */
   addBody(body: data.Body = {}): number {
-    return this.#engine.add_body(body);
+    return this.#engine.add_entry("body", body);
   }
 
   /** A body as it is now, or `undefined` if there is none such. */
   body(body: data.BodyKey): data.BodyState | undefined {
-    return this.#engine.body(body) as data.BodyState | undefined;
+    return this.#engine.describe("body", body) as data.BodyState | undefined;
   }
 
   /** Changes some of a body's keys. One that is `undefined` goes back to its default. */
   editBody(body: data.BodyKey, changes: data.Body): void {
-    this.#engine.edit_body(body, changes);
+    this.#engine.edit_entry("body", body, changes);
   }
 
   /** Removes a body, and its springs. */
   removeBody(body: data.BodyKey): void {
-    this.#engine.remove_body(body);
+    this.#engine.remove_entry("body", body);
   }
 
   /** Moves a body at once, through any wall. */
   setPosition(body: data.BodyKey, position: data.Vector): void {
-    this.#engine.push(body, Push.Position, position);
+    this.#engine.push(body, "position", position);
   }
 
   setVelocity(body: data.BodyKey, velocity: data.Vector): void {
-    this.#engine.push(body, Push.Velocity, velocity);
+    this.#engine.push(body, "velocity", velocity);
   }
 
   /**
@@ -120,26 +120,26 @@ export class World {
    * or several, so there give `applyImpulse` the force times the frame's seconds instead.
    */
   applyForce(body: data.BodyKey, force: data.Vector): void {
-    this.#engine.push(body, Push.Force, force);
+    this.#engine.push(body, "force", force);
   }
 
   /** Changes a body's momentum at once. */
   applyImpulse(body: data.BodyKey, impulse: data.Vector): void {
-    this.#engine.push(body, Push.Impulse, impulse);
+    this.#engine.push(body, "impulse", impulse);
   }
 
   /** Adds a spring, and returns its id. */
   addSpring(spring: data.Spring): number {
-    return this.#engine.add_spring(spring);
+    return this.#engine.add_entry("spring", spring);
   }
 
   /** Changes some of a spring's keys. One that is `undefined` goes back to its default. */
   editSpring(id: number, changes: Partial<data.Spring>): void {
-    this.#engine.edit_spring(id, changes);
+    this.#engine.edit_entry("spring", id, changes);
   }
 
   removeSpring(id: number): void {
-    this.#engine.remove_spring(id);
+    this.#engine.remove_entry("spring", id);
   }
 
   /** The bodies' ids, rising. Every array of bodies is in this order, and is yours to keep. */
@@ -149,22 +149,22 @@ export class World {
 
   /** x, y and in 3D z, for one body after another. */
   positions({ group, fraction = 1 }: data.PositionOptions = {}): Float32Array {
-    return this.#engine.column(Column.Positions, groupName(group), fraction);
+    return this.#engine.column("positions", groupName(group), fraction);
   }
 
   /** In lengths a second, laid out as {@link positions} are. */
   velocities({ group }: data.ReadOptions = {}): Float32Array {
-    return this.#engine.column(Column.Velocities, groupName(group), 1);
+    return this.#engine.column("velocities", groupName(group), 1);
   }
 
   /** The unit vector that each body faces. It follows the velocity under `face_velocity`. */
   headings({ group }: data.ReadOptions = {}): Float32Array {
-    return this.#engine.column(Column.Headings, groupName(group), 1);
+    return this.#engine.column("headings", groupName(group), 1);
   }
 
   /** One number for each body. */
   radii({ group }: data.ReadOptions = {}): Float32Array {
-    return this.#engine.column(Column.Radii, groupName(group), 1);
+    return this.#engine.column("radii", groupName(group), 1);
   }
 
   /** The positions of both ends, for one spring after another. */
@@ -179,8 +179,8 @@ export class World {
 
   /** Each force on every body, or on one, as the next step would find it. */
   explain(body?: data.BodyKey): data.Explanation {
-    const { step, bodies } = this.#engine.explain(body) as data.Explanation;
-    return { step, bodies: bodies.map((entry) => ({ ...entry, name: entry.name ?? null })) };
+    const bodies = this.#engine.explain(body) as data.Explanation["bodies"];
+    return { step: this.steps, bodies: bodies.map((entry) => ({ ...entry, name: entry.name ?? null })) };
   }
 
   totals(): data.Totals {

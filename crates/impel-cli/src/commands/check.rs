@@ -4,10 +4,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
+use impel_scene::in_world;
 use impel_stage::Stage;
 
 use crate::failure::{Failure, warn};
-use crate::options::{source, with_world};
+use crate::options::source;
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -59,7 +60,7 @@ fn check(scene: &Path, set: &[String]) -> Result<usize, Failure> {
         0 => "ok".to_owned(),
         count => counted(count, "warning", "warnings"),
     };
-    let contents = with_world!(stage, world => [
+    let contents = in_world!(stage.scene().world(), world => [
         counted(world.body_count(), "body", "bodies"),
         counted(world.spring_count(), "spring", "springs"),
         counted(world.forces().count(), "force", "forces"),

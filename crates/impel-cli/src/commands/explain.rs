@@ -1,13 +1,14 @@
 //! `impel explain`
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
-use impel::{BodyView, Explanation, Vector, World};
-use serde::Serialize;
+use impel::params::Value;
+use impel::{BodyId, BodyView, Explanation, Vector, World};
+use impel_scene::in_world;
+use impel_scene::internal::to_json;
 
 use crate::failure::Failure;
-use crate::options::{Length, SceneArgs, with_world};
+use crate::options::{Length, SceneArgs};
 use crate::output::Output;
 use crate::progress::Progress;
 use crate::records::json;
@@ -42,80 +43,68 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
     drop(progress);
     let mut out = Output::stdout();
-    with_world!(stage, world => explain(world, &args, &mut out))?;
+    let world = stage.scene().world();
+    let picked = in_world!(world, world => pick(world, &args.body))?;
+    if args.json {
+        let bodies = Progress::during("explaining", || world.explain(Some(picked)));
+        write_json(&mut out, world.steps(), bodies.map_err(Failure::run)?)?;
+    } else {
+        let shown = if args.body.is_empty() { SHOWN } else { usize::MAX };
+        in_world!(world, world => write_tables(&mut out, world, &picked, shown))?;
+    }
     out.commit()
 }
 
-fn explain<const D: usize>(world: &World<D>, args: &Args, out: &mut Output) -> Result<(), Failure> {
+/// The bodies that have any of these names, groups or ids. With none, that is all of them.
+fn pick<const D: usize>(world: &World<D>, names: &[String]) -> Result<Vec<BodyId>, Failure> {
     let is_called = |body: BodyView<'_, D>, name: &String| {
         body.name().as_deref() == Some(name)
             || body.groups().contains(name)
             || name.parse() == Ok(body.id().number()) && world.body(name.as_str()).is_none()
     };
-    if let Some(name) =
-        args.body.iter().find(|name| !world.bodies().any(|body| is_called(body, name)))
+    if let Some(name) = names.iter().find(|name| !world.bodies().any(|body| is_called(body, name)))
     {
         let names = world.bodies().take(10_000).filter_map(BodyView::name);
         let error = impel::Error::invalid(format!("no body or group is called `{name}`"));
         let error = error.suggesting(name, world.groups().map(Into::into).chain(names));
         return Err(impel_scene::Error::from(error).into());
     }
-    let picked = |body: &BodyView<'_, D>| {
-        args.body.is_empty() || args.body.iter().any(|name| is_called(*body, name))
+    let is_picked = |&body: &BodyView<'_, D>| {
+        names.is_empty() || names.iter().any(|name| is_called(body, name))
     };
-    let bodies = world.bodies().filter(picked);
-    let explanation = Progress::during("explaining", || world.explain()).map_err(Failure::run)?;
-    if args.json {
-        return Ok(write_json(out, &explanation, bodies)?);
-    }
-
-    writeln!(out, "step {}, time {} s", world.steps(), brief(world.time() as f32))?;
-    let shown = if args.body.is_empty() { SHOWN } else { usize::MAX };
-    for body in bodies.clone().take(shown) {
-        write_table(out, &explanation, body)?;
-    }
-    match bodies.count().saturating_sub(shown) {
-        0 => Ok(()),
-        more => Ok(writeln!(
-            out,
-            "\n… and {more} more. Pick some with --body, or see all with --json."
-        )?),
-    }
-}
-
-#[derive(Serialize)]
-struct Explained<'a> {
-    id: u64,
-    name: Option<Cow<'a, str>>,
-    #[serde(serialize_with = "json::as_members")]
-    forces: Vec<(&'a str, Vec<f32>)>,
-    total: Vec<f32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    torque: Option<f32>,
+    Ok(world.bodies().filter(is_picked).map(BodyView::id).collect())
 }
 
 /// Writes a body to a line, as it goes.
-fn write_json<'a, const D: usize>(
-    out: &mut Output,
-    explanation: &Explanation<D>,
-    bodies: impl Iterator<Item = BodyView<'a, D>>,
-) -> io::Result<()> {
-    write!(out, "{{\"step\":{},\"bodies\":[", explanation.step())?;
+fn write_json(out: &mut Output, step: u64, bodies: impl Iterator<Item = Value>) -> io::Result<()> {
+    write!(out, "{{\"step\":{step},\"bodies\":[")?;
     for (index, body) in bodies.enumerate() {
-        let id = body.id();
-        let forces =
-            explanation.forces_on(id).map(|(name, force)| (name, without_negative_zeros(force)));
-        let explained = Explained {
-            id: id.number(),
-            name: body.name(),
-            forces: forces.collect(),
-            total: without_negative_zeros(explanation.total(id).unwrap_or_default()),
-            torque: explanation.torque(id).filter(|&torque| torque != 0.0),
-        };
+        let mut body = to_json(&body);
+        // Every body has a `name` here, even if that is null.
+        if let Some(keys) = body.as_object_mut().filter(|keys| !keys.contains_key("name")) {
+            keys.shift_insert(1, "name".into(), serde_json::Value::Null);
+        }
         out.write_all(if index > 0 { b",\n" } else { b"\n" })?;
-        json::write(&mut *out, &explained)?;
+        json::write(&mut *out, &body)?;
     }
     writeln!(out, "\n]}}")
+}
+
+fn write_tables<const D: usize>(
+    out: &mut Output,
+    world: &World<D>,
+    picked: &[BodyId],
+    shown: usize,
+) -> Result<(), Failure> {
+    let explanation = Progress::during("explaining", || world.explain()).map_err(Failure::run)?;
+    writeln!(out, "step {}, time {} s", world.steps(), brief(world.time() as f32))?;
+    for body in picked.iter().take(shown).filter_map(|&id| world.body(id)) {
+        write_table(out, &explanation, body)?;
+    }
+    if let more @ 1.. = picked.len().saturating_sub(shown) {
+        writeln!(out, "\n… and {more} more. Pick some with --body, or see all with --json.")?;
+    }
+    Ok(())
 }
 
 fn write_table<const D: usize>(
@@ -152,10 +141,6 @@ fn write_table<const D: usize>(
         Some(torque) => write_row("torque", &mut [brief(torque)].into_iter()),
         None => Ok(()),
     }
-}
-
-fn without_negative_zeros<const D: usize>(force: Vector<D>) -> Vec<f32> {
-    force.to_array().map(|part| part + 0.0).into()
 }
 
 /// Five significant digits.

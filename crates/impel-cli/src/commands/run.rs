@@ -4,10 +4,11 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use impel_scene::in_world;
 use impel_stage::Stage;
 
 use crate::failure::{Failure, warn};
-use crate::options::{Length, SceneArgs, with_world};
+use crate::options::{Length, SceneArgs};
 use crate::output::{Output, STDOUT, refuse_clashes};
 use crate::progress::Progress;
 use crate::records::{Events, Format, States, Totals};
@@ -122,19 +123,19 @@ pub fn run(args: Args) -> Result<(), Failure> {
 }
 
 fn write_step(stage: &Stage, states: &mut States, totals: Option<&mut Totals>) -> io::Result<()> {
-    with_world!(stage, world => {
+    in_world!(stage.scene().world(), world => {
         totals.into_iter().try_for_each(|totals| totals.write(world))?;
         states.write(world)
     })
 }
 
 fn summarise(stage: &Stage, steps: u64, stepping: Duration) -> serde_json::Value {
-    let (bodies, springs) = with_world!(stage, world => (world.body_count(), world.spring_count()));
+    let world = stage.scene().world();
     serde_json::json!({
         "steps": steps,
         "time": stage.time(),
-        "bodies": bodies,
-        "springs": springs,
+        "bodies": world.body_count(),
+        "springs": world.spring_count(),
         "hash": format!("{:016x}", stage.hash()),
         "step_seconds": stepping.as_secs_f64(),
     })

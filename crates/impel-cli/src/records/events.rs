@@ -7,7 +7,6 @@ use impel_scene::internal::to_json;
 use impel_stage::Stage;
 
 use super::json;
-use crate::options::with_world;
 use crate::output::Output;
 
 pub struct Events {
@@ -23,9 +22,9 @@ impl Events {
 
     /// Takes the events of the step just made.
     pub fn write(&mut self, stage: &Stage) -> io::Result<()> {
-        with_world!(stage, world => {
-            self.waiting.extend(world.events().iter().map(|event| (event.time(), event.to_value(world))));
-        });
+        let time = |event: &Value| event.get("time").and_then(Value::as_number).unwrap_or_default();
+        self.waiting
+            .extend(stage.scene().world().events().into_iter().map(|event| (time(&event), event)));
         self.waiting.extend(stage.notes().iter().map(|note| {
             let fields = Value::table([
                 ("time", note.time.into()),

@@ -3,12 +3,12 @@
 use eframe::egui::{Painter, Pos2, Stroke, Vec2, vec2};
 use impel::params::Value;
 use impel::{BodyId, SpringId, SpringView, Vector, WallId, WallShape, WallView};
+use impel_scene::in_world;
 use impel_scene::internal::entry_id;
 use impel_stage::{Lens, Stage};
 
 use super::thing::Thing;
 use crate::draft::places::REGIONS;
-use crate::world::with_world;
 
 /// The radius of the ring round a point, in points.
 const HANDLE: f32 = 8.0;
@@ -59,7 +59,7 @@ fn circle<const D: usize>(lens: &Lens, center: Vector<D>, radius: f32) -> Option
 pub(super) fn of(thing: &Thing, stage: &Stage, lens: &Lens) -> Vec<Outline> {
     let number = entry_id(stage.scene(), &thing.list, thing.index);
     let body = thing.body.or(number.filter(|_| thing.list == "body").map(BodyId::from_number));
-    with_world!(stage, |world| match (body, &*thing.list, number) {
+    in_world!(stage.scene().world(), world => match (body, &*thing.list, number) {
         (Some(body), ..) => {
             let rim = |body: impel::BodyView<'_, _>| {
                 circle(
@@ -127,7 +127,7 @@ fn of_entry(thing: &Thing, stage: &Stage, lens: &Lens) -> Vec<Outline> {
 
 /// The spring that is nearest to a pixel, and how far it is.
 pub(super) fn nearest_spring(stage: &Stage, lens: &Lens, pixel: Vec2) -> Option<(f32, SpringId)> {
-    with_world!(stage, |world| {
+    in_world!(stage.scene().world(), world => {
         let gap =
             |spring: SpringView<'_, _>| Some((line(lens, spring.ends())?.gap(pixel), spring.id()));
         world.springs().filter_map(gap).min_by(|a, b| a.0.total_cmp(&b.0))

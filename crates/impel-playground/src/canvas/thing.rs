@@ -3,13 +3,13 @@
 use eframe::egui::Vec2;
 use impel::params::Value;
 use impel::{BodyId, Subject};
+use impel_scene::in_world;
 use impel_scene::internal::entry_of;
 use impel_stage::{Shot, Stage};
 
 use super::outline::{self, Outline};
 use crate::draft::entry_at;
 use crate::draft::places::{self, Place};
-use crate::world::with_world;
 
 /// Something that can be selected.
 #[derive(Clone, Debug, PartialEq)]
@@ -94,7 +94,7 @@ impl Thing {
 /// A world does not remember which emitter made a body, so this is the first that makes its like.
 fn likely_emitter(stage: &Stage, id: BodyId) -> Option<usize> {
     let emitters = entries(stage, "emitter");
-    let (radius, group) = with_world!(stage, |world| {
+    let (radius, group) = in_world!(stage.scene().world(), world => {
         let body = world.body(id)?;
         (Value::from(body.radius()).as_number(), body.groups().first().cloned())
     });

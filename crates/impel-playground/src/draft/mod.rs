@@ -5,6 +5,8 @@ pub(crate) mod places;
 mod sheet;
 mod starter;
 
+use std::sync::Arc;
+
 pub(crate) use entries::{merged, soft_spring, taut_spring};
 use impel::params::Value;
 use impel_scene::{Document, Error};
@@ -90,7 +92,12 @@ impl<'a> Draft<'a> {
     /// Makes the changes. If they add or remove an entry and so break a sound scene, they are
     /// refused. A value with an error is kept, since the user may be on the way to another.
     pub fn apply(&self, player: &mut Player) -> Result<(), Error> {
-        if self.changes.is_empty() {
+        // A slider or a drag only sets values, and the running world can mostly take those in place.
+        let only_sets = self.changes.iter().all(|change| matches!(change, Change::Set(..)))
+            && Arc::ptr_eq(&self.sheet.text, player.text());
+        let set =
+            |change: &Change| matches!(change, Change::Set(path, value) if player.set(path, value));
+        if self.changes.is_empty() || only_sets && self.changes.iter().all(set) {
             return Ok(());
         }
         let mut text = self.sheet.changed(&self.changes)?;

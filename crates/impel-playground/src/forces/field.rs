@@ -2,12 +2,13 @@
 
 use impel::{BodyId, Vector, World};
 use impel_picture::{Color, Frame};
+use impel_scene::in_world;
 use impel_stage::Lens;
 
 use super::arrows::direction;
 use super::{length, usual};
 use crate::player::Player;
-use crate::world::{self, with_world};
+use crate::world;
 
 /// The points between two samples.
 const SPACING: u32 = 34;
@@ -54,7 +55,7 @@ impl Field {
                 lens.unproject([along(cell % columns, 0), along(cell / columns, 1)], lens.center())
             };
             let places: Vec<[f32; 3]> = (0..columns * rows).map(place).collect();
-            let forces = with_world!(stage, |world| sample(world, &self.force, probe, &places));
+            let forces = in_world!(stage.scene().world(), world => sample(world, &self.force, probe, &places));
             self.problem = forces.as_ref().err().map(ToString::to_string);
             self.samples = places.into_iter().zip(forces.unwrap_or_default()).collect();
             self.sampled = Some((player.revision(), *lens));

@@ -1,11 +1,11 @@
 //! The forces on some bodies, copied out of a world.
 
 use impel::{BodyId, BodyView, World};
+use impel_scene::in_world;
 use impel_stage::Stage;
 
 use super::neighbours::Neighbourhood;
 use super::sample::Sample;
-use crate::world::with_world;
 
 pub(crate) const BEFORE_CAP: &str = "total before the cap";
 pub(crate) const AFTER_CAP: &str = "total after the cap";
@@ -37,7 +37,7 @@ impl BodyForces {
 
 impl Reading {
     pub(super) fn of(stage: &Stage, selected: Option<BodyId>, sample: &mut Sample) -> Self {
-        let read = with_world!(stage, |world| read(world, selected, sample));
+        let read = in_world!(stage.scene().world(), world => read(world, selected, sample));
         read.unwrap_or_else(|error| Self { problem: Some(error.to_string()), ..Self::default() })
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use impel::params::Value;
 use impel_scene::{Error, Source, Update};
 use impel_stage::{Gesture, History, Stage};
 
@@ -25,6 +26,22 @@ impl Player {
             self.history.record(text, Gesture::Host);
             self.run_text();
         }
+    }
+
+    /// As [`edit`](Self::edit), for one value that the running world can take in place. Otherwise
+    /// it gives `false`, and the text must be edited.
+    pub fn set(&mut self, path: &str, value: &Value) -> bool {
+        let is_running_text = !self.is_blank && **self.text() == *self.stage().source().text();
+        if !is_running_text
+            || self.is_at_start()
+            || self.apply(Deed::Set(path.to_owned(), value.clone())) != Ok(Update::Applied)
+        {
+            return false;
+        }
+        self.history.record(self.take.stage.source().text(), Gesture::Host);
+        self.failure = None;
+        self.run_text();
+        true
     }
 
     pub fn settle(&mut self) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use impel::params::Value;
 use impel_scene::{Error, Update};
 use impel_stage::{Action, Input, KeyPress, Pointer, Stage};
 
@@ -10,6 +11,8 @@ use impel_stage::{Action, Input, KeyPress, Pointer, Stage};
 pub(super) enum Deed {
     Input(Input),
     Edit(Arc<str>),
+    /// An edit in place, of the value at a path.
+    Set(String, Value),
 }
 
 /// A stage that knows which keys, buttons and bodies are held, so that a rewind to the middle of
@@ -29,6 +32,8 @@ impl Take {
     pub(super) fn apply(&mut self, deed: &Deed) -> Result<Update, Error> {
         match deed {
             Deed::Edit(text) => self.stage.edit(text),
+            Deed::Set(path, value) if self.stage.set(path, value) => Ok(Update::Applied),
+            Deed::Set(..) => Ok(Update::NeedsReload),
             Deed::Input(input) => {
                 self.note(*input);
                 self.stage.send(*input).map(|()| Update::Applied)

@@ -6,6 +6,10 @@ use impel::{Error, Vector, Wall};
 use super::{Context, Fault, keys};
 use crate::readers::svg;
 
+/// The keys of a wall that a drawing takes the place of.
+pub(crate) const SHAPES: [&str; 8] =
+    ["points", "paths", "closed", "center", "radius", "min", "max", "normal"];
+
 /// The keys of a wall that only a scene has.
 #[derive(Params)]
 pub(crate) struct Drawing {
@@ -39,8 +43,7 @@ pub(crate) fn wall_keys<const D: usize>(
     } else if D != 2 {
         return refuse("svg", "a drawing can be a wall only in 2D");
     }
-    let shapes = ["points", "paths", "closed", "center", "radius", "min", "max", "normal"];
-    if let Some(shape) = shapes.into_iter().find(|shape| entry.get(shape).is_some()) {
+    if let Some(shape) = SHAPES.into_iter().find(|shape| entry.get(shape).is_some()) {
         return refuse(shape, "cannot be given with `svg`");
     }
 

@@ -12,6 +12,8 @@ pub(crate) struct Made {
     /// For each list, the id in the world of each entry, in the order of the text.
     pub lists: BTreeMap<&'static str, Vec<u64>>,
     pub spawns: Vec<Spawned>,
+    /// Whether edits have left some body with another id than loading the text would give it.
+    pub is_renumbered: bool,
 }
 
 impl Made {

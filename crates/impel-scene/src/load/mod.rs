@@ -19,19 +19,20 @@ use crate::text::path;
 use crate::text::sections::{DEPARTED, ENGINE};
 use crate::text::tree::entries;
 
-/// Builds the world of a scene whose outline has been checked.
-pub(crate) fn world<const D: usize>(
+/// Fills a new world from a scene whose outline has been checked.
+pub(crate) fn fill<const D: usize>(
+    world: &mut World<D>,
     tree: &Value,
     registry: &Registry<D>,
     context: &mut Context<'_>,
-) -> Result<(World<D>, Made), Fault> {
-    let (mut world, mut made) = (World::new(), Made::default());
+) -> Result<Made, Fault> {
+    let mut made = Made::default();
     check_lengths(tree, context.limits)?;
-    set_settings(&mut world, tree, context.limits)?;
+    set_settings(world, tree, context.limits)?;
     check_counts(tree, max_bodies(world.settings()), context.limits)?;
-    set_bounds(&mut world, tree)?;
-    declare_groups(&mut world, tree);
-    declare_departed(&mut world, tree).map_err(|error| error.at("state"))?;
+    set_bounds(world, tree)?;
+    declare_groups(world, tree);
+    declare_departed(world, tree).map_err(|error| error.at("state"))?;
 
     let mut add_all = |world: &mut World<D>, list: lists::List<D>, context: &mut Context<'_>| {
         let entries = entries(tree, list.name);
@@ -43,28 +44,28 @@ pub(crate) fn world<const D: usize>(
         made.lists.insert(list.name, ids?);
         Ok::<(), Fault>(())
     };
-    add_all(&mut world, lists::bodies(), context)?;
+    add_all(world, lists::bodies(), context)?;
     for (index, entry) in entries(tree, "spawn").iter().enumerate() {
         let streams = Streams::new(world.seed(), index);
-        let spawned = spawn::add(&mut world, entry, &streams, context);
+        let spawned = spawn::add(world, entry, &streams, context);
         made.spawns.push(spawned.map_err(|fault| fault.at(index).at("spawn"))?);
     }
     for list in lists::after_bodies() {
-        add_all(&mut world, list, context)?;
+        add_all(world, list, context)?;
     }
     let forces: Vec<Value> = named_forces(tree).collect();
-    let ids = ids::add_all(&mut world, tree, "force", &mut |world, index| {
+    let ids = ids::add_all(world, tree, "force", &mut |world, index| {
         let added = registry.build(&forces[index]).and_then(|force| world.add_force(force));
         added.map(|id| id.number()).map_err(|error| Fault::from(error.at(index).at("force")))
     });
     made.lists.insert("force", ids?);
 
     if let Some(state) = tree.get("state").and_then(|state| state.get(ENGINE)) {
-        world = impel::internal::restore(world, &ids::take_from(state))
+        *world = impel::internal::restore(std::mem::take(world), &ids::take_from(state))
             .map_err(|error| error.at(ENGINE).at("state"))?;
     }
     world.validate()?;
-    Ok((world, made))
+    Ok(made)
 }
 
 pub(crate) fn check_lengths(tree: &Value, limits: Limits) -> Result<()> {

@@ -10,7 +10,7 @@ use crate::entry::lists;
 use crate::format::{self, FORMAT};
 use crate::load::ids;
 use crate::text::sections::{self, DEPARTED, ENGINE};
-use crate::{AnyWorld, Error, Scene};
+use crate::{Error, Scene, in_world};
 
 impl Scene {
     /// The world as it is now, as a scene that resumes bit for bit, with every id.
@@ -25,7 +25,7 @@ impl Scene {
     pub fn save(&self) -> Result<String, Error> {
         let release = env!("CARGO_PKG_VERSION");
         let mut page = Page(format!("{OPENING}\"impel {release}\"\nformat = {FORMAT}\n"));
-        let mut packer = Packer::new(self.source.files());
+        let mut packer = Packer::new(self.text.files());
         let kept =
             |name: &str| name == "meta" || name != "format" && !sections::OWN.contains(&name);
         let others = self.tree.as_table().unwrap_or_default().iter().filter(|(name, _)| kept(name));
@@ -36,10 +36,8 @@ impl Scene {
             let table = if name == "meta" { table.clone() } else { packer.pack(table) };
             page.table(&format!("[{name}]"), &table, &[]);
         }
-        let (departed, engine) = match &self.world {
-            AnyWorld::Two(world) => self.save_contents(world, &mut page).map(|()| state(world)),
-            AnyWorld::Three(world) => self.save_contents(world, &mut page).map(|()| state(world)),
-        }?;
+        in_world!(&self.world, world => self.save_contents(world, &mut page))?;
+        let (departed, engine) = in_world!(&self.world, world => state(world));
         for file in packer.entries() {
             page.table(&format!("[[saved.{}]]", carried::KEY), &file, &[]);
         }
@@ -65,7 +63,7 @@ impl Scene {
         for (_, force) in world.forces() {
             page.table("[[force]]", &self.describe(force)?, &force.declared());
         }
-        for list in [lists::bodies()].into_iter().chain(lists::after_bodies()) {
+        for list in lists::all() {
             let (heading, declared) = (format!("[[{}]]", list.name), (list.declared)());
             (list.each)(world, &mut |table| page.table(&heading, &table, &declared));
         }

@@ -25,7 +25,7 @@ struct Angle {
     between: f64,
 }
 
-pub(super) fn has_any(value: &Value) -> bool {
+pub(crate) fn has_any(value: &Value) -> bool {
     match value {
         Value::List(items) => items.iter().any(has_any),
         Value::Table(keys) => keys.iter().any(|(key, value)| key == "between" || has_any(value)),

@@ -1,5 +1,6 @@
 //! A scene as text: parsing it, naming places in it, and editing it.
 
+pub(crate) mod change;
 mod document;
 mod locate;
 mod parts;

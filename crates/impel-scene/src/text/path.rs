@@ -57,7 +57,9 @@ pub(crate) fn find_value<'a>(tree: &'a Value, path: &str) -> Option<&'a Value> {
 }
 
 fn find(items: &[Value], name: &str) -> Option<usize> {
-    let named = names(items).iter().position(|known| known.as_deref() == Some(name));
+    let is_called = |item: &Value| item.get("name").and_then(Value::as_text) == Some(name);
+    let by_kind = || names(items).iter().position(|known| known.as_deref() == Some(name));
+    let named = items.iter().position(is_called).or_else(by_kind);
     let axis = || ["x", "y", "z"].iter().position(|&axis| axis == name);
     let is_vector = items.first().is_some_and(|first| first.as_number().is_some());
     let index = named.or_else(|| name.parse().ok()).or_else(|| is_vector.then(axis).flatten());

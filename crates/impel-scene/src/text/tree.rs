@@ -159,6 +159,40 @@ pub(crate) fn child<'a>(value: &'a Value, step: &PathStep) -> Option<&'a Value> 
     }
 }
 
+/// The same, to change it.
+pub(crate) fn child_mut<'a>(value: &'a mut Value, step: &PathStep) -> Option<&'a mut Value> {
+    match (value, step) {
+        (Value::Table(keys), PathStep::Key(key)) => {
+            keys.iter_mut().find(|(name, _)| name == key).map(|(_, value)| value)
+        }
+        (Value::List(items), PathStep::Index(index)) => items.get_mut(*index),
+        _ => None,
+    }
+}
+
+/// Sets the value at `steps`, adding the tables that lead to it, or else removes a key. Gives `None`
+/// if the steps do not fit.
+pub(crate) fn put(within: &mut Value, steps: &[PathStep], value: Option<Value>) -> Option<()> {
+    let (step, rest) = steps.split_first()?;
+    if let (Value::Table(keys), PathStep::Key(key)) = (&mut *within, step) {
+        match (keys.iter().position(|(name, _)| name == key), &value) {
+            (None, None) => return Some(()),
+            (None, Some(_)) => keys.push((key.clone(), Value::table([]))),
+            (Some(at), None) if rest.is_empty() => {
+                keys.remove(at);
+                return Some(());
+            }
+            (Some(_), _) => {}
+        }
+    }
+    let inner = child_mut(within, step)?;
+    if !rest.is_empty() {
+        return put(inner, rest, value);
+    }
+    *inner = value?;
+    Some(())
+}
+
 /// The entries of a top-level list such as `[[body]]`.
 pub(crate) fn entries<'a>(tree: &'a Value, list: &str) -> &'a [Value] {
     tree.get(list).and_then(Value::as_list).unwrap_or_default()

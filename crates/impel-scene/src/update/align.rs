@@ -45,7 +45,11 @@ pub(super) fn changed_keys<'a>(old: &'a Value, new: &'a Value) -> Vec<&'a str> {
     keys(new).filter(|key| old.get(key) != new.get(key)).chain(removed).collect()
 }
 
-/// `running` with the keys that differ between `old` and `new` taken from `new`.
-pub(super) fn patch(list: &str, running: Value, old: &Value, new: &Value) -> Value {
-    edited_keys(list, old, new).fold(running, |table, key| table.with(key, new.get(key).cloned()))
+/// The keys that differ between two entries of a list, each with its new value.
+pub(super) fn changes<'a>(
+    list: &str,
+    old: &'a Value,
+    new: &'a Value,
+) -> Vec<(&'a str, Option<&'a Value>)> {
+    edited_keys(list, old, new).map(|key| (key, new.get(key))).collect()
 }

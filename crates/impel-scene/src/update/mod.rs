@@ -1,22 +1,23 @@
 //! Applies edited text to a running world, by comparing it with the old text.
 
 mod align;
-mod spawns;
+pub(crate) mod spawns;
 
 use std::sync::Arc;
 
-use align::{align, is_same, patch};
+use align::{align, changes, is_same};
 use impel::params::Value;
 use impel::{ForceId, Registry, World};
 
 use crate::entry::lists::{self, List};
 use crate::entry::{Context, Fault};
 use crate::format::slips;
+use crate::host::LazyText;
 use crate::load::{self, Made};
 use crate::references::{self, as_id};
 use crate::text::tree::entries;
 use crate::text::{Locator, sections};
-use crate::{AnyWorld, Result, Scene, Source};
+use crate::{Result, Scene, Source, in_world};
 
 /// What became of an edit; see [`Scene::update`].
 ///
@@ -63,7 +64,7 @@ impl Scene {
         let report = |fault: Fault| slips::report(fault, &Locator::new(source, &tree));
         let dimensions = self.loader.check_outline(&tree).map_err(|error| report(error.into()))?;
         // The files in a saved world stay as they were unpacked, since changing them needs a reload.
-        let source = &source.clone().with_files(source.files().carrying_as(self.source.files()));
+        let source = &source.clone().with_files(source.files().carrying_as(self.text.files()));
         let edit = Edit { old: &self.tree, new: &tree };
         let seed = |tree: &Value| tree.get("world")?.get("seed").cloned();
         let restarts = dimensions != self.world.dimensions()
@@ -71,7 +72,7 @@ impl Scene {
             || edit.changes("state")
             || edit.changes("saved")
             || !spawns::can_apply(edit)
-            || self.source.files().differ_from(source.files())
+            || self.text.files().differ_from(source.files())
             || self.numbers_would_mislead(edit);
         if restarts {
             return self.loader.load(source).map(|_| Update::NeedsReload);
@@ -81,14 +82,13 @@ impl Scene {
             let (mut world, mut made) = (self.world.clone(), Made::clone(&self.made));
             let (loader, context) =
                 (&self.loader, &mut Context::new(source.files(), self.loader.limits));
-            match &mut world {
-                AnyWorld::Two(world) => edit.apply(world, &mut made, loader.registry(), context),
-                AnyWorld::Three(world) => edit.apply(world, &mut made, loader.registry(), context),
-            }
-            .map_err(report)?;
+            in_world!(&mut world, world => edit.apply(world, &mut made, loader.registry(), context))
+                .map_err(report)?;
+            made.is_renumbered = is_renumbered(&made, &tree);
             (self.world, self.made) = (world, Arc::new(made));
         }
-        (self.tree, self.source) = (Arc::new(tree), source.clone());
+        self.tree = Arc::new(tree);
+        self.text = LazyText::new(source.clone());
         Ok(Update::Applied)
     }
 
@@ -97,10 +97,7 @@ impl Scene {
     fn numbers_would_mislead(&self, edit: Edit<'_>) -> bool {
         let (old, new) = edit.entries("body");
         let running = self.made.ids("body");
-        let mut unused = match &self.world {
-            AnyWorld::Two(world) => world.next_body_id().number()..,
-            AnyWorld::Three(world) => world.next_body_id().number()..,
-        };
+        let mut unused = in_world!(&self.world, world => world.next_body_id().number())..;
         let ids: Vec<Option<u64>> = (align("body", old, new).into_iter().zip(new))
             .map(|(origin, body)| match origin {
                 Some(at) => Some(running[at]),
@@ -121,6 +118,12 @@ impl Scene {
         !references::find(edit.new, &sections, &|value| as_id(value).is_some_and(misleads))
             .is_empty()
     }
+}
+
+fn is_renumbered(made: &Made, tree: &Value) -> bool {
+    let (numbers, first_spawned) = references::numbers(tree);
+    made.ids("body") != numbers
+        || made.spawns.first().is_some_and(|spawn| spawn.bodies.start != first_spawned)
 }
 
 #[derive(Clone, Copy)]
@@ -173,7 +176,7 @@ impl<'a> Edit<'a> {
     ) -> Result<(), Fault> {
         let (old, new) = self.entries(list.name);
         let (origins, ids) = (align(list.name, old, new), made.ids(list.name));
-        dropped(ids, &origins).for_each(|id| (list.remove)(world, id));
+        dropped(ids, &origins).for_each(|id| _ = (list.remove)(world, id));
         let mut apply = |index, entry: &Value, origin: Option<usize>| -> Result<u64, Fault> {
             if let Some(at) = origin.filter(|&at| is_same(list.name, &old[at], entry)) {
                 return Ok(ids[at]);
@@ -182,7 +185,7 @@ impl<'a> Edit<'a> {
             let Some(at) = origin else { return Ok((list.add)(world, &entry)?) };
             let aside = &mut Context::new(context.files, context.limits);
             let before = load::engine_keys(world, (list.name, index), &old[at], aside)?;
-            (list.edit)(world, ids[at], &|running| patch(list.name, running, &before, &entry))?;
+            (list.edit)(world, ids[at], &changes(list.name, &before, &entry))?;
             Ok(ids[at])
         };
         let ids = new.iter().zip(origins).enumerate().map(|(index, (entry, origin))| {

@@ -1,7 +1,9 @@
 //! Live edits of a spawn: the keys of its bodies and joints, but not where they start.
 
+use std::ops::Range;
+
 use impel::params::{Params, Value};
-use impel::{Body, BodyId, Result, World};
+use impel::{Result, World};
 
 use super::Edit;
 use super::align::changed_keys;
@@ -16,8 +18,13 @@ const MEASURED: [&str; 2] = ["rest", "volume"];
 
 pub(super) fn can_apply(edit: Edit<'_>) -> bool {
     let (old, new) = edit.entries("spawn");
+    old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_live(old, new))
+}
+
+/// Whether what the spawn `old` made can be turned into what `new` describes.
+pub(crate) fn is_live(old: &Value, new: &Value) -> bool {
     let body_keys = spawn::body_keys::<2>();
-    let is_live = |old: &Value, new: &Value, key: &str| match (old.get(key), new.get(key)) {
+    changed_keys(old, new).into_iter().all(|key| match (old.get(key), new.get(key)) {
         (Some(before), Some(after @ Value::Table(_)))
             if ["spring", "bend", "gas"].contains(&key) =>
         {
@@ -27,10 +34,7 @@ pub(super) fn can_apply(edit: Edit<'_>) -> bool {
             false
         }
         _ => body_keys.iter().any(|param| param.name == key) && !STARTING.contains(&key),
-    };
-    let all_live =
-        |(old, new)| changed_keys(old, new).into_iter().all(|key| is_live(old, new, key));
-    old.len() == new.len() && old.iter().zip(new).all(all_live)
+    })
 }
 
 pub(super) fn apply<const D: usize>(
@@ -40,78 +44,63 @@ pub(super) fn apply<const D: usize>(
 ) -> Result<()> {
     let (old, new) = edit.entries("spawn");
     for (index, spawned) in made.iter().enumerate().filter(|&(index, _)| old[index] != new[index]) {
-        let (edit, streams) =
-            (Edit { old: &old[index], new: &new[index] }, Streams::new(world.seed(), index));
-        edit_bodies(edit, world, spawned, &streams)
-            .and_then(|()| edit_joints(edit, world, spawned, &streams))
+        apply_one(world, (index, spawned), &old[index], &new[index])
             .map_err(|error| error.at(index).at("spawn"))?;
     }
     Ok(())
 }
 
-fn edit_bodies<const D: usize>(
-    edit: Edit<'_>,
+/// Edits what the spawn at `index` made.
+pub(crate) fn apply_one<const D: usize>(
     world: &mut World<D>,
-    spawned: &Spawned,
-    streams: &Streams,
+    (index, spawned): (usize, &Spawned),
+    old: &Value,
+    new: &Value,
 ) -> Result<()> {
-    let template = spawn::template::<D>(edit.new)?;
-    for key in
-        spawn::body_keys::<D>().into_iter().map(|param| param.name).filter(|key| edit.changes(key))
-    {
-        let number = edit.new.get(key).and_then(Value::as_number);
-        for (index, id) in (0..).zip(spawned.bodies.clone()) {
-            let body = BodyId::from_number(id);
-            match (number, setter::<D>(key)) {
-                _ if world.body(body).is_none() => {}
-                (Some(number), Some(set)) => {
-                    world.edit_body(body, |old| set(old, number as f32))?
-                }
-                _ => {
-                    let value = template.draw(&mut streams.body(index)).get(key);
-                    (lists::bodies().edit)(world, id, &|running| running.with(key, value.clone()))?;
-                }
-            }
-        }
+    let streams = Streams::new(world.seed(), index);
+    for key in changed_keys(old, new) {
+        let tables = [old.get(key), new.get(key)];
+        let Some((joint, ids)) = spawned.joints.iter().find(|(joint, _)| joint.key() == key) else {
+            let templates = [spawn::template::<D>(old)?, spawn::template::<D>(new)?];
+            let varies = tables.map(|value| value.is_some_and(ranges::has_any));
+            let list = lists::bodies();
+            edit_each(&spawned.bodies, |version, member, id| {
+                let draw = || templates[version].draw(&mut streams.body(member)).get(key);
+                let drawn = varies[version].then(draw).flatten();
+                (list.edit)(world, id, &[(key, drawn.as_ref().or(tables[version]))])
+            })?;
+            continue;
+        };
+        let [Some(old), Some(new)] = tables else { continue };
+        joint.check(new).map_err(|error| error.at(key))?;
+        let (declared, changed) = (joint.keys(), changed_keys(old, new));
+        let list = joint.list();
+        edit_each(ids, |version, member, id| {
+            let shares = &mut ranges::drawn(streams.joint(*joint, member));
+            let settled = ranges::settle([old, new][version], &declared, shares)?;
+            let settled = joints::weighted(settled, spawned.weights.get(member as usize))?;
+            let changes: Vec<_> = changed.iter().map(|&key| (key, settled.get(key))).collect();
+            (list.edit)(world, id, &changes)
+        })
+        .map_err(|error| error.at(key))?;
     }
     Ok(())
 }
 
-/// A short cut for the keys that get dragged on a slider, over a hundred thousand bodies.
-fn setter<const D: usize>(key: &str) -> Option<fn(Body<D>, f32) -> Body<D>> {
-    Some(match key {
-        "mass" => Body::mass,
-        "radius" => Body::radius,
-        "max_speed" => Body::max_speed,
-        "max_force" => Body::max_force,
-        "damping" => Body::damping,
-        "restitution" => Body::restitution,
-        _ => return None,
-    })
-}
-
-fn edit_joints<const D: usize>(
-    edit: Edit<'_>,
-    world: &mut World<D>,
-    spawned: &Spawned,
-    streams: &Streams,
+/// Gives each member its new values. If one refuses, those before it get their old ones back.
+///
+/// `write` is told which version to give, the member's place in the spawn, and its id.
+fn edit_each(
+    ids: &Range<u64>,
+    mut write: impl FnMut(usize, u64, u64) -> Result<bool>,
 ) -> Result<()> {
-    for (joint, ids) in spawned.joints.iter().filter(|(joint, _)| edit.changes(joint.key())) {
-        let Some((old, new)) = edit.old.get(joint.key()).zip(edit.new.get(joint.key())) else {
-            continue;
-        };
-        let (list, declared, changed) = (joint.list::<D>(), joint.keys(), changed_keys(old, new));
-        let edit_each = |(index, id)| {
-            let settled =
-                ranges::settle(new, &declared, &mut ranges::drawn(streams.joint(*joint, index)))?;
-            let settled = joints::weighted(settled, spawned.weights.get(index as usize))?;
-            let take = |table: Value, key: &&str| table.with(key, settled.get(key).cloned());
-            (list.edit)(world, id, &|running| changed.iter().fold(running, take))
-        };
-        joint
-            .check(new)
-            .and_then(|()| (0..).zip(ids.clone()).try_for_each(edit_each))
-            .map_err(|error| error.at(joint.key()))?;
+    const OLD: usize = 0;
+    const NEW: usize = 1;
+    for id in ids.clone() {
+        if let Err(error) = write(NEW, id - ids.start, id) {
+            (ids.start..id).try_for_each(|id| write(OLD, id - ids.start, id).map(drop))?;
+            return Err(error);
+        }
     }
     Ok(())
 }

@@ -1,8 +1,10 @@
 //! The scene format, tested through the public API.
 
+mod any_world;
 mod documents;
 #[cfg(feature = "svg")]
 mod drawings;
+mod edits;
 mod files;
 mod floors;
 mod graphs;
@@ -34,15 +36,8 @@ fn flat(scene: &Scene) -> &World<2> {
 }
 
 fn run(scene: &mut Scene, steps: usize) -> u64 {
-    match scene.world_mut() {
-        impel_scene::AnyWorld::Two(world) => {
-            (0..steps).try_for_each(|_| world.step()).map(|()| world.hash())
-        }
-        impel_scene::AnyWorld::Three(world) => {
-            (0..steps).try_for_each(|_| world.step()).map(|()| world.hash())
-        }
-    }
-    .unwrap()
+    (0..steps).for_each(|_| scene.world_mut().step().unwrap());
+    scene.world().hash()
 }
 
 fn positions<const D: usize>(scene: &Scene) -> Vec<[f32; D]> {

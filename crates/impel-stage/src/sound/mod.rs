@@ -12,10 +12,9 @@ mod settings;
 use std::sync::Arc;
 
 use impel::{BodyId, Vector, World};
-use impel_scene::{Error, Scene};
+use impel_scene::{Error, Scene, in_world};
 use impel_sound::{Effects, Note};
 
-use crate::in_world;
 use crate::view::Canvas;
 use cues::Cues;
 use harp::Harp;

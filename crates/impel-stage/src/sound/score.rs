@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use impel::{BodyId, Event, Party, World};
-use impel_scene::internal::error_at_line;
 use impel_scene::{Error, Scene};
+use impel_scene::{in_world, internal::error_at_line};
 use impel_sound::{Instrument, Note, Sample, Scale, quantise};
 
 use super::harp::Pluck;
 use super::settings::{Sound, Voice};
 use super::{Placed, advice, blame, spatial};
-use crate::in_world;
 
 /// The loudness of the faintest touch, 24 dB under the loudest blow.
 const SOFTEST: f32 = 0.25;

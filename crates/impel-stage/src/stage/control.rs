@@ -2,11 +2,12 @@
 
 use impel::BodyId;
 use impel::params::Value;
-use impel_scene::{Error, Scene, Update, Warning};
+use impel_scene::internal::set_in_place;
+use impel_scene::{Error, Scene, Update, Warning, in_world};
 
 use super::Stage;
 use crate::replay::{Due, Entry, Playback};
-use crate::{Action, Control, Gesture, Hint, Input, KeyPress, Pointer, in_world, toys};
+use crate::{Action, Control, Gesture, Hint, Input, KeyPress, Pointer, toys};
 
 impl Stage {
     /// Applies input at once, between two steps, and records it.
@@ -60,6 +61,25 @@ impl Stage {
             self.playback = None;
         }
         Ok(update)
+    }
+
+    /// Sets the value at a path and records it, if that can be done in place, with no copy of the
+    /// world. Otherwise it gives `false`, nothing has changed, and [`edit`](Self::edit) can say why.
+    pub fn set(&mut self, path: &str, value: &Value) -> bool {
+        let before = self.source().clone();
+        // A toy that fails to take up an edit may have done part of it.
+        if self.toy.is_some() || !set_in_place(&mut self.scene, path, value) {
+            return false;
+        }
+        if self.configure().is_err() {
+            let _ = self.scene.update(&before);
+            return false;
+        }
+        self.log.add_edit(self.stepped, &self.scene);
+        if self.is_replaying() {
+            self.playback = None;
+        }
+        true
     }
 
     /// An edit that `is_new`, and not replayed, must also leave a text that loads.

@@ -4,7 +4,7 @@ mod control;
 mod output;
 
 use impel::params::Value;
-use impel_scene::{Document, Error, Limits, Loader, Scene, Source, Warning};
+use impel_scene::{Document, Error, Limits, Loader, Scene, Source, Warning, in_world};
 use impel_sound::{Effects, Note};
 
 use crate::hand::Hand;
@@ -12,7 +12,7 @@ use crate::replay::{Entry, Log, Playback, Replay, overridden};
 use crate::sound::{Band, Sound};
 use crate::toys::{self, Goal, Play, Toy};
 use crate::view::Sight;
-use crate::{Input, View, in_world};
+use crate::{Input, View};
 
 /// A loader that also knows `[view]`, `[sound]` and `[toy]`.
 pub fn loader() -> Loader {
@@ -100,7 +100,7 @@ impl Stage {
         let dt = (1.0 / self.rate()) as f32;
         in_world!(self.scene.world_mut(), world => self.hand.steer(world, dt))?;
         self.with_toy(|toy, play| toy.before_step(play))?;
-        in_world!(self.scene.world_mut(), world => world.step())?;
+        self.scene.world_mut().step()?;
         self.is_mid_step = false;
         self.stepped += 1;
         self.with_toy(|toy, play| toy.after_step(play))?;
@@ -147,7 +147,7 @@ impl Stage {
 
     /// Chooses the vector instructions. It changes speed only, never a result.
     pub fn set_simd(&mut self, simd: impel::Simd) {
-        in_world!(self.scene.world_mut(), world => world.set_simd(simd));
+        self.scene.world_mut().set_simd(simd);
     }
 
     /// The scene, with its running world.
@@ -172,22 +172,22 @@ impl Stage {
 
     /// How many steps the world has taken.
     pub fn steps(&self) -> u64 {
-        in_world!(self.scene.world(), world => world.steps())
+        self.scene.world().steps()
     }
 
     /// The world's time, in seconds.
     pub fn time(&self) -> f64 {
-        in_world!(self.scene.world(), world => world.time())
+        self.scene.world().time()
     }
 
     /// Steps for each second.
     pub fn rate(&self) -> f64 {
-        in_world!(self.scene.world(), world => world.rate())
+        self.scene.world().rate()
     }
 
     /// The hash of the world's state.
     pub fn hash(&self) -> u64 {
-        in_world!(self.scene.world(), world => world.hash())
+        self.scene.world().hash()
     }
 
     /// What in the scene is legal but will misbehave.

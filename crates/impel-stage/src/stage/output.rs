@@ -2,10 +2,11 @@
 
 use impel::{BodyId, World2};
 use impel_picture::{Frame, Palette};
+use impel_scene::in_world;
 
 use super::Stage;
 use crate::toys::Toy;
-use crate::{Lens, Shot, in_world};
+use crate::{Lens, Shot};
 
 impl Stage {
     /// Turns on trails and steady framing, which cost a little in each step.

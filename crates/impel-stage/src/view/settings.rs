@@ -5,9 +5,7 @@ use std::cmp::max_by;
 use impel::params::{Choice, Params};
 use impel::{Color, Error, Result};
 use impel_picture::{MAX_SIDE, Palette, TEXT_CONTRAST};
-use impel_scene::{Scene, Warning};
-
-use crate::in_world;
+use impel_scene::{Scene, Warning, in_world};
 
 /// Each style may keep trails of its own, which take memory.
 const MOST_STYLES: usize = 100;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use impel::{BodyId, BoundsKind, Vector, World};
 use impel_picture::Frame;
-use impel_scene::{Error, Scene};
+use impel_scene::{Error, Scene, in_world};
 
 use super::framing::{Extent, Framing};
 use super::haze::Haze;
@@ -13,7 +13,6 @@ use super::looks::Looks;
 use super::settings::ColorBy;
 use super::trails::{Footprint, Trails};
 use super::{Canvas, Lens, Shot, View, lettering, lift, occupancy, paint, scenery, sprites};
-use crate::in_world;
 
 #[derive(Clone)]
 pub(crate) struct Sight {

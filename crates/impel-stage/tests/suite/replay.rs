@@ -128,6 +128,24 @@ fn a_bad_replay_is_refused_by_line_and_cause() {
 }
 
 #[test]
+fn an_edit_in_place_is_in_the_text_and_the_replay() {
+    let text = "body = [{ velocity = [1, 0] }]\nforce = [{ kind = 'drag', linear = 1 }]\n[view]\n";
+    let (mut edited, mut plain) = (stage(text), stage(text));
+    run(&mut edited, 5);
+    assert!(edited.set("force.drag.linear", &9.into()));
+    assert!(!edited.set("force.drag.linear", &(-9).into()));
+    assert!(!edited.set("view.follow", &"nobody".into()));
+    assert_eq!(edited.source().text(), text.replace("= 1 }", "= 9 }"));
+    run(&mut edited, 5);
+
+    let mut replayed = stage(&edited.replay());
+    run(&mut replayed, 10);
+    run(&mut plain, 10);
+    assert_eq!((replayed.hash(), replayed.drift()), (edited.hash(), None));
+    assert_ne!(edited.hash(), plain.hash());
+}
+
+#[test]
 fn a_bad_edit_changes_nothing() {
     let text = "body = [{ velocity = [1, 0] }]\nforce = [{ kind = \"drag\", linear = 1 }]\n";
     let (mut edited, mut plain) = (stage(text), stage(text));

@@ -56,19 +56,29 @@ pub fn read<T: ParamType>(
     unit: &str,
     fallback: Option<T>,
 ) -> Result<T> {
-    match given(table, key, unit) {
-        Some(value) => T::read(&value).map_err(|error| error.at(key)),
+    read_one(given(table, key), key, unit, fallback)
+}
+
+#[inline(never)]
+pub fn read_one<T: ParamType>(
+    value: Option<&Value>,
+    key: &str,
+    unit: &str,
+    fallback: Option<T>,
+) -> Result<T> {
+    match value {
+        Some(value) => T::read(&in_unit(value, unit)).map_err(|error| error.at(key)),
         None => fallback.ok_or_else(|| Error::missing(key)),
     }
 }
 
 #[inline(never)]
-fn given<'a>(table: &'a [Entry], key: &str, unit: &str) -> Option<Cow<'a, Value>> {
-    let (_, value) = table.iter().find(|(name, _)| name == key)?;
-    Some(in_unit(value, unit))
+fn given<'a>(table: &'a [Entry], key: &str) -> Option<&'a Value> {
+    table.iter().find(|(name, _)| name == key).map(|(_, value)| value)
 }
 
 /// The value, with an angle in degrees converted if `unit` is of radians.
+#[inline(never)]
 pub(crate) fn in_unit<'a>(value: &'a Value, unit: &str) -> Cow<'a, Value> {
     let angle = if unit.starts_with("rad") { radians(value) } else { None };
     angle.map_or(Cow::Borrowed(value), Cow::Owned)

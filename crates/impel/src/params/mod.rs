@@ -94,4 +94,11 @@ pub trait Params: Sized {
     /// Takes the `#[param(skip)]` fields of an earlier version of itself.
     #[doc(hidden)]
     fn inherit(&mut self, _old: &mut Self) {}
+
+    /// Reads one field in place, which is far quicker than [`set`](Self::set), and validates
+    /// nothing. It gives `false`, having done nothing, if `key` is not one field of its own.
+    #[doc(hidden)]
+    fn assign(&mut self, _key: &str, _value: Option<&Value>) -> Result<bool> {
+        Ok(false)
+    }
 }

@@ -67,6 +67,8 @@ pub fn wrong_imports(floors: Floors) -> Vec<String> {
         let module = names.next().unwrap();
         homes.extend(names.map(|name| (name, module)));
     }
+    // `#[macro_export]` puts a macro at the root with no `pub use`.
+    homes.insert("in_world", "host");
     homes.extend(floors.concat().into_iter().map(|module| (module, module)));
 
     let mut wrong = Vec::new();

@@ -1,7 +1,7 @@
 //! JavaScript's plain data to the engine's, and back.
 
 use impel::limits::NESTING;
-use impel::params::{ParamType, Params, Value};
+use impel::params::{ParamType, Value};
 use impel::{Error, Result};
 use js_sys::{Array, ArrayBuffer, Object};
 use wasm_bindgen::prelude::*;
@@ -19,16 +19,13 @@ pub fn optional(value: &JsValue) -> Result<Option<Value>> {
 }
 
 /// An argument, which errors call `name`.
-pub fn argument<T: ParamType>(value: &JsValue, name: &str) -> Result<T> {
-    from_js(value).and_then(|value| T::read(&value)).map_err(|error| error.at(name))
+pub fn named(value: &JsValue, name: &str) -> Result<Value> {
+    from_js(value).map_err(|error| error.at(name))
 }
 
-/// `thing` with the keys of `changes` replaced. One that is `undefined` goes back to its default.
-pub fn changed<T: Params>(thing: &T, changes: &JsValue) -> Result<T> {
-    let table = from_js(changes)?;
-    table.as_table().ok_or_else(|| table.mismatch("an object"))?;
-    let replace = |old: Value, (key, _): (String, _)| old.with(&key, table.get(&key).cloned());
-    T::from_value(&entries(changes).fold(thing.to_value(), replace))
+/// The case of an enum that a word names.
+pub fn choice<T: ParamType>(word: &str) -> Result<T> {
+    T::read(&word.into())
 }
 
 fn read(value: &JsValue, depth: usize) -> Result<Value> {
@@ -62,7 +59,7 @@ fn read(value: &JsValue, depth: usize) -> Result<Value> {
     }
 }
 
-fn entries(object: &JsValue) -> impl Iterator<Item = (String, JsValue)> {
+pub fn entries(object: &JsValue) -> impl Iterator<Item = (String, JsValue)> {
     Object::entries(object.unchecked_ref()).into_iter().map(|entry| {
         let entry: Array = entry.unchecked_into();
         (entry.get(0).as_string().unwrap_or_default(), entry.get(1))

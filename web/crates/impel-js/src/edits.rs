@@ -1,52 +1,59 @@
-//! Changes by path. They edit the scene's text, as `--set` and the inspector do.
+//! Changes by path, as `--set` and the inspector make.
 
-use impel_scene::{Document, Error, Source, Update};
+use impel_scene::{Document, Error, Update};
 use wasm_bindgen::prelude::*;
 
 use crate::{Engine, Result, convert, loader};
 
 #[wasm_bindgen]
 impl Engine {
-    /// The value that the scene's text gives at `path`.
-    pub fn get(&self, path: &str) -> Result<JsValue> {
-        Ok(self.document()?.get(path).map_or(JsValue::UNDEFINED, convert::to_js))
+    /// The value that the scene gives at `path`.
+    pub fn get(&self, path: &str) -> JsValue {
+        self.scene.get(path).map_or(JsValue::UNDEFINED, convert::to_js)
     }
 
     /// Sets or removes the value at `path`.
     pub fn set(&mut self, path: &str, value: &JsValue, may_restart: bool) -> Result<()> {
-        let mut document = self.document()?;
-        match convert::optional(value).map_err(|error| error.at(path))? {
-            Some(value) => document.set(path, value)?,
-            None => document.remove(path)?,
-        }
-        self.update(&document, path, may_restart)
+        let value = convert::optional(value).map_err(|error| error.at(path))?;
+        let update = match value.clone() {
+            Some(value) => self.scene.set(path, value)?,
+            None => self.scene.remove(path)?,
+        };
+        self.finish(update, path, may_restart, &|document| match value.clone() {
+            Some(value) => document.set(path, value),
+            None => document.remove(path),
+        })
     }
 
     /// Adds an entry to a list, and returns its path.
     pub fn add(&mut self, list: &str, entry: &JsValue, may_restart: bool) -> Result<String> {
-        let mut document = self.document()?;
-        let entry = convert::from_js(entry).map_err(|error| error.at(list))?;
+        let entry = convert::named(entry, list)?;
         entry.as_table().ok_or_else(|| entry.mismatch("an object").at(list))?;
-        let path = document.add(list, entry)?;
-        self.update(&document, &path, may_restart).map(|()| path)
+        let update = self.scene.add(list, entry.clone())?;
+        self.finish(update, list, may_restart, &|text| text.add(list, entry.clone()).map(drop))?;
+        Ok(self.scene.entries(list).pop().unwrap_or_default())
     }
 }
 
 impl Engine {
-    fn document(&self) -> Result<Document> {
-        Ok(Document::parse(self.scene.source().text())?)
-    }
-
-    fn update(&mut self, document: &Document, path: &str, may_restart: bool) -> Result<()> {
-        let source: Source = self.scene.source().with_text(document.to_string());
-        if self.scene.update(&source)? == Update::Applied {
+    /// Starts again with `edit` made, if the running world could not take it.
+    fn finish(
+        &mut self,
+        update: Update,
+        path: &str,
+        may_restart: bool,
+        edit: &dyn Fn(&mut Document) -> impel_scene::Result<()>,
+    ) -> Result<()> {
+        if update == Update::Applied {
             return Ok(());
         }
         if !may_restart {
             let error = Error::new(format!("{path}: changes how the world starts"));
             return Err(error.with_help("pass `{ restart: true }` to start it again").into());
         }
-        self.scene = loader().load(&source)?;
+        let mut document = Document::parse(self.scene.source().text())?;
+        edit(&mut document)?;
+        self.scene = loader().load(&self.scene.source().with_text(document.to_string()))?;
         Ok(())
     }
 }

@@ -1,29 +1,17 @@
 //! The WebAssembly inside the npm package. Its TypeScript, in `web/package/src`, is the public API
 //! and holds the documentation; nothing here is stable.
 
-mod bodies;
 mod convert;
 mod edits;
+mod entries;
 mod error;
 mod readout;
 
-use error::{Failure, Result};
+use error::Result;
 use impel::params::Value;
 use impel_scene::{Files, Limits, Loader, Scene, Source};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
-
-/// Evaluates an expression with the world inside an `AnyWorld`, whatever its dimension.
-macro_rules! in_world {
-    ($any:expr, $world:ident => $then:expr) => {
-        match $any {
-            impel_scene::AnyWorld::Two($world) => $then,
-            impel_scene::AnyWorld::Three($world) => $then,
-        }
-    };
-}
-
-pub(crate) use in_world;
 
 /// WebAssembly has 4 GiB at most, and running out cannot be caught.
 fn loader() -> Loader {
@@ -70,12 +58,12 @@ impl Engine {
 
     /// Takes one step.
     pub fn step(&mut self) -> Result<()> {
-        in_world!(self.scene.world_mut(), world => world.step()).map_err(Failure::from)
+        Ok(self.scene.world_mut().step()?)
     }
 
     /// Takes the steps that fall due in a frame.
     pub fn advance(&mut self, seconds: f64) -> Result<JsValue> {
-        let tick = in_world!(self.scene.world_mut(), world => world.advance(seconds))?;
+        let tick = self.scene.world_mut().advance(seconds)?;
         let tick = [("steps", (tick.steps as f64).into()), ("skipped", tick.skipped.into())];
         Ok(convert::to_js(&Value::table(tick)))
     }
@@ -87,21 +75,21 @@ impl Engine {
 
     /// How many steps it has taken.
     pub fn steps(&self) -> f64 {
-        in_world!(self.scene.world(), world => world.steps() as f64)
+        self.scene.world().steps() as f64
     }
 
     /// Seconds since it began.
     pub fn time(&self) -> f64 {
-        in_world!(self.scene.world(), world => world.time())
+        self.scene.world().time()
     }
 
     /// Steps in a second.
     pub fn rate(&self) -> f64 {
-        in_world!(self.scene.world(), world => world.rate())
+        self.scene.world().rate()
     }
 
     /// How far the present is from the last step toward the next.
     pub fn fraction(&self) -> f32 {
-        in_world!(self.scene.world(), world => world.clock().fraction())
+        self.scene.world().clock().fraction()
     }
 }

@@ -9,10 +9,11 @@ use std::path::{Path, PathBuf};
 use clap::ValueHint;
 use impel::{BodyId, ForceId, Profile, World};
 use impel_picture::{Raster, write_svg};
+use impel_scene::in_world;
 
 use super::render::size;
 use crate::failure::{Failure, warn};
-use crate::options::{SceneArgs, with_world};
+use crate::options::SceneArgs;
 use crate::output::{Output, STDOUT, refuse_clashes};
 use crate::records::Csv;
 
@@ -68,7 +69,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let format = format_of(path)?;
     let stage = args.scene.stage()?;
     refuse_clashes(&[path], None, &args.scene.scene, &stage)?;
-    let curves = with_world!(stage, world => sample(world, &args, format))?;
+    let curves = in_world!(stage.scene().world(), world => sample(world, &args, format))?;
     let mut out = Output::create(path)?;
     if format == Format::Csv {
         return write_csv(&curves, out)?.commit();

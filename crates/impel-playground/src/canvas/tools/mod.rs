@@ -17,12 +17,12 @@ use eframe::egui::Key;
 use impel::params::Value;
 use impel::{BodyId, Vector};
 use impel_scene::internal::{entry_id, first_spawned};
-use impel_scene::{Error, Scene};
+use impel_scene::{Error, Scene, in_world};
 use impel_stage::Stage;
 
 use super::thing::Thing;
 use crate::draft::Draft;
-use crate::world::{self, with_world};
+use crate::world;
 
 pub(crate) const TOOLS: &[Tool] = &[
     select::TOOL,
@@ -130,7 +130,7 @@ impl Stroke<'_> {
                 first_spawned(loaded, *index)? + body.number() - first_now
             }
         };
-        let (name, start, radius) = with_world!(in loaded, |world| {
+        let (name, start, radius) = in_world!(loaded.world(), world => {
             let body = world.body(BodyId::from_number(number))?;
             (body.name().map(String::from), body.position().resize().into(), body.radius())
         });

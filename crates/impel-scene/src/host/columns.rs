@@ -1,0 +1,136 @@
+//! Something of every body at once, through the caller's slice.
+
+use impel::params::Choice;
+use impel::{BodyView, Error, Result, Vector, World};
+
+use crate::{AnyWorld, in_world};
+
+/// Something that every body has; see [`AnyWorld::read`].
+///
+/// ```
+/// use impel_scene::{Column, Loader, Source};
+///
+/// let text = "body = [{ position = [1, 2] }, { position = [3, 4], group = 'far' }]";
+/// let scene = Loader::new().load(&Source::new("two.toml", text))?;
+/// let world = scene.world();
+/// let mut numbers = vec![0.0; world.count(Some("far"))? * world.width(Column::Positions)];
+/// world.read(Column::Positions, Some("far"), 1.0, &mut numbers)?;
+/// assert_eq!(numbers, [3.0, 4.0]);
+/// # Ok::<(), impel_scene::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Choice)]
+#[non_exhaustive]
+pub enum Column {
+    /// A vector each.
+    Positions,
+    /// A vector each.
+    Velocities,
+    /// A unit vector each.
+    Headings,
+    /// A number each.
+    Radii,
+}
+
+/// These take the bodies of a `group`, or else all of them, in order of id. A slice has the numbers
+/// of one body after another, and must be of just the right length.
+impl AnyWorld {
+    /// How many bodies a group has.
+    pub fn count(&self, group: Option<&str>) -> Result<usize> {
+        in_world!(self, world => match group {
+            Some(_) => Ok(members(world, group)?.count()),
+            None => Ok(world.body_count()),
+        })
+    }
+
+    /// How many numbers a column has for each body.
+    pub fn width(&self, column: Column) -> usize {
+        if column == Column::Radii { 1 } else { self.dimensions() }
+    }
+
+    /// Reads the bodies' ids.
+    pub fn read_ids(&self, group: Option<&str>, out: &mut [u64]) -> Result<()> {
+        fits(out.len(), self.count(group)?, 1)?;
+        in_world!(self, world => {
+            out.iter_mut().zip(members(world, group)?).for_each(|(id, body)| *id = body.id().number());
+        });
+        Ok(())
+    }
+
+    /// Reads a column. Positions are taken a `fraction` of the way through the last step, so 1 is
+    /// the present.
+    pub fn read(
+        &self,
+        column: Column,
+        group: Option<&str>,
+        fraction: f32,
+        out: &mut [f32],
+    ) -> Result<()> {
+        if !(0.0..=1.0).contains(&fraction) {
+            return Err(
+                Error::invalid(format!("must be from 0 to 1, not {fraction}")).at("fraction")
+            );
+        }
+        fits(out.len(), self.count(group)?, self.width(column))?;
+        in_world!(self, world => read(world, column, members(world, group)?, fraction, out));
+        Ok(())
+    }
+
+    /// Reads the positions of both ends, for one spring after another.
+    pub fn read_spring_ends(&self, out: &mut [f32]) -> Result<()> {
+        fits(out.len(), self.spring_count(), 2 * self.dimensions())?;
+        in_world!(self, world => fill(out, world.springs().flat_map(|spring| spring.ends())));
+        Ok(())
+    }
+}
+
+fn fits(length: usize, rows: usize, width: usize) -> Result<()> {
+    if length == rows * width {
+        return Ok(());
+    }
+    let wanted = rows * width;
+    Err(Error::invalid(format!(
+        "expected {wanted} numbers, {width} for each of {rows}, not {length}"
+    )))
+}
+
+fn members<'a, const D: usize>(
+    world: &'a World<D>,
+    group: Option<&'a str>,
+) -> Result<impl Iterator<Item = BodyView<'a, D>>> {
+    let is_known = |name: &str| {
+        let is_declared = || impel::internal::declared(world).any(|key| *key == name.into());
+        world.groups().any(|known| known == name) || is_declared()
+    };
+    if let Some(name) = group.filter(|name| !is_known(name)) {
+        let error = Error::invalid(format!("no group is called `{name}`"));
+        return Err(error.suggesting(name, world.groups()));
+    }
+    let is_member = move |body: &BodyView<'a, D>| {
+        group.is_none_or(|name| body.groups().iter().any(|own| own == name))
+    };
+    Ok(world.bodies().filter(is_member))
+}
+
+fn read<'a, const D: usize>(
+    world: &World<D>,
+    column: Column,
+    bodies: impl Iterator<Item = BodyView<'a, D>>,
+    fraction: f32,
+    out: &mut [f32],
+) {
+    if column == Column::Radii {
+        return out.iter_mut().zip(bodies).for_each(|(radius, body)| *radius = body.radius());
+    }
+    let vector = |body: BodyView<'a, D>| match column {
+        Column::Velocities => body.velocity(),
+        Column::Headings => body.heading(),
+        _ if fraction == 1.0 => body.position(),
+        _ => world.interpolated_position(body.id(), fraction).unwrap_or_default(),
+    };
+    fill(out, bodies.map(vector));
+}
+
+fn fill<const D: usize>(out: &mut [f32], vectors: impl Iterator<Item = Vector<D>>) {
+    let (rows, _) = out.as_chunks_mut::<D>();
+    rows.iter_mut().zip(vectors).for_each(|(row, vector)| *row = vector.to_array());
+}
