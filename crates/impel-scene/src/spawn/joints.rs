@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use impel::internal::Joiner;
 use impel::params::{Kind, Param, Params, Value};
 use impel::{Bend, Blob, BodyId, Error, Result, Spring, World};
 
@@ -70,61 +71,46 @@ impl Joint {
             match self {
                 Self::Spring => Spring::from_value(&settled).map(drop),
                 Self::Bend => bend(settled).map(drop),
-                Self::Gas => {
-                    Blob::from_value(&settled.with("bodies", Some(Value::List(Vec::new()))))
-                        .map(drop)
-                }
+                Self::Gas => gas(settled).map(drop),
             }
         })
     }
 
-    /// Joins the bodies that were made from `layout`, starting at the id `first`.
+    /// Joins the bodies that were made from `layout`.
     pub fn add<const D: usize>(
         self,
         world: &mut World<D>,
         table: &Value,
         layout: &Layout<D>,
-        first: u64,
+        bodies: Range<u64>,
         streams: &Streams,
     ) -> Result<Range<u64>> {
         let (declared, varies) = (self.keys(), ranges::has_any(table));
         let settled = |index: usize| {
             ranges::settle(table, &declared, &mut ranges::drawn(streams.joint(self, index as u64)))
         };
-        let id = |index: u32| BodyId::from_number(first + u64::from(index));
-        let mut ids = 0..0;
-        let mut made = |index: usize, id: u64| ids = id - index as u64..id + 1;
+        let ids: Vec<_> = bodies.map(BodyId::from_number).collect();
+        let mut joiner = Joiner { world, skeleton: &layout.skeleton, ids: &ids };
         match self {
             Self::Spring => {
                 let same = Spring::from_value(&settled(0)?)?;
-                for (index, &[a, b]) in layout.links.iter().enumerate() {
-                    let spring = match layout.weights.get(index) {
-                        None if !varies => same.clone(),
-                        weight => Spring::from_value(&weighted(settled(index)?, weight)?)?,
-                    };
-                    made(index, world.add_spring(spring.a(id(a)).b(id(b)))?.number());
-                }
+                joiner.springs(|index| match layout.weights.get(index) {
+                    None if !varies => Ok(same.clone()),
+                    weight => Spring::from_value(&weighted(settled(index)?, weight)?),
+                })
             }
             Self::Bend => {
                 let same = bend(settled(0)?)?;
-                for (index, &[a, b, c]) in layout.bends.iter().enumerate() {
-                    let bend = if varies { bend(settled(index)?)? } else { same.clone() };
-                    made(index, world.add_bend(bend.a(id(a)).b(id(b)).c(id(c)))?.number());
-                }
+                joiner.bends(|index| if varies { bend(settled(index)?) } else { Ok(same.clone()) })
             }
-            Self::Gas => {
-                let skin = (0..layout.positions.len() as i64).map(|index| first as i64 + index);
-                let faces = layout
-                    .faces
-                    .iter()
-                    .map(|face| face.map(i64::from).into_iter().collect::<Value>());
-                let blob = settled(0)?.with("bodies", Some(skin.collect()));
-                let blob = blob.with("faces", (D == 3).then(|| faces.collect()));
-                made(0, world.add_blob(Blob::from_value(&blob)?)?.number());
-            }
+            Self::Gas => joiner.gas(gas(settled(0)?)?),
         }
-        Ok(ids)
     }
+}
+
+/// A blob whose skin is still to be given.
+fn gas(table: Value) -> Result<Blob> {
+    Blob::from_value(&table.with("bodies", Some(Value::List(Vec::new()))))
 }
 
 /// A bend whose bodies are still to be given.

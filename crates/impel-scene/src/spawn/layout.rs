@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use impel::internal::Skeleton;
 use impel::params::{Interval, Kind, ParamType, Params, Value};
-use impel::{Error, Random, Result, Vector};
+use impel::{Random, Result, Vector};
 
 use super::joints::Joint;
 use crate::entry::{Context, Fault, admit};
@@ -43,19 +44,13 @@ impl Site<'_, '_> {
 /// Bodies are known by their index in the spawn.
 #[derive(Default)]
 pub(crate) struct Layout<const D: usize> {
-    pub positions: Vec<Vector<D>>,
+    pub skeleton: Skeleton<D>,
     /// What is added to each body's `velocity`; empty if nothing is.
     pub velocities: Vec<Vector<D>>,
     /// Empty unless the bodies come from a file.
     pub details: Vec<Details>,
-    pub links: Vec<[u32; 2]>,
     /// What multiplies the stiffness of each link; empty if nothing does.
     pub weights: Arc<[f32]>,
-    /// Three bodies in a row, which resist bending at the middle one.
-    pub bends: Vec<[u32; 3]>,
-    /// The triangles of a 3D skin.
-    pub faces: Vec<[u32; 3]>,
-    pub pins: Vec<usize>,
 }
 
 /// What a file says of one body, in place of the spawn's own keys.
@@ -67,34 +62,9 @@ pub(crate) struct Details {
     pub radius: Option<f32>,
 }
 
-impl<const D: usize> Layout<D> {
-    pub fn of(positions: impl IntoIterator<Item = Vector<D>>) -> Self {
-        Self { positions: positions.into_iter().collect(), ..Self::default() }
-    }
-
-    /// Joins each body to the next.
-    pub fn strung(mut self, closed: bool) -> Self {
-        let count = self.positions.len() as u32;
-        self.links.extend((1..count).map(|index| [index - 1, index]));
-        self.bends.extend((2..count).map(|index| [index - 2, index - 1, index]));
-        if closed && count > 2 {
-            self.links.push([count - 1, 0]);
-            self.bends.extend([[count - 2, count - 1, 0], [count - 1, 0, 1]]);
-        }
-        self
-    }
-
-    /// Fixes the bodies at these indices, which count from the end if negative.
-    pub fn pinned(mut self, indices: &[i64]) -> Result<Self> {
-        let count = self.positions.len() as i64;
-        for (place, &index) in indices.iter().enumerate() {
-            if !(-count..count).contains(&index) {
-                let error = Error::invalid(format!("there is no body {index} among {count}"));
-                return Err(error.with_help("the first is 0, and the last -1").at(place).at("pin"));
-            }
-            self.pins.push(index.rem_euclid(count) as usize);
-        }
-        Ok(self)
+impl<const D: usize> From<Skeleton<D>> for Layout<D> {
+    fn from(skeleton: Skeleton<D>) -> Self {
+        Self { skeleton, ..Self::default() }
     }
 }
 

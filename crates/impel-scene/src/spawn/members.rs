@@ -21,13 +21,12 @@ pub(super) fn add<const D: usize>(
 ) -> Result<Range<u64>> {
     let stem = entry.get("name").and_then(Value::as_text);
     let groups = super::groups(entry);
-    let mut pinned = vec![false; layout.positions.len()];
-    layout.pins.iter().for_each(|&index| pinned[index] = true);
+    let pinned = layout.skeleton.pin_flags();
     let mut names = Names::new(&layout.details);
     let none = Details::default();
 
     let mut ids = 0..0;
-    for (index, &position) in layout.positions.iter().enumerate() {
+    for (index, &position) in layout.skeleton.positions.iter().enumerate() {
         let details = layout.details.get(index).unwrap_or(&none);
         let mut body = template.draw(&mut streams.body(index as u64)).position(position);
         if let Some(name) = &details.name {

@@ -90,18 +90,9 @@ pub(crate) fn cloth_links(entry: &Value) -> usize {
     if entry.get("kind").and_then(Value::as_text) != Some("cloth") {
         return 0;
     }
-    let side = |key, less| {
-        (entry.get(key).and_then(Value::as_number).unwrap_or(0.0) as usize).saturating_sub(less)
-    };
-    let spans = |right, down| side("columns", right).saturating_mul(side("rows", down));
-    let mut counts = vec![spans(1, 0), spans(0, 1)];
-    if matches!(entry.get("braced"), Some(Value::Bool(true))) {
-        counts.extend([spans(1, 1); 2]);
-    }
-    if entry.get("bend").is_some() {
-        counts.extend([spans(2, 0), spans(0, 2)]);
-    }
-    counts.into_iter().fold(0, usize::saturating_add)
+    let side = |key| entry.get(key).and_then(Value::as_number).unwrap_or(0.0) as usize;
+    let braced = matches!(entry.get("braced"), Some(Value::Bool(true)));
+    impel::internal::cloth_links(side("columns"), side("rows"), braced, entry.get("bend").is_some())
 }
 
 pub(crate) fn admit_links(total: usize, most: usize) -> impel::Result<()> {
@@ -159,11 +150,12 @@ pub(crate) fn add<const D: usize>(
     let layout = (kind.lay_out)(&own, &mut site)?;
     if entry.get("spring").is_some() {
         let before = world.spring_count() + world.bends().count();
-        let added = layout.links.len() + if bends { layout.bends.len() } else { 0 };
+        let added =
+            layout.skeleton.links.len() + if bends { layout.skeleton.bends.len() } else { 0 };
         admit_links(before + added, context.limits.springs)?;
         context
             .limits
-            .admit_memory(layout.positions.len(), added)
+            .admit_memory(layout.skeleton.positions.len(), added)
             .map_err(|error| error.at("spring"))?;
     }
 
@@ -171,7 +163,7 @@ pub(crate) fn add<const D: usize>(
     let mut joints = Vec::new();
     for &(joint, _) in kind.joints {
         if let Some(table) = entry.get(joint.key()) {
-            let ids = joint.add(world, table, &layout, bodies.start, streams);
+            let ids = joint.add(world, table, &layout, bodies.clone(), streams);
             joints.push((joint, ids.map_err(|error| error.at(joint.key()))?));
         }
     }

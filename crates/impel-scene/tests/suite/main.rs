@@ -15,6 +15,7 @@ mod saving;
 #[cfg(feature = "svg")]
 mod sloppy;
 mod spawns;
+mod structures;
 mod tables;
 mod updates;
 

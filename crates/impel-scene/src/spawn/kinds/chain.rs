@@ -1,4 +1,5 @@
 use impel::Vector;
+use impel::internal::Skeleton;
 use impel::params::Params;
 
 use crate::entry::Fault;
@@ -26,13 +27,6 @@ impl<const D: usize> SpawnKind<D> for Chain<D> {
 
     fn lay_out(&self, site: &mut Site<'_, '_>) -> Result<Layout<D>, Fault> {
         let count = site.admit("count", &[self.count])?;
-        let gaps = count.saturating_sub(1).max(1) as f64;
-        let layout = Layout::of((0..count).map(|index| {
-            Vector::from_fn(|axis| {
-                let (start, end) = (f64::from(self.start[axis]), f64::from(self.end[axis]));
-                (start + (end - start) * index as f64 / gaps) as f32
-            })
-        }));
-        Ok(layout.strung(false).pinned(&self.pin)?)
+        Ok(Skeleton::chain(count, self.start, self.end).pinned(&self.pin)?.into())
     }
 }

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
+use impel::internal::Skeleton;
 use impel::params::Params;
 use impel::{Error, ErrorKind, Result, Vector};
 
@@ -101,8 +102,9 @@ impl<const D: usize> SpawnKind<D> for Graph<D> {
         let count = site.admit("kind", &[graph.nodes.len() as u64])?;
         let by_rest = site.rest.filter(|&rest| rest > 0.0).map(|rest| rest / 2.0);
         let spacing = self.spacing.or(by_rest).unwrap_or(1.0);
-        let mut layout = Layout::of((0..count).map(|index| self.center + spiral(index) * spacing));
-        layout.links.extend(graph.links.iter().map(|ends| ends.map(|end| end as u32)));
+        let positions = (0..count).map(|index| self.center + spiral(index) * spacing);
+        let mut layout = Layout::from(Skeleton::of(positions));
+        layout.skeleton.links.extend(graph.links.iter().map(|ends| ends.map(|end| end as u32)));
         layout.weights = graph.weights.into();
         let details = |node: graph::Node| Details {
             name: node.name,

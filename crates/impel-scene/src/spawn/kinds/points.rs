@@ -53,7 +53,7 @@ impl<const D: usize> SpawnKind<D> for Points {
         let (room, most) = (site.max_bodies.saturating_sub(site.bodies_before), site.max_bodies);
         site.context.read("file", &self.file, |file, warnings| {
             points::read(file, &fields, self.decimal, D, warnings, |point| {
-                if layout.positions.len() == room {
+                if layout.skeleton.positions.len() == room {
                     return Err(crate::Error::new(format!("this row passes `max_bodies`, {most}")));
                 }
                 let position =
@@ -65,7 +65,7 @@ impl<const D: usize> SpawnKind<D> for Points {
                 mass.check(Interval::POSITIVE).map_err(|error| error.at("mass"))?;
                 radius.check(Interval::LENGTH).map_err(|error| error.at("radius"))?;
                 let (name, group) = (point.name.map(str::to_owned), point.group.map(str::to_owned));
-                layout.positions.push(position);
+                layout.skeleton.positions.push(position);
                 layout.velocities.push(velocity);
                 layout.details.push(Details { name, group, mass, radius });
                 Ok(())

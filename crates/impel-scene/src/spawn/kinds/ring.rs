@@ -1,6 +1,5 @@
-use std::f64::consts::TAU;
-
 use impel::Vector;
+use impel::internal::spoke;
 use impel::params::Params;
 
 use crate::entry::Fault;
@@ -36,17 +35,11 @@ impl<const D: usize> SpawnKind<D> for Ring<D> {
         for index in 0..count {
             let mut random = site.random.fork(index as u64);
             let outward = spoke(index, count);
-            layout
-                .positions
-                .push(self.center + outward.resize() * self.ring_radius.draw(&mut random));
+            let radius = self.ring_radius.draw(&mut random);
+            layout.skeleton.positions.push(self.center + outward.resize() * radius);
             layout.velocities.push(outward.perpendicular().resize() * self.speed.draw(&mut random));
         }
-        Ok(layout.strung(true).pinned(&self.pin)?)
+        layout.skeleton = layout.skeleton.strung(true).pinned(&self.pin)?;
+        Ok(layout)
     }
-}
-
-/// The unit vector `index / count` of a turn from +x. On an axis it is exact.
-pub(super) fn spoke(index: usize, count: usize) -> Vector<2> {
-    let (sin, cos) = libm::sincos(TAU * index as f64 / count as f64);
-    Vector::new([cos, sin].map(|part| if part.abs() < 1e-12 { 0.0 } else { part as f32 }))
 }

@@ -28,7 +28,7 @@ impl<const D: usize> SpawnKind<D> for Scatter<D> {
         for index in 0..count as u64 {
             let mut random = site.random.fork(index);
             let position = self.region.sample(&mut random);
-            layout.positions.push(position);
+            layout.skeleton.positions.push(position);
             if !self.speed.is_zero() || self.swirl != 0.0 {
                 let own = random.direction::<D>() * self.speed.draw(&mut random);
                 let outward = (position - middle).resize::<2>();
