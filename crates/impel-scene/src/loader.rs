@@ -33,6 +33,8 @@ const HOST_TABLES: [&str; 3] = ["view", "sound", "toy"];
 pub struct Loader {
     /// Each is made when it is first needed.
     forces: (OnceLock<Registry<2>>, OnceLock<Registry<3>>),
+    /// Each call of `force`, to be made again when `force_kinds` replaces a registry.
+    added_forces: Vec<fn(Self) -> Self>,
     tables: Vec<HostTable>,
     pub(crate) limits: Limits,
 }
@@ -83,14 +85,19 @@ impl Loader {
     /// assert!(Loader::new().load(&source).is_err());
     /// ```
     #[must_use]
-    pub fn force<const D: usize, F: Force<D>>(self) -> Self {
-        let mut registry = self.registry::<D>().clone();
-        registry.register::<F>();
-        self.force_kinds(registry)
+    pub fn force<const D: usize, F: Force<D>>(mut self) -> Self {
+        self.added_forces.push(Self::with_force::<D, F>);
+        self.with_force::<D, F>()
     }
 
-    /// Replaces every kind of force that scenes of `D` dimensions may name, so that a closure can
-    /// be one.
+    fn with_force<const D: usize, F: Force<D>>(self) -> Self {
+        let mut registry = self.registry::<D>().clone();
+        registry.register::<F>();
+        self.with_registry(registry)
+    }
+
+    /// Replaces the kinds of force that scenes of `D` dimensions may name, so that a closure can
+    /// be one. Those given to [`force`](Self::force), before or after, are added to them.
     ///
     /// ```
     /// use impel::{Registry, forces};
@@ -102,7 +109,12 @@ impl Loader {
     /// assert!(Loader::new().force_kinds(kinds).load(&source).is_ok());
     /// ```
     #[must_use]
-    pub fn force_kinds<const D: usize>(mut self, registry: Registry<D>) -> Self {
+    pub fn force_kinds<const D: usize>(self, registry: Registry<D>) -> Self {
+        let added = self.added_forces.clone();
+        added.into_iter().fold(self.with_registry(registry), |loader, add| add(loader))
+    }
+
+    fn with_registry<const D: usize>(mut self, registry: Registry<D>) -> Self {
         const { assert!(D == 2 || D == 3, "a world has 2 or 3 dimensions") };
         let own: &mut dyn Any = if D == 2 { &mut self.forces.0 } else { &mut self.forces.1 };
         *own.downcast_mut().expect("it was chosen by its dimension") = OnceLock::from(registry);

@@ -1,7 +1,7 @@
 //! What a program adds to the format: its own forces and tables.
 
 use impel::params::Params;
-use impel::{Batch, Force};
+use impel::{Batch, Force, Registry, forces};
 use impel_scene::{Loader, Source};
 
 use crate::{load, refused, run};
@@ -33,6 +33,15 @@ struct Tag {}
 
 fn loader() -> Loader {
     Loader::new().force::<2, Lift>().table_kind::<Race>("game").table_kind::<Tag>("game")
+}
+
+#[test]
+fn a_struct_and_a_closure_may_be_registered_in_either_order() {
+    let mut kinds = Registry::<2>::new();
+    kinds.register_fn("home", forces::from_fn(|body, _| -body.position()));
+    let source = Source::new("s", "force = [{ kind = 'lift' }, { kind = 'home' }]");
+    Loader::new().force::<2, Lift>().force_kinds(kinds.clone()).load(&source).unwrap();
+    Loader::new().force_kinds(kinds).force::<2, Lift>().load(&source).unwrap();
 }
 
 #[test]
@@ -118,7 +127,7 @@ fn a_users_force_is_saved_but_a_closure_is_refused() {
     assert_eq!(run(&mut resumed, 5), run(&mut scene, 5));
 
     let world = scene.world_mut().get_mut::<2>().unwrap();
-    world.add_force(impel::forces::from_fn(|_, _| [1.0, 0.0]).named("mine")).unwrap();
+    world.add_force(forces::from_fn(|_, _| [1.0, 0.0]).named("mine")).unwrap();
     assert!(scene.save().unwrap_err().message().contains("`mine`"));
 }
 
