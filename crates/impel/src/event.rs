@@ -23,8 +23,13 @@ pub enum Event<const D: usize> {
     Break(Break<D>),
     /// A body struck a wall, the bounds or another body. Resting and rolling are not hits.
     Hit(Hit<D>),
-    /// A body's centre crossed a sensor, or bounds that wrap or remove.
+    /// A body's centre crossed a sensor wall, or bounds that wrap or remove; or a body began or
+    /// ceased to touch a sensor body.
     Cross(Cross<D>),
+    /// A body reached its own goal.
+    Arrive(Arrival<D>),
+    /// A body's lifetime ended, and it is gone.
+    Expire(Expiry<D>),
 }
 
 /// What a body met.
@@ -65,7 +70,10 @@ pub struct Hit<const D: usize> {
     pub other_velocity: Vector<D>,
 }
 
-/// A body's centre crossed something that does not stop it.
+/// A body met something that does not stop it.
+///
+/// With a sensor body, there is one as their surfaces begin to touch and one as they cease to, even if
+/// that is because one was removed. Of two sensors, `body` has the lower id.
 ///
 /// ```
 /// use impel::{Body, Event, Wall, World2};
@@ -86,13 +94,58 @@ pub struct Cross<const D: usize> {
     pub body: BodyId,
     /// The sensor, or the bounds.
     pub other: Party,
-    /// Where.
+    /// Where the body's centre was.
     pub point: Vector<D>,
     /// The body's velocity.
     pub velocity: Vector<D>,
     /// Whether it went into a solid shape or a closed line. Over an open line, whether it went to
     /// the left, looking from the first point to the next.
     pub entering: bool,
+    /// The body's [`data`](crate::Body::data).
+    pub data: u64,
+}
+
+/// A body reached its own goal: it touched that point or body, or all but did.
+/// There is one for each goal that it is given.
+///
+/// [`Goal`](crate::Goal) has an example.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Arrival<const D: usize> {
+    /// When, in seconds since the world began.
+    pub time: f64,
+    /// The body.
+    pub body: BodyId,
+    /// Where its centre was.
+    pub point: Vector<D>,
+    /// Its [`data`](crate::Body::data).
+    pub data: u64,
+}
+
+/// A body's lifetime ended.
+///
+/// ```
+/// use impel::{Body, Event, World2};
+///
+/// let mut world = World2::new();
+/// world.add_body(Body::new().lifetime(0.1).data(7))?;
+/// world.advance(0.2)?;
+/// assert!(matches!(world.events(), [Event::Expire(expiry)] if expiry.data == 7));
+/// # Ok::<(), impel::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Expiry<const D: usize> {
+    /// When, in seconds since the world began. It is the end of a step.
+    pub time: f64,
+    /// The body, which is gone.
+    pub body: BodyId,
+    /// Where it was.
+    pub point: Vector<D>,
+    /// How it was moving.
+    pub velocity: Vector<D>,
+    /// Its [`data`](crate::Body::data).
+    pub data: u64,
 }
 
 /// A spring tore.
@@ -131,6 +184,8 @@ impl<const D: usize> Event<D> {
             Self::Break(event) => event.time,
             Self::Hit(event) => event.time,
             Self::Cross(event) => event.time,
+            Self::Arrive(event) => event.time,
+            Self::Expire(event) => event.time,
         }
     }
 }

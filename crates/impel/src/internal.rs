@@ -63,3 +63,13 @@ pub fn hidden_state<const D: usize>(world: &World<D>) -> Value {
 pub fn restore<const D: usize>(world: World<D>, state: &Value) -> Result<World<D>> {
     world.restored(state)
 }
+
+/// Refuses a table of a body's keys whose `goal` or `collide` names something unknown. The world itself
+/// takes such a body, since what it names may be added next.
+pub fn check_body_references<const D: usize>(world: &mut World<D>, table: &Value) -> Result<()> {
+    let names_something = |value: &Value| !matches!(value, Value::Bool(_));
+    match ["goal", "collide"].into_iter().filter_map(|key| table.get(key)).any(names_something) {
+        true => world.check_references(&Body::<D>::declared(), table),
+        false => Ok(()),
+    }
+}

@@ -51,14 +51,14 @@ pub mod structures;
 mod warning;
 mod world;
 
-pub use bodies::{Body, BodyKey, BodyTemplate, BodyView, Color, Groups, Selection};
+pub use bodies::{Body, BodyKey, BodyTemplate, BodyView, Collide, Color, Goal, Groups, Selection};
 pub use clock::{Clock, Tick};
 pub use collision::{
     Bounds, BoundsKind, Filter, Found, Ray, Side, Wall, WallShape, WallView, sweep_segment,
 };
 pub use emitters::{Emitter, EmitterView};
 pub use error::{Error, ErrorKind, PathStep, Result};
-pub use event::{Break, Cross, Event, Hit, Party};
+pub use event::{Arrival, Break, Cross, Event, Expiry, Hit, Party};
 pub use exec::Simd;
 pub use forces::applied::AppliedForce;
 pub use forces::batch::{Batch, Memory, Resistance, Wish};
@@ -79,4 +79,4 @@ pub use params::Params;
 pub use readout::{Explanation, Jump, Part, Probe, Profile, Totals};
 pub use settings::{Cap, Combine, Integrator, Settings};
 pub use warning::{Subject, Warning};
-pub use world::{Within, World, World2, World3};
+pub use world::{Which, Within, World, World2, World3};

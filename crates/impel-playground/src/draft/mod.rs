@@ -122,7 +122,7 @@ impl<'a> Draft<'a> {
         for list in ["body", "spawn", "emitter"] {
             for index in 0..document.entries(list).len() {
                 let has = |key| document.get(&format!("{list}[{index}].{key}")).is_some();
-                if !has("max_speed") && !has("fixed") {
+                if !has("max_speed") && !has("cruise") && !has("fixed") {
                     let speed = self.sheet.hints.amount("length/s");
                     document.set(&format!("{list}[{index}].max_speed"), speed)?;
                 }

@@ -111,7 +111,10 @@ impl Hints {
         // Regions, bounds and walls require none of their keys, but do need some shape.
         let is_round = has("center") && has("radius") && !has("count");
         let is_needed = |param: &&Param| {
-            param.required || (is_round && ["center", "radius"].contains(&param.name))
+            // With no target a force goes by goals, and few bodies have one.
+            param.required
+                || matches!(param.kind, Kind::Target(_))
+                || (is_round && ["center", "radius"].contains(&param.name))
         };
         let needed = params.clone().into_iter().filter(is_needed).enumerate();
         let table = Value::table(

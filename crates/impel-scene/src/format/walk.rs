@@ -35,6 +35,7 @@ fn walk_table(table: &Value, declared: &[Param], path: &mut Vec<PathStep>, visit
 }
 
 fn walk_value(value: &Value, kind: &Kind, path: &mut Vec<PathStep>, visit: Visitor<'_>) {
+    let kind = kind.form_of(value);
     visit(path, kind, value);
     let mut enter = |step: PathStep, value: &Value, kind: &Kind| {
         path.push(step);

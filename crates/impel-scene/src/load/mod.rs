@@ -53,6 +53,7 @@ pub(crate) fn fill<const D: usize>(
     for list in lists::after_bodies() {
         add_all(world, list, context)?;
     }
+    check_body_references(&mut world, tree)?;
     let forces: Vec<Value> = named_forces(tree).collect();
     let ids = ids::add_all(world, tree, "force", &mut |world, index| {
         let added = registry.build(&forces[index]).and_then(|force| world.add_force(force));
@@ -66,6 +67,24 @@ pub(crate) fn fill<const D: usize>(
     }
     world.validate()?;
     Ok(made)
+}
+
+/// Refuses a `goal` or `collide` that names nothing, once all that it could name has been added.
+pub(crate) fn check_body_references<const D: usize>(
+    world: &mut World<D>,
+    tree: &Value,
+) -> Result<()> {
+    // The program that made a saved world may have been about to add what is named.
+    if tree.get("state").is_some() {
+        return Ok(());
+    }
+    for list in ["body", "spawn", "emitter"] {
+        for (index, entry) in entries(tree, list).iter().enumerate() {
+            impel::internal::check_body_references(world, entry)
+                .map_err(|error| error.at(index).at(list))?;
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn check_lengths(tree: &Value, limits: Limits) -> Result<()> {

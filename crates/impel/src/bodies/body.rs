@@ -1,6 +1,6 @@
 //! The description of a body.
 
-use super::{Color, Groups};
+use super::{Collide, Color, Goal, Groups, UserData};
 use crate::params::Params;
 use crate::{Error, Result, Vector};
 
@@ -30,9 +30,12 @@ pub struct Body<const D: usize> {
     /// Its size. At 0 it is a point, drawn as a dot.
     #[param(default = 0.0, unit = "length", range = LENGTH)]
     pub(crate) radius: f32,
-    /// The fastest that it may move, and the speed that steering aims for.
+    /// The fastest that it may move, whatever pushes it.
     #[param(unit = "length/s", range = LENGTH)]
     pub(crate) max_speed: Option<f32>,
+    /// The speed that steering aims for; by default `max_speed`. A blow can throw it faster.
+    #[param(unit = "length/s", range = LENGTH)]
+    pub(crate) cruise: Option<f32>,
     /// The most steering force that it may use; under `cap = "all"`, the most force of any kind.
     #[param(unit = "force", range = NON_NEGATIVE)]
     pub(crate) max_force: Option<f32>,
@@ -48,9 +51,12 @@ pub struct Body<const D: usize> {
     /// The share of its approach speed that it keeps in a bounce, times the other side's.
     #[param(default = 1.0, range = NON_NEGATIVE)]
     pub(crate) restitution: f32,
-    /// Whether it makes contact with other bodies that do.
+    /// The bodies that it accepts: all, none, or a list of groups. Two meet if each accepts the other.
+    #[param(default)]
+    pub(crate) collide: Collide,
+    /// With `collide`: it stops no body, and raises `cross` as each touch begins and ends.
     #[param(default = false)]
-    pub(crate) collide: bool,
+    pub(crate) sensor: bool,
     /// 2D only: which way it is turned, counter-clockwise from +x.
     #[param(default = 0.0, unit = "rad", range = COORDINATE)]
     pub(crate) angle: f32,
@@ -60,7 +66,7 @@ pub struct Body<const D: usize> {
     /// 2D only: its resistance to torque, by default `mass * radius² / 2`. At 0, torque does nothing.
     #[param(unit = "mass·length²", range = NON_NEGATIVE)]
     pub(crate) inertia: Option<f32>,
-    /// Whether it turns to face its velocity. It holds its heading below 1% of `max_speed`.
+    /// Whether it turns to face its velocity. It holds its heading below 1% of `cruise`.
     #[param(default = false)]
     pub(crate) face_velocity: bool,
     /// The fastest that `face_velocity` may turn it.
@@ -72,6 +78,12 @@ pub struct Body<const D: usize> {
     /// A line of points that it slides along and cannot leave. If the last is the first, a loop.
     #[param(unit = "length", range = COORDINATE)]
     pub(crate) rail: Option<Vec<Vector<D>>>,
+    /// The point or body that a `seek`, `arrive` or `pursue` with no `target` takes it to.
+    #[param(unit = "length", range = COORDINATE)]
+    pub(crate) goal: Option<Goal<D>>,
+    /// A whole number of your own, below 2^64. From 2^53, it is written in quotes.
+    #[param(default, no_builder)]
+    pub(crate) data: UserData,
 }
 
 impl<const D: usize> Body<D> {
@@ -99,6 +111,12 @@ impl<const D: usize> Body<D> {
             self.group.get_or_insert_with(|| name.into());
         }
         self
+    }
+
+    /// A number of your own, such as the id of an entity in a game. The engine only carries it.
+    #[must_use]
+    pub fn data(self, data: u64) -> Self {
+        Self { data: UserData(data), ..self }
     }
 
     fn check_together(&self) -> Result<()> {

@@ -17,7 +17,8 @@ pub(crate) struct Details<const D: usize> {
     pub inertia: f32,
     pub turn_rate: f32,
     pub restitution: f32,
-
+    /// The number of its `collide` list, if it has one.
+    pub accepts: Option<u32>,
     pub rail: Option<Arc<Vec<Vector<D>>>>,
 }
 
@@ -79,7 +80,7 @@ mod tests {
             inertia: 0.0,
             turn_rate: 0.0,
             restitution: 0.0,
-
+            accepts: None,
             rail: None,
         }
     }

@@ -35,6 +35,23 @@ impl Members {
         &self.rows
     }
 
+    /// As [`refresh`](Self::refresh), for the bodies that can be in an agent's way. With no selection,
+    /// that is all but the sensors. One list must not be refreshed in both ways.
+    pub fn refresh_obstacles<const D: usize>(
+        &mut self,
+        bodies: &Bodies<D>,
+        selection: Option<&Selection>,
+    ) -> &Rows {
+        self.refresh(bodies, selection);
+        if selection.is_none()
+            && self.rows.len() + bodies.counts.sensors > bodies.len() - bodies.dead
+        {
+            self.rows
+                .set(self.runs.iter().flatten().filter(|&row| !bodies.traits[row].is_sensor()));
+        }
+        &self.rows
+    }
+
     /// The rows as last refreshed.
     pub fn rows(&self) -> &Rows {
         &self.rows

@@ -1,9 +1,11 @@
 //! Bodies: how they are described, stored, named and selected.
 
 mod body;
+mod collide;
 mod color;
 mod columns;
 mod details;
+mod goal;
 mod groups;
 mod key;
 mod lifetimes;
@@ -13,12 +15,17 @@ mod rows;
 mod runs;
 mod table;
 mod template;
+mod traits;
+mod user_data;
 mod view;
 mod watched;
 
 pub use body::Body;
+pub use collide::Collide;
 pub use color::Color;
 pub(crate) use columns::{Columns, Kinematics};
+pub(crate) use goal::Destination;
+pub use goal::Goal;
 pub use groups::Groups;
 
 use crate::BodyId;
@@ -30,5 +37,6 @@ pub(crate) use runs::{Closing, Runs};
 pub(crate) use table::{Bodies, Prepaid};
 pub use template::BodyTemplate;
 pub(crate) use template::{range_value, read_range};
+pub(crate) use user_data::UserData;
 pub use view::BodyView;
 pub(crate) use watched::Watched;

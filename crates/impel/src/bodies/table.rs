@@ -8,43 +8,20 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::collide::AcceptTable;
 use super::details::{DetailColumn, Details};
+use super::goal::Goals;
 use super::groups::GroupTable;
 use super::lifetimes::Deadlines;
 use super::names::Names;
+use super::traits::{TraitCounts, Traits};
 use super::{Body, BodyId, BodyKey, BodyView, Closing, Columns, Kinematics, NEVER, Runs, Watched};
-use crate::math::{sort_by, sort_by_key};
+use crate::math::{min, sort_by, sort_by_key};
 use crate::{Error, ErrorKind, Result, Vector};
 
 /// The table closes up when one row in this many is dead. So a death pays for moving this many rows,
 /// and the runs of live rows stay long enough to copy at full speed.
 const ROWS_FOR_A_DEATH: usize = 32;
-
-/// The switches of a body that every step reads, in one byte.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Traits(u8);
-
-impl Traits {
-    fn of<const D: usize>(body: &Body<D>) -> Self {
-        let switches = [body.collide, body.rail.is_some(), body.face_velocity];
-        Self(switches.into_iter().rev().fold(0, |bits, switch| bits << 1 | u8::from(switch)))
-    }
-
-    #[inline(always)]
-    pub fn collides(self) -> bool {
-        self.0 & 1 != 0
-    }
-
-    #[inline(always)]
-    pub fn has_rail(self) -> bool {
-        self.0 & 2 != 0
-    }
-
-    #[inline(always)]
-    pub fn faces_velocity(self) -> bool {
-        self.0 & 4 != 0
-    }
-}
 
 /// The part of its next kick that a body has already had. See `step::prepayment`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,11 +56,15 @@ pub(crate) struct Bodies<const D: usize> {
     /// Zero for a body that torque cannot turn.
     pub inverse_inertia: Vec<f32>,
     pub traits: Vec<Traits>,
-    /// How many bodies face their velocities.
-    pub facing: usize,
+    pub counts: TraitCounts,
+    /// These two end at the last row that has been given a value.
+    pub given_cruise: Vec<f32>,
+    pub data: Vec<u64>,
+    pub goals: Goals<D>,
     pub details: DetailColumn<D>,
     pub names: Names,
     pub groups: GroupTable,
+    pub accept_lists: AcceptTable,
     /// Names and ids that may be referred to even when no body has them.
     pub declared: BTreeSet<BodyKey>,
     pub next_id: u64,
@@ -104,6 +85,14 @@ fn put<T>(column: &mut Vec<T>, row: usize, value: T) {
     match column.get_mut(row) {
         Some(cell) => *cell = value,
         None => column.push(value),
+    }
+}
+
+/// Writes a row of a column that may end early, since every later row has the `usual` value.
+fn put_unusual<T: Copy + PartialEq>(column: &mut Vec<T>, row: usize, value: T, usual: T) {
+    if row < column.len() || value != usual {
+        column.resize(column.len().max(row + 1), usual);
+        column[row] = value;
     }
 }
 
@@ -179,6 +168,13 @@ impl<const D: usize> Bodies<D> {
         }
     }
 
+    /// The speed that steering aims for.
+    #[inline]
+    pub fn cruise(&self, row: usize) -> f32 {
+        let most = self.max_speed[row];
+        self.given_cruise.get(row).map_or(most, |&cruise| min(cruise, most))
+    }
+
     /// Zero for a fixed body.
     #[inline]
     pub fn inverse_mass(&self, row: usize) -> f32 {
@@ -207,8 +203,12 @@ impl<const D: usize> Bodies<D> {
         let new = row == self.len();
         let moved = new || self.state.position.get(row) != body.position;
         if new || self.names.of(id).as_deref() != body.name.as_deref() {
+            self.names.of(id).inspect(|old| self.goals.rename(old, None));
             self.names.remove(id);
-            body.name.iter().for_each(|name| self.names.insert(id, name));
+            if let Some(name) = &body.name {
+                self.names.insert(id, name);
+                self.goals.rename(name, Some(id));
+            }
         }
         put(&mut self.id, row, id);
         put(&mut self.alive, row, true);
@@ -234,9 +234,15 @@ impl<const D: usize> Bodies<D> {
         put(&mut self.max_force, row, body.max_force.unwrap_or(f32::INFINITY));
         put(&mut self.damping, row, body.damping);
         put(&mut self.fixed, row, body.fixed);
-        self.facing += usize::from(body.face_velocity);
-        self.facing -= usize::from(!new && self.traits[row].faces_velocity());
+        let cruise = body.cruise.unwrap_or(f32::INFINITY);
+        put_unusual(&mut self.given_cruise, row, cruise, f32::INFINITY);
+        put_unusual(&mut self.data, row, body.data.0, 0);
+        if !new {
+            self.counts.count(self.traits[row], -1);
+        }
         put(&mut self.traits, row, Traits::of(&body));
+        self.counts.count(self.traits[row], 1);
+        self.set_goal(row, body.goal);
         // The bodies of one spawn share a rail, and so need only one copy of it.
         let last_rail = self.details.distinct().last().and_then(|last| last.rail.as_ref());
         let rail = body.rail.map(|rail| match last_rail {
@@ -250,7 +256,7 @@ impl<const D: usize> Bodies<D> {
             inertia: body.inertia.unwrap_or(-1.0),
             turn_rate: body.turn_rate.unwrap_or(f32::INFINITY),
             restitution: body.restitution,
-
+            accepts: self.accept_lists.intern(&body.collide),
             rail,
         };
         self.write_details(row, new, details);
@@ -277,12 +283,20 @@ impl<const D: usize> Bodies<D> {
         }
     }
 
+    /// Moves a body at once, with no path from where it was.
+    #[inline]
+    pub fn place(&mut self, row: usize, position: Vector<D>) {
+        self.state.for_row(row).position.set(row, position);
+        self.previous.position.set(row, position);
+        self.remainder.set(row, Vector::ZERO);
+    }
+
     pub fn mark_removed(&mut self, row: usize) {
         if std::mem::take(&mut self.alive[row]) {
             self.state.for_row(row);
             self.names.remove(self.id[row]);
             self.regrouped.push((self.details[row].groups, row as u32));
-            self.facing -= usize::from(self.traits[row].faces_velocity());
+            self.counts.count(self.traits[row], -1);
             self.dead += 1;
             self.revision += 1;
         }
@@ -347,6 +361,9 @@ impl<const D: usize> Bodies<D> {
         closing.apply(&mut self.heading);
         closing.apply(&mut self.fixed);
         closing.apply(&mut self.traits);
+        closing.apply(&mut self.given_cruise);
+        closing.apply(&mut self.data);
+        self.goals.close_up(closing);
         self.details.close_up(closing);
         self.groups.rows.iter_mut().chain([&mut self.live]).for_each(|runs| runs.renumber(closing));
         self.dead = 0;

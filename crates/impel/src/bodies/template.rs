@@ -1,6 +1,6 @@
 //! A body whose numbers may be random.
 
-use super::Body;
+use super::{Body, Goal};
 use crate::params::derived;
 use crate::params::{Kind, Param, ParamType, Params, Value};
 use crate::{Error, Random, Result};
@@ -59,6 +59,7 @@ impl<const D: usize> BodyTemplate<D> {
                 "mass" => body.mass = number,
                 "radius" => body.radius = number,
                 "max_speed" => body.max_speed = Some(number),
+                "cruise" => body.cruise = Some(number),
                 "max_force" => body.max_force = Some(number),
                 "damping" => body.damping = number,
                 "lifetime" => body.lifetime = Some(wide),
@@ -67,6 +68,11 @@ impl<const D: usize> BodyTemplate<D> {
                 "spin" => body.spin = number,
                 "inertia" => body.inertia = Some(number),
                 "turn_rate" => body.turn_rate = Some(number),
+                "goal" => {
+                    if let Some(Goal::Point(point)) = &mut body.goal {
+                        point[axis] = number;
+                    }
+                }
                 _ => debug_assert!(false, "`{key}` is a number with no arm here"),
             }
         }
@@ -129,12 +135,13 @@ impl<const D: usize> Params for BodyTemplate<D> {
         let mut ranges = Vec::new();
         for param in Self::declared() {
             let key = param.name;
-            match (&param.kind, value.get(key)) {
-                (Kind::Number, Some(given)) => {
+            let Some(given) = value.get(key) else { continue };
+            match (param.kind.form_of(given), given) {
+                (Kind::Number, _) => {
                     let ends = read_range(given, &param).map_err(|error| error.at(key))?;
                     ranges.extend(ends.map(|ends| Span { key, axis: None, ends }));
                 }
-                (Kind::Vector(_), Some(Value::List(parts))) => {
+                (Kind::Vector(_), Value::List(parts)) => {
                     for (axis, part) in parts.iter().enumerate() {
                         let ends =
                             read_range(part, &param).map_err(|error| error.at(axis).at(key))?;

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::{Bodies, Body, BodyId, Color, Groups, Kinematics};
+use super::{Bodies, Body, BodyId, Color, Goal, Groups, Kinematics, UserData};
 use crate::Vector;
-use crate::math::Space;
+use crate::math::{Precise, Space};
 
 /// A body as it is now, borrowed from a world. See [`Body`] for meanings and units.
 ///
@@ -80,6 +80,12 @@ impl<'a, const D: usize> BodyView<'a, D> {
         self.bodies.max_speed[self.row]
     }
 
+    /// The speed that steering aims for: its `cruise` or its `max_speed`, whichever is less.
+    #[inline]
+    pub fn cruise(self) -> f32 {
+        self.bodies.cruise(self.row)
+    }
+
     /// The most force that it may use; infinite if it has no limit.
     #[inline]
     pub fn max_force(self) -> f32 {
@@ -98,10 +104,32 @@ impl<'a, const D: usize> BodyView<'a, D> {
         self.bodies.fixed[self.row]
     }
 
-    /// Whether it makes contact with other bodies that do.
+    /// Whether it stops the bodies that it meets. A sensor does not.
     #[inline]
     pub fn collides(self) -> bool {
         self.bodies.traits[self.row].collides()
+    }
+
+    /// Whether it only reports the bodies that it meets.
+    #[inline]
+    pub fn is_sensor(self) -> bool {
+        self.bodies.traits[self.row].is_sensor()
+    }
+
+    /// Where it wants to go. A goal that was given by id ends when that body is removed.
+    pub fn goal(self) -> Option<Goal<D>> {
+        self.bodies.goal(self.row)
+    }
+
+    /// Whether it has reached its present goal. It may have been pushed away since.
+    pub fn has_arrived(self) -> bool {
+        self.bodies.goals.is_reached(self.row) && self.bodies.has_goal(self.row)
+    }
+
+    /// The number that it carries for you; 0 if it was given none.
+    #[inline]
+    pub fn data(self) -> u64 {
+        self.bodies.data.get(self.row).copied().unwrap_or(0)
     }
 
     /// Whether it turns to face its velocity.
@@ -150,6 +178,14 @@ impl<'a, const D: usize> BodyView<'a, D> {
         now - space.offset(self.bodies.previous.position.get(self.row), now) * (1.0 - fraction)
     }
 
+    /// Whether it overlaps another body. Sensors go by this alone, so all agree on what they touch.
+    #[inline]
+    pub(crate) fn overlaps(self, other: Self, space: &Space<D>) -> bool {
+        let offset = Precise::from(space.offset(self.position(), other.position()));
+        let reach = f64::from(self.radius()) + f64::from(other.radius());
+        offset.dot(offset) < reach * reach
+    }
+
     /// How an error or warning names it.
     pub(crate) fn label(self) -> String {
         self.name().map_or_else(|| self.id().to_string(), |name| format!("body `{name}`"))
@@ -168,12 +204,14 @@ impl<'a, const D: usize> BodyView<'a, D> {
             mass: self.mass(),
             radius: self.radius(),
             max_speed: limit(self.max_speed()),
+            cruise: self.bodies.given_cruise.get(self.row).copied().and_then(limit),
             max_force: limit(self.max_force()),
             damping: self.damping(),
             lifetime: None,
             fixed: self.is_fixed(),
             restitution: details.restitution,
-            collide: self.collides(),
+            collide: self.bodies.collide(self.row),
+            sensor: self.is_sensor(),
             angle: self.angle(),
             spin: self.spin(),
             inertia: (details.inertia >= 0.0).then_some(details.inertia),
@@ -181,6 +219,8 @@ impl<'a, const D: usize> BodyView<'a, D> {
             turn_rate: limit(details.turn_rate),
             heading: self.bodies.heading.get(self.row).copied(),
             rail: self.rail().map(<[_]>::to_vec),
+            goal: self.goal(),
+            data: UserData(self.data()),
         }
     }
 }

@@ -22,8 +22,10 @@ pub(crate) fn warnings<const D: usize>(
     };
     let is_point =
         |piece: &Piece<D>| matches!(piece, Piece::Segment { span, .. } if *span == Precise::ZERO);
-    let colliders = || bodies.views().filter(|body| body.collides());
-    let points = colliders().next().filter(|_| colliders().all(|body| body.radius() == 0.0));
+    let can_meet = |body: &crate::BodyView<'_, D>| bodies.traits[body.row].meets_bodies();
+    let are_all_points = || bodies.views().filter(can_meet).all(|body| body.radius() == 0.0);
+    let points = bodies.views().find(can_meet).filter(|_| are_all_points());
+    let blind = bodies.views().find(|body| body.is_sensor() && !can_meet(body));
     let gains = || {
         let message = "a restitution above 1 adds energy at every bounce";
         Warning::new("restitution", message, "give the bodies a `max_speed`, or use 1 or less")
@@ -51,6 +53,11 @@ pub(crate) fn warnings<const D: usize>(
         points.map(|body| {
             let message = "every body that collides has radius 0, so none can touch another";
             Warning::new("collide", message, "give them a `radius`").about(Subject::Body(body.id()))
+        }),
+        blind.map(|body| {
+            let message = "this sensor has no `collide`, so it senses nothing";
+            let help = "give it `collide = true`, or a list of the groups to sense";
+            Warning::new("sensor", message, help).about(Subject::Body(body.id()))
         }),
         buried(scenery, bodies, dt),
         stranded(scenery, bodies),

@@ -100,7 +100,7 @@ pub struct Found<const D: usize> {
 
 impl<const D: usize> Found<D> {
     /// `gap` is how `center` stands to the surface.
-    fn new(other: Party, distance: f64, center: Precise<D>, gap: Gap<D>) -> Self {
+    pub(super) fn new(other: Party, distance: f64, center: Precise<D>, gap: Gap<D>) -> Self {
         let point = (center - gap.normal * gap.distance).narrow();
         Self { other, distance: distance as f32, point, normal: gap.normal.narrow() }
     }

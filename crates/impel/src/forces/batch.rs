@@ -235,7 +235,7 @@ impl<'a, const D: usize> Batch<'a, D> {
     }
 
     /// For [`Force::accepts`](super::Force::accepts): refuses a body that would steer with no
-    /// `max_speed`. A fixed body does not steer, and nor does the `target` itself.
+    /// `cruise` and no `max_speed`. A fixed body does not steer, and nor does the `target` itself.
     pub fn require_max_speed(&self, target: Option<&Target<D>>) -> Result<()> {
         self.require_max_speed_except([target])
     }
@@ -248,16 +248,22 @@ impl<'a, const D: usize> Batch<'a, D> {
             Some(Target::Body(key)) => self.context.bodies.find(key),
             _ => None,
         });
+        self.require_speed_of(|row| !exempt.contains(&Some(row)))
+    }
+
+    /// As [`require_max_speed`](Self::require_max_speed), for the bodies in the rows that `steers` picks.
+    pub(crate) fn require_speed_of(&self, steers: impl Fn(usize) -> bool) -> Result<()> {
         let mut bodies = self.members.iter().map(|row| self.context.view(row));
-        let lacking = bodies.find(|body| {
-            body.max_speed().is_infinite() && !body.is_fixed() && !exempt.contains(&Some(body.row))
-        });
+        let lacking =
+            bodies.find(|body| body.cruise().is_infinite() && !body.is_fixed() && steers(body.row));
         lacking.map_or(Ok(()), |body| {
             Err(Error::invalid(format!(
                 "{} has no `max_speed`, which it needs to steer",
                 body.label()
             ))
-            .with_help("give the body a `max_speed`, or leave it out with the force's `on`"))
+            .with_help(
+                "give the body a `max_speed` or a `cruise`, or leave it out with the force's `on`",
+            ))
         })
     }
 

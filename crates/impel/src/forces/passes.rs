@@ -9,6 +9,7 @@
 //! the masses and the step.
 
 use super::{Batch, Context};
+use crate::collision::Meeting;
 use crate::links::rung_above;
 use crate::math::{Precise, greater, lesser, sort_by_key};
 use crate::spatial::{Aabb, Broadphase};
@@ -310,8 +311,7 @@ impl<const D: usize> PassFinder<D> {
         };
         let offset = Precise::from(space.offset(state.position.get(row), position));
         let velocity = Precise::from(velocity - state.velocity.get(row));
-        let collides = |row: usize| bodies.traits[row].collides();
-        let solid = other.filter(|&other| collides(other) && collides(row));
+        let solid = other.filter(|&other| Meeting::Contact.is_between(bodies, row, other));
         let contact =
             solid.map_or(0.0, |other| f64::from(bodies.radius[row] + bodies.radius[other]));
 

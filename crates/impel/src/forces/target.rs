@@ -2,6 +2,7 @@
 
 use super::nearest::NearestIndex;
 use super::{Batch, Context};
+use crate::bodies::Destination;
 use crate::params::{Interval, Kind, ParamType, Value};
 use crate::{BodyId, BodyKey, BodyView, Result, Selection, Vector};
 
@@ -78,6 +79,7 @@ enum Aim<'a, const D: usize> {
     Point(Vector<D>),
     Body(BodyView<'a, D>),
     Nearest(&'a NearestIndex<D>),
+    OwnGoal,
 }
 
 /// A target as one body sees it.
@@ -96,7 +98,12 @@ impl<const D: usize> Sighting<'_, D> {
 }
 
 impl<'a, const D: usize> Locator<'a, D> {
-    /// Where the target of a sighting is.
+    /// A way to find each body's own goal.
+    pub fn own_goal(context: Context<'a, D>) -> Self {
+        Self { context, aim: Aim::OwnGoal }
+    }
+
+    /// Where the target of a sighting is, unless it is a body's own goal.
     pub fn position(&self, seen: &Sighting<'_, D>) -> Vector<D> {
         match self.aim {
             Aim::Point(point) => point,
@@ -108,8 +115,13 @@ impl<'a, const D: usize> Locator<'a, D> {
     pub fn seen_from(&self, from: BodyView<'_, D>) -> Option<Sighting<'a, D>> {
         let context = &self.context;
         let offset = |to| context.offset(from.position(), to);
+        let of_point = |point| Some(Sighting { offset: offset(point), body: None });
         let body = match self.aim {
-            Aim::Point(point) => return Some(Sighting { offset: offset(point), body: None }),
+            Aim::Point(point) => return of_point(point),
+            Aim::OwnGoal => match context.bodies.destination(from.row)? {
+                Destination::Point(point) => return of_point(point),
+                Destination::Row(row) => context.view(row),
+            },
             Aim::Body(body) => body,
             Aim::Nearest(index) => {
                 context.view(index.nearest(&context.space, from.position(), from.row)?)

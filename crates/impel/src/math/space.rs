@@ -18,6 +18,14 @@ impl<const D: usize> Space<D> {
         (0..D).any(|axis| self.period[axis].is_finite())
     }
 
+    /// The same place, within the part of space that wraps.
+    pub fn wrapped(&self, point: Vector<D>) -> Vector<D> {
+        Vector::from_fn(|axis| {
+            let laps = ((point[axis] - self.origin[axis]) / self.period[axis]).floor();
+            if laps == 0.0 { point[axis] } else { point[axis] - laps * self.period[axis] }
+        })
+    }
+
     /// The shortest offset from one point to another.
     #[inline(always)]
     pub fn offset(&self, from: Vector<D>, to: Vector<D>) -> Vector<D> {

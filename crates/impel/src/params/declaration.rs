@@ -71,6 +71,36 @@ pub enum Kind {
     Target(usize),
 }
 
+impl Kind {
+    /// Whether a value has this shape, at a glance. Not part of the stable API.
+    #[doc(hidden)]
+    pub fn fits(&self, value: &Value) -> bool {
+        match (self, value) {
+            (Self::Bool, Value::Bool(_))
+            | (Self::Number | Self::Integer | Self::Body, Value::Integer(_))
+            | (Self::Number, Value::Number(_))
+            | (
+                Self::Text | Self::Formula | Self::Color | Self::Body | Self::Selection,
+                Value::Text(_),
+            )
+            | (Self::Vector(_) | Self::Selection, Value::List(_))
+            | (Self::Table(_), Value::Table(_)) => true,
+            (Self::List(item), Value::List(items)) => items.first().is_none_or(|it| item.fits(it)),
+            (Self::Choice(words), Value::Text(word)) => words.contains(&word.as_str()),
+            _ => false,
+        }
+    }
+
+    /// Of a choice of shapes, the first that a value has; else itself. Not part of the stable API.
+    #[doc(hidden)]
+    pub fn form_of(&self, value: &Value) -> &Self {
+        match self {
+            Self::OneOf(forms) => forms.iter().find(|form| form.fits(value)).unwrap_or(self),
+            _ => self,
+        }
+    }
+}
+
 /// The numbers that a parameter may take. They are always finite.
 ///
 /// ```

@@ -1,5 +1,6 @@
 //! Events as tables, for outputs.
 
+use crate::bodies::UserData;
 use crate::params::Value;
 use crate::{Event, Party, World};
 
@@ -46,6 +47,22 @@ impl<const D: usize> Event<D> {
                 ("point", event.point.into()),
                 ("velocity", event.velocity.into()),
                 ("entering", event.entering.into()),
+                ("data", UserData(event.data).into()),
+            ]),
+            Self::Arrive(event) => Value::table([
+                ("time", event.time.into()),
+                ("kind", "arrive".into()),
+                ("body", id(event.body.number())),
+                ("point", event.point.into()),
+                ("data", UserData(event.data).into()),
+            ]),
+            Self::Expire(event) => Value::table([
+                ("time", event.time.into()),
+                ("kind", "expire".into()),
+                ("body", id(event.body.number())),
+                ("point", event.point.into()),
+                ("velocity", event.velocity.into()),
+                ("data", UserData(event.data).into()),
             ]),
         }
     }

@@ -48,8 +48,11 @@ impl<const D: usize> World<D> {
             let named = |target: &Target<D>| matches!(target, Target::Body(key) if self.bodies.find(key) == Some(row));
             targets.iter().any(named)
         };
+        let is_own_goal = has_key(force, "target") && targets.is_empty();
         let rows = rows_of(self, force.options.on.as_ref());
-        let best = rows.into_iter().min_by_key(|&row| (is_target(row), self.bodies.fixed[row]));
+        let best = rows.into_iter().min_by_key(|&row| {
+            (is_target(row), self.bodies.fixed[row], is_own_goal && !self.bodies.has_goal(row))
+        });
         let model = best.map(|row| self.bodies.id[row]);
         Ok(Probe { world: self, force, id, model, speed: None })
     }
@@ -125,7 +128,13 @@ impl<const D: usize> Bench<D> {
         set(&mut applied, "method", Some("exact".into()));
 
         let body = model.and_then(|id| world.describe_body(id)).unwrap_or_default();
-        let max_speed = body.max_speed.or((force.role() == Role::Steering).then_some(1.0));
+        if has_key(force, "target") && targets(force).next().is_none() {
+            // It goes by each body's own goal, so the model's stands for them all.
+            let goal = body.goal.write().or(Vector::<D>::ZERO.write());
+            set(&mut applied, "target", goal);
+        }
+        let lacks_speed = force.role() == Role::Steering && body.cruise.is_none();
+        let max_speed = body.max_speed.or(lacks_speed.then_some(1.0));
         let test_body = Body { name: None, rail: None, fixed: false, max_speed, ..body };
         let slot = Slot::new(ForceId(0), applied);
         Self { world, slot, others, test_body, runner: Runner::default() }

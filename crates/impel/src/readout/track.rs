@@ -62,7 +62,7 @@ impl<const D: usize> Track<D> {
     /// A speed at which the test body might really move.
     pub fn cruising_speed(&self) -> f32 {
         let body = &self.bench.test_body;
-        let speeds = body.max_speed.into_iter().chain([body.velocity.length()]);
+        let speeds = body.cruise.into_iter().chain(body.max_speed).chain([body.velocity.length()]);
         speeds.into_iter().find(|speed| *speed > 0.0).unwrap_or(1.0)
     }
 

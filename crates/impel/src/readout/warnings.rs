@@ -3,7 +3,7 @@
 use crate::exec::precompiled;
 use crate::links::instability;
 use crate::step::Runner;
-use crate::{Subject, Warning, World, collision};
+use crate::{Goal, Subject, Warning, World, collision};
 
 impl<const D: usize> World<D> {
     /// Looks for values that are legal but will misbehave, such as a spring that is too stiff for
@@ -24,6 +24,23 @@ precompiled! {
             warnings.extend(advice.into_iter().map(|warning| warning.about(Subject::Force(slot.id))));
         }
         warnings.extend(collision::warnings(&world.scenery, &world.bodies, world.dt()));
+        warnings.extend(unknown_name(&world));
         warnings
     }
+}
+
+/// The first `goal` or `collide` that names something that the world has never heard of.
+fn unknown_name<const D: usize>(world: &World<D>) -> Option<Warning> {
+    world.bodies().find_map(|body| {
+        let goal = match body.goal() {
+            Some(Goal::Body(key)) => world.require_body(&key).err(),
+            _ => None,
+        };
+        let accepted = world.bodies.accepted(body.row);
+        let collide = accepted.and_then(|list| world.require_selection(list).err());
+        let (key, error) =
+            goal.map(|error| ("goal", error)).or(collide.map(|error| ("collide", error)))?;
+        let help = error.help().unwrap_or("add it, or `declare` it if it comes later");
+        Some(Warning::new(key, error.message(), help).about(Subject::Body(body.id())))
+    })
 }

@@ -101,12 +101,25 @@ impl<const D: usize> Broadphase<D> {
         is_complete
     }
 
-    /// Finds some of the pairs of a crowd that has too many.
-    pub fn sample_pairs(&mut self, space: &Space<D>, level: Level, most: usize) {
-        // Which pairs are sampled depends on the order, so it must owe nothing to the past.
+    /// Finds the pairs; or some of them, if there are more than `most`.
+    pub fn find_or_sample_pairs(&mut self, space: &Space<D>, level: Level, most: usize) {
+        if !self.find_pairs(space, level, most) {
+            self.begin_sampling();
+            self.find_pairs(space, level, most);
+        }
+    }
+
+    /// Until the next update, each search finds only a few boxes.
+    pub fn begin_sampling(&mut self) {
+        // Which are sampled depends on the order, so it must owe nothing to the past.
         self.reorder();
         self.is_sampled = true;
-        self.find_pairs(space, level, most);
+    }
+
+    /// Takes pairs that were found another way, each with the lower place first.
+    pub fn take_pairs(&mut self, found: &mut Vec<[u32; 2]>) {
+        std::mem::swap(&mut self.found, found);
+        self.sort();
     }
 
     /// Counting sorts, by the second body and then the first.

@@ -3,20 +3,20 @@
 use crate::bodies::Bodies;
 use crate::math::{clamp, principal, turn_heading};
 
-/// Below this share of its top speed a body is parked, and its velocity is only noise.
+/// Below this share of its cruising speed a body is parked, and its velocity is only noise.
 const PARKED: f32 = 0.01;
 
 pub(super) fn turn<const D: usize>(bodies: &mut Bodies<D>, dt: f32) {
-    if bodies.facing == 0 {
+    if bodies.counts.facing == 0 {
         return;
     }
     for row in 0..bodies.len() {
         if !bodies.traits[row].faces_velocity() || !bodies.alive[row] {
             continue;
         }
-        let (velocity, max_speed) = (bodies.state.velocity.get(row), bodies.max_speed[row]);
+        let (velocity, cruise) = (bodies.state.velocity.get(row), bodies.cruise(row));
         let (direction, speed) = velocity.direction_and_length();
-        if speed == 0.0 || (max_speed.is_finite() && speed < PARKED * max_speed) {
+        if speed == 0.0 || (cruise.is_finite() && speed < PARKED * cruise) {
             continue;
         }
         let most = bodies.details[row].turn_rate * dt;

@@ -2,7 +2,7 @@
 
 use super::cohort::Cohort;
 use super::corrector::Corrector;
-use super::{Inputs, Runner, kick};
+use super::{Inputs, Runner, cruising, kick};
 use crate::bodies::{Bodies, Rows};
 use crate::forces::{ClosePass, Memories, Partner, Slot};
 use crate::math::max;
@@ -122,6 +122,7 @@ impl<const D: usize> Loads<D> {
         self.share_gains(context);
         self.corrector.run(inputs, &mut self.runners, &self.physical.linear);
         self.combine_steering(context);
+        cruising::hold(context.bodies, &mut self.steering.linear, context.dt);
         for push in inputs.pushes {
             if let Some(row) = context.bodies.row(push.body) {
                 self.steering.linear.resize(context.bodies.len());

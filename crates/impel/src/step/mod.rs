@@ -7,12 +7,14 @@
 //!    share their vector lanes. Bodies that need none are the free cohort.
 //! 4. Each cohort takes its substeps: a `kick`, the `constraints`, and a drift past walls and contacts.
 //! 5. `energy` takes back from each island whatever the method's own errors have given it.
+//! 6. `watch` reports the touches of sensors, and the arrivals at goals.
 //!
 //! An island's motion depends on that island alone, and not on which others share its cohort.
 
 mod cohort;
 mod constraints;
 mod corrector;
+mod cruising;
 mod energy;
 mod facing;
 mod islands;
@@ -25,11 +27,13 @@ mod rigid;
 mod rk4;
 mod roster;
 mod runner;
+mod watch;
 mod workspace;
 
 pub(crate) use energy::Credits;
 pub(crate) use loads::{Loads, Push};
 pub(crate) use runner::{Runner, check_force};
+pub(crate) use watch::{Stride, Touch};
 pub(crate) use workspace::{Outputs, Workspace};
 
 use crate::Context;

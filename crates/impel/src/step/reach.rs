@@ -7,8 +7,9 @@
 use super::Inputs;
 use super::islands::Islands;
 use crate::bodies::Columns;
-use crate::math::{Space, sort_by};
-use crate::spatial::{Aabb, Broadphase};
+use crate::collision::{Layers, Meeting};
+use crate::math::sort_by;
+use crate::spatial::Aabb;
 use crate::{BodyId, Vector};
 
 /// How far a body is expected to get, over what its own speed and force would carry it.
@@ -26,7 +27,7 @@ pub(super) struct Reach<const D: usize> {
     rows: Vec<u32>,
     ids: Vec<BodyId>,
     listed_for: Option<u64>,
-    broadphase: Broadphase<D>,
+    layers: Layers<D>,
     searches: u32,
     found: Vec<usize>,
     waiting: Vec<usize>,
@@ -60,7 +61,7 @@ impl<const D: usize> Reach<D> {
         );
         while let Some(item) = self.waiting.pop() {
             let unit = islands.draw_in(inputs, self.rows[item] as usize);
-            self.search(item, &inputs.context.space);
+            self.search(inputs, item);
             while let Some(other) = self.found.pop() {
                 if self.touch(inputs, islands, unit, self.rows[other] as usize) {
                     self.waiting.push(other);
@@ -108,7 +109,8 @@ impl<const D: usize> Reach<D> {
                 let Ok(found) = self.rows.binary_search(&(row as u32)) else { continue };
                 item = found;
             }
-            has_strays |= !std::mem::replace(&mut self.broadphase.boxes[item], range).holds(range);
+            has_strays |=
+                !std::mem::replace(&mut self.layers.whole.boxes[item], range).holds(range);
             item += 1;
         }
         let known = self.met.len();
@@ -117,7 +119,7 @@ impl<const D: usize> Reach<D> {
         for item in (0..self.rows.len()).take_while(|_| has_strays) {
             let row = self.rows[item] as usize;
             let Some(own) = island(row) else { continue };
-            self.search(item, &inputs.context.space);
+            self.search(inputs, item);
             for other in self.found.drain(..).map(|other| self.rows[other] as usize) {
                 if island(other) != Some(own) && self.guests.binary_search(&(own, other)).is_err() {
                     self.met.push([row, other]);
@@ -144,8 +146,8 @@ impl<const D: usize> Reach<D> {
     fn foresee(&mut self, inputs: &Inputs<'_, D>, force: &Columns<D>) {
         let (bodies, dt) = (inputs.context.bodies, inputs.context.dt);
         self.searches = 0;
-        self.broadphase.boxes.clear();
-        self.broadphase.boxes.extend(self.rows.iter().map(|&row| {
+        self.layers.whole.boxes.clear();
+        self.layers.whole.boxes.extend(self.rows.iter().map(|&row| {
             let row = row as usize;
             let mut speed = bodies.state.velocity.get(row).length_squared().sqrt();
             if force.rows() > 0 && !bodies.fixed[row] {
@@ -157,23 +159,25 @@ impl<const D: usize> Reach<D> {
         }));
     }
 
-    /// Puts the others whose boxes overlap one's in `found`.
-    fn search(&mut self, item: usize, space: &Space<D>) {
-        let own = self.broadphase.boxes[item];
+    /// Puts the others that one meets, and whose boxes overlap its own, in `found`.
+    fn search(&mut self, inputs: &Inputs<'_, D>, item: usize) {
+        let (bodies, space) = (inputs.context.bodies, &inputs.context.space);
+        let own = self.layers.whole.boxes[item];
         self.searches += 1;
         let few = if space.wraps() { 0 } else { FEW_SEARCHES };
         if self.searches <= few {
-            let boxes = self.broadphase.boxes.iter().enumerate();
-            return self.found.extend(
-                boxes
-                    .filter(|&(other, it)| it.overlaps(own) && other != item)
-                    .map(|(other, _)| other),
-            );
+            let meets = |other: usize| {
+                other != item && bodies.meet(self.rows[item] as usize, self.rows[other] as usize)
+            };
+            let boxes = self.layers.whole.boxes.iter().enumerate();
+            let near = boxes.filter(|(_, it)| it.overlaps(own)).map(|(other, _)| other);
+            return self.found.extend(near.filter(|&other| meets(other)));
         }
         if self.searches == few + 1 {
-            self.broadphase.update(&self.ids);
+            self.layers.update(Meeting::Contact, bodies, &self.ids);
         }
-        self.broadphase
-            .overlapping(own, space, |other| self.found.extend((other != item).then_some(other)));
+        self.layers.overlapping(bodies, item, own, space, |other| {
+            self.found.extend((other != item).then_some(other));
+        });
     }
 }

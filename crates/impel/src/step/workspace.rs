@@ -8,6 +8,7 @@ use super::islands::Islands;
 use super::reach::Reach;
 use super::rk4::Rk4;
 use super::roster::{FREE, Roster};
+use super::watch::{Sensors, Stride, Touch, find_arrivals};
 use super::{Inputs, Loads, facing, passes, prepayment};
 use crate::bodies::{Bodies, Closing};
 use crate::collision::{Clearance, ContactCache, SweepContext};
@@ -28,6 +29,7 @@ pub(crate) struct Outputs<'a, const D: usize> {
     pub forces: &'a mut [Slot<D>],
     pub contacts: &'a mut ContactCache,
     pub credits: &'a mut Credits,
+    pub touches: &'a mut Vec<Touch<D>>,
     pub events: &'a mut Vec<Event<D>>,
 }
 
@@ -55,6 +57,7 @@ pub(crate) struct Workspace<const D: usize> {
     system: System<D>,
     accounts: Accounts<D>,
     rk4: Rk4<D>,
+    sensors: Sensors<D>,
     closing: Closing,
     events: Vec<Event<D>>,
     event_order: Vec<(f64, u64, usize)>,
@@ -185,8 +188,9 @@ impl<const D: usize> Workspace<D> {
     }
 
     /// Keeps a step that went through.
-    pub fn commit(&mut self, outputs: Outputs<'_, D>, dt: f32) {
-        let Outputs { bodies, links, forces, contacts, credits, events } = outputs;
+    pub fn commit(&mut self, outputs: Outputs<'_, D>, stride: Stride<D>) {
+        let Outputs { bodies, links, forces, contacts, credits, touches, events } = outputs;
+        let dt = stride.dt as f32;
         std::mem::swap(&mut *bodies.state, &mut bodies.previous);
         bodies.prepaid.clear();
         contacts.clear();
@@ -215,6 +219,8 @@ impl<const D: usize> Workspace<D> {
         std::mem::swap(credits, &mut self.accounts.credits);
         facing::turn(bodies, dt);
         self.loads.remember(forces, bodies);
+        self.sensors.follow(bodies, &stride, touches, &mut self.events);
+        find_arrivals(bodies, &stride, &mut self.events);
         self.sort_events_into(events);
 
         // No cache has a dead row just now, so this is when the table can close up.
@@ -237,6 +243,8 @@ impl<const D: usize> Workspace<D> {
             Event::Break(event) => event.spring.number(),
             Event::Hit(event) => event.body.number() | 1 << 63,
             Event::Cross(event) => event.body.number() | 1 << 63,
+            Event::Arrive(event) => event.body.number() | 1 << 63,
+            Event::Expire(event) => event.body.number() | 1 << 63,
         };
         self.event_order.clear();
         self.event_order.extend(

@@ -93,9 +93,7 @@ impl<const D: usize> World<D> {
     /// Moves a body at once, through any wall. It is cheap enough to call on every frame.
     pub fn set_position(&mut self, id: BodyId, position: impl Into<Vector<D>>) -> Result<()> {
         let (row, position) = (self.row_of(id)?, coordinates(position.into(), "position")?);
-        self.bodies.state.for_row(row).position.set(row, position);
-        self.bodies.previous.position.set(row, position);
-        self.bodies.remainder.set(row, Vector::ZERO);
+        self.bodies.place(row, position);
         Ok(())
     }
 

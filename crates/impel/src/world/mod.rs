@@ -1,8 +1,10 @@
 //! The world, and its methods by topic.
 
 mod bodies;
+mod bulk;
 mod emitters;
 mod forces;
+mod goals;
 mod links;
 mod pushes;
 mod queries;
@@ -12,8 +14,10 @@ mod snapshot;
 mod state;
 mod stepping;
 mod structures;
+mod touching;
 
 pub use queries::Within;
+pub use bulk::Which;
 pub use state::{COUNT_LIMIT, Series};
 pub use structures::Joiner;
 
@@ -26,7 +30,7 @@ use crate::exec::Scratch;
 use crate::forces::ForceTable;
 use crate::links::Links;
 use crate::spatial::BodyIndex;
-use crate::step::{Credits, Push, Workspace};
+use crate::step::{Credits, Push, Touch, Workspace};
 use crate::{Clock, Error, ErrorKind, Event, Params, Result, Simd, Tick, Vector};
 
 /// A world in two dimensions. [`World`] has an example.
@@ -75,6 +79,8 @@ pub struct World<const D: usize> {
     pub(crate) scenery: Scenery<D>,
     pub(crate) contacts: ContactCache,
     pub(crate) credits: Credits,
+    /// The bodies that are touching sensors.
+    pub(crate) touches: Vec<Touch<D>>,
     pub(crate) emitters: Emitters<D>,
     pub(crate) events: Vec<Event<D>>,
     pub(crate) simd: Simd,
@@ -102,6 +108,7 @@ impl<const D: usize> World<D> {
             scenery: Scenery::default(),
             contacts: ContactCache::default(),
             credits: Credits::new(),
+            touches: Vec::new(),
             emitters: Emitters::default(),
             events: Vec::new(),
             simd: Simd::Auto,

@@ -25,17 +25,28 @@ impl<const D: usize> World<D> {
     }
 
     pub(super) fn push(&mut self, body: BodyId, force: Vector<D>, torque: f32) -> Result<()> {
-        // A push waits until a step is taken, so one that no step could take would jam the world.
-        let (row, dt) = (self.row_of(body)?, self.dt() as f32);
-        let bearable = |inverse: f32| {
-            let most = f64::from(min(limits::MAGNITUDE / (inverse * dt), MOST_PUSH));
-            Interval::between(-most, most)
-        };
-        let (linear, angular) = (self.bodies.inverse_mass(row), self.bodies.inverse_inertia[row]);
-        force.check(bearable(linear)).map_err(|error| error.at("force"))?;
-        torque.check(bearable(angular)).map_err(|error| error.at("torque"))?;
+        let row = self.row_of(body)?;
+        self.check_force(row, force).map_err(|error| error.at("force"))?;
+        let most = f64::from(self.bearable(self.bodies.inverse_inertia[row]));
+        torque.check(Interval::between(-most, most)).map_err(|error| error.at("torque"))?;
         self.pushes.push(Push { body, force, torque });
         Ok(())
+    }
+
+    /// The largest push that a step can take, on a body of this inverse mass or inertia. A push waits
+    /// until a step is taken, so a larger one would jam the world.
+    #[inline]
+    fn bearable(&self, inverse: f32) -> f32 {
+        min(limits::MAGNITUDE / (inverse * self.dt() as f32), MOST_PUSH)
+    }
+
+    #[inline]
+    pub(super) fn check_force(&self, row: usize, force: Vector<D>) -> Result<()> {
+        let most = self.bearable(self.bodies.inverse_mass(row));
+        if (0..D).all(|axis| force[axis].abs() <= most) {
+            return Ok(());
+        }
+        force.check(Interval::between((-most).into(), most.into()))
     }
 
     fn kick(&mut self, id: BodyId, impulse: Vector<D>, angular: f32) -> Result<()> {

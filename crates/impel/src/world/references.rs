@@ -44,7 +44,7 @@ impl<const D: usize> World<D> {
     }
 
     fn walk(&self, kind: &Kind, value: &Value, found: &mut Vec<BodyKey>) -> Result<()> {
-        match kind {
+        match kind.form_of(value) {
             Kind::Body => self.check_body(BodyKey::read(value)?, found),
             Kind::Selection => self.check_selection(&Selection::read(value)?, found),
             Kind::Target(_) => match Target::<D>::read(value)? {
@@ -72,14 +72,23 @@ impl<const D: usize> World<D> {
     }
 
     fn check_body(&self, key: BodyKey, found: &mut Vec<BodyKey>) -> Result<()> {
-        if self.is_group(&key) || !self.bodies.declared.contains(&key) {
-            self.bodies.require(&key)?;
-        }
-        found.push(key);
-        Ok(())
+        self.require_body(&key).map(|()| found.push(key))
     }
 
     fn check_selection(&self, selection: &Selection, found: &mut Vec<BodyKey>) -> Result<()> {
+        self.require_selection(selection).map(|()| found.extend_from_slice(selection.keys()))
+    }
+
+    /// Refuses a key that is not a body's, and has not been declared.
+    pub(crate) fn require_body(&self, key: &BodyKey) -> Result<()> {
+        if self.is_group(key) || !self.bodies.declared.contains(key) {
+            self.bodies.require(key)?;
+        }
+        Ok(())
+    }
+
+    /// Refuses a key that is not a body's or a group's, and has not been declared.
+    pub(crate) fn require_selection(&self, selection: &Selection) -> Result<()> {
         for key in selection.keys() {
             if !self.is_group(key)
                 && !self.bodies.declared.contains(key)
@@ -90,7 +99,6 @@ impl<const D: usize> World<D> {
                 let message = format!("no group or body is called {key}");
                 return Err(Error::new(ErrorKind::NotFound, message).suggesting(name, known));
             }
-            found.push(key.clone());
         }
         Ok(())
     }

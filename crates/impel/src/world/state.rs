@@ -1,11 +1,12 @@
 //! The state that no description holds, for saving; and the hash of all state.
 
 use super::World;
-use crate::bodies::Prepaid;
+use crate::bodies::{Prepaid, UserData};
 use crate::collision::ContactCache;
 use crate::links::LinkList;
 use crate::math::{Hasher, sort_by_key};
 use crate::params::{Kind, ParamType, Params, Value};
+use crate::step::Touch;
 use crate::{BodyId, Error, Result, Vector, limits};
 
 /// Far beyond any real run, and low enough that counting on cannot overflow.
@@ -40,6 +41,9 @@ struct State<const D: usize> {
     pushes: Vec<PerBody<D>>,
     #[param(default)]
     memories: Vec<ForceMemories>,
+    /// The bodies that have reached their goals.
+    arrived: Option<Vec<u64>>,
+    touches: Option<Vec<SavedTouch<D>>>,
     collisions: Option<Unread>,
 }
 
@@ -71,6 +75,15 @@ struct PerBody<const N: usize> {
 struct Tension {
     spring: u64,
     force: f32,
+}
+
+#[derive(Params)]
+struct SavedTouch<const D: usize> {
+    body: u64,
+    sensor: u64,
+    #[param(range = COORDINATE)]
+    point: Vector<D>,
+    data: UserData,
 }
 
 #[derive(Params)]
@@ -186,7 +199,20 @@ impl<const D: usize> World<D> {
             .solved_pulls(solved_pulls)
             .pushes(pushes)
             .memories(memories);
+        let state = State { arrived: self.arrived(), touches: self.saved_touches(), ..state };
         state.to_value().with("collisions", self.contacts.save(&self.scenery.walls))
+    }
+
+    fn arrived(&self) -> Option<Vec<u64>> {
+        let arrived = self.bodies().filter(|body| body.has_arrived());
+        Some(Vec::from_iter(arrived.map(|body| body.id().0))).filter(|ids| !ids.is_empty())
+    }
+
+    fn saved_touches(&self) -> Option<Vec<SavedTouch<D>>> {
+        let save = |&Touch { body, sensor, point, data }| {
+            SavedTouch::new(body.0, sensor.0, point, UserData(data))
+        };
+        (!self.touches.is_empty()).then(|| self.touches.iter().map(save).collect())
     }
 
     /// It takes the world by value, because a fault may be found when part is already changed.
@@ -218,6 +244,7 @@ impl<const D: usize> World<D> {
 
         self.restore_tensions(state);
         self.restore_bodies(state);
+        self.restore_watched(state);
         self.pushes.clear();
         for entry in &state.pushes {
             if self.bodies.row(BodyId(entry.body)).is_some() {
@@ -251,6 +278,22 @@ impl<const D: usize> World<D> {
                 springs.all[place].link.set_solved_pull(Some(pull.force));
             }
         }
+    }
+
+    fn restore_watched(&mut self, state: &State<D>) {
+        for &id in state.arrived.iter().flatten() {
+            self.bodies.row(BodyId(id)).inspect(|&row| self.bodies.goals.mark_reached(row));
+        }
+        let restore = |&SavedTouch { body, sensor, point, data }| Touch {
+            body: BodyId(body),
+            sensor: BodyId(sensor),
+            point,
+            data: data.0,
+        };
+        self.touches = state.touches.iter().flatten().map(restore).collect();
+        self.touches.retain(|touch| touch.body != touch.sensor);
+        sort_by_key(&mut self.touches, Touch::pair);
+        self.touches.dedup_by_key(|touch| touch.pair());
     }
 
     fn restore_bodies(&mut self, state: &State<D>) {

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use super::{World, emitters};
-use crate::Result;
 use crate::exec::{in_pool, precompiled};
 use crate::readout::refusal;
-use crate::step::{Inputs, Outputs, Workspace};
+use crate::step::{Inputs, Outputs, Stride, Workspace};
+use crate::{Context, Event, Expiry, Result};
 
 impl<const D: usize> World<D> {
     /// What a step reads. The table of bodies must be tidy.
@@ -48,20 +48,34 @@ impl<const D: usize> World<D> {
     }
 
     fn commit(&mut self, workspace: &mut Workspace<D>) {
+        let Context { time, space, level, .. } = self.context();
         let dt = self.dt();
-        let Self { bodies, links, forces, contacts, credits, events, .. } = self;
+        let Self { bodies, links, forces, contacts, credits, touches, events, .. } = self;
+        let forces = &mut forces.slots;
         workspace.commit(
-            Outputs { bodies, links, forces: &mut forces.slots, contacts, credits, events },
-            dt as f32,
+            Outputs { bodies, links, forces, contacts, credits, touches, events },
+            Stride { start: time, dt, space, level },
         );
         self.scenery.walls.advance(dt);
         self.pushes.clear();
         self.steps += 1;
-        while let Some(row) = self.bodies.next_expired(self.steps) {
-            self.links.remove_body(&mut self.bodies, row);
-        }
+        self.remove_expired();
         emitters::emit(self);
         self.bodies.tidy();
+    }
+
+    fn remove_expired(&mut self) {
+        while let Some(row) = self.bodies.next_expired(self.steps) {
+            let body = self.bodies.view(row);
+            self.events.push(Event::Expire(Expiry {
+                time: self.time(),
+                body: body.id(),
+                point: body.position(),
+                velocity: body.velocity(),
+                data: body.data(),
+            }));
+            self.links.remove_body(&mut self.bodies, row);
+        }
     }
 }
 

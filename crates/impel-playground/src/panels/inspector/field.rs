@@ -54,7 +54,7 @@ impl Field<'_> {
         is_removable: bool,
     ) -> bool {
         let forms = self.forms(kind);
-        let form = forms.iter().position(|form| fits(form, value));
+        let form = forms.iter().position(|form| form.fits(value));
         let kind = form.map_or(kind, |form| &forms[form]);
         let is_nested = match (kind, &*value) {
             (Kind::List(item), Value::List(items)) => !fits_one_line(item, items),
@@ -200,25 +200,6 @@ fn has_tab_focus(ui: &Ui) -> bool {
     crate::widgets::tabbed_to(ui.ctx()).is_some_and(|control| {
         control.layer_id == ui.layer_id() && ui.min_rect().contains(control.rect.center())
     })
-}
-
-fn fits(kind: &Kind, value: &Value) -> bool {
-    match (kind, value) {
-        (Kind::Bool, Value::Bool(_))
-        | (Kind::Number | Kind::Integer | Kind::Body, Value::Integer(_))
-        | (Kind::Number, Value::Number(_))
-        | (
-            Kind::Text | Kind::Formula | Kind::Color | Kind::Body | Kind::Selection,
-            Value::Text(_),
-        )
-        | (Kind::Vector(_) | Kind::Selection, Value::List(_))
-        | (Kind::Table(_), Value::Table(_)) => true,
-        (Kind::List(item), Value::List(items)) => {
-            items.iter().take(1).all(|first| fits(item, first))
-        }
-        (Kind::Choice(words), Value::Text(word)) => words.contains(&word.as_str()),
-        _ => false,
-    }
 }
 
 /// Makes the page that has an item the one that is in view.

@@ -148,7 +148,9 @@ impl<const D: usize> Cluster<D> {
     ) {
         let ball = &crowd.balls[member];
         if ball.collides && self.members.len() < LARGEST_JAM {
-            crowd.broadphase.overlapping(
+            crowd.layers.overlapping(
+                context.bodies,
+                member,
                 ball.path_box([time; 2], ball.margin),
                 &context.space,
                 |other| {

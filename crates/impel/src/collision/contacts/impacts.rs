@@ -168,7 +168,7 @@ impl<const D: usize> Impacts<D> {
         self.blows.clear();
         self.blows.resize(crowd.len(), 0.0);
         let mut solved = lasting.pairs.iter().map(|contact| contact.bodies).peekable();
-        for &pair in &crowd.broadphase.pairs {
+        for &pair in &crowd.layers.whole.pairs {
             let heed = if solved.next_if_eq(&pair).is_some() { Heed::OnlyDeep } else { Heed::All };
             schedule.foresee(&crowd.balls, pair.map(|member| member as usize), space, heed);
         }
@@ -176,7 +176,7 @@ impl<const D: usize> Impacts<D> {
             let until = schedule.set_stop(member, next_stop(context, &crowd.sweeps[member]));
             // Its constraints may have sent it another way.
             let path = crowd.balls[member].path_box([0.0, until], 0.0);
-            if !crowd.broadphase.boxes[member].holds(path) {
+            if !crowd.layers.whole.boxes[member].holds(path) {
                 foresee_along(context, crowd, schedule, member, until, Heed::OnlyDeep);
             }
         }
@@ -286,9 +286,9 @@ fn foresee_along<const D: usize>(
     heed: Heed,
 ) {
     let path = crowd.balls[member].path_box([schedule.now.time(), until], 0.0);
-    crowd.broadphase.replace(member, path);
+    crowd.layers.replace(member, path);
     if crowd.balls[member].collides {
-        crowd.broadphase.overlapping(path, &context.space, |other| {
+        crowd.layers.overlapping(context.bodies, member, path, &context.space, |other| {
             if other != member {
                 schedule.foresee(&crowd.balls, [member, other], &context.space, heed);
             }

@@ -129,7 +129,7 @@ impl<const D: usize> Lasting<D> {
         last: &mut Cursor<'_, [crate::BodyId; 2], Bearing>,
     ) {
         self.pairs.clear();
-        for &pair in &crowd.broadphase.pairs {
+        for &pair in &crowd.layers.whole.pairs {
             let members = pair.map(|member| member as usize);
             let [a, b] = members.map(|member| &crowd.balls[member]);
             let encounter = Encounter::new(a, b, &context.space, 0.0);

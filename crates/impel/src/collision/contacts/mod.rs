@@ -20,6 +20,7 @@ pub(crate) use cache::ContactCache;
 pub(crate) use knots::Knot;
 pub(super) use lasting::settle_alone;
 
+use super::layers::{Layers, Meeting};
 use super::sweep::{
     Phase, StateColumns, Surface, Sweep, SweepContext, clear_shift, confine, land, load, next_stop,
     put_in_place,
@@ -27,17 +28,13 @@ use super::sweep::{
 use super::tolerances::PUSHED_CORE;
 use crate::math::Precise;
 use crate::solver::{Linkages, Mobility, Motion, System};
-use crate::spatial::{Aabb, Broadphase};
+use crate::spatial::Aabb;
 use crate::{BodyId, Event, Vector};
 use ball::Ball;
 use impacts::Impacts;
 use knots::Knots;
 use lasting::Lasting;
 use sequential::Sequential;
-
-/// Past this many pairs for each body, and so many besides, a crowd is sampled.
-const PAIRS_FOR_A_BODY: usize = 64;
-const PAIRS_BESIDES: usize = 1_000_000;
 
 /// In radii for each drift. A faster body's box ends at its first wall, or it would cover the world.
 const FAST: f64 = 8.0;
@@ -58,7 +55,7 @@ pub(crate) struct Crowd<const D: usize> {
     /// Each one's linkage, if it has one.
     linkages: Vec<u32>,
     /// Each box holds a member's path at least until its next stop.
-    broadphase: Broadphase<D>,
+    layers: Layers<D>,
     /// If they are wanted, boxes that hold all that each has touched in this step.
     pub ranges: Vec<Aabb<D>>,
 }
@@ -107,7 +104,7 @@ impl<const D: usize> Crowd<D> {
         );
 
         self.balls.clear();
-        self.broadphase.boxes.clear();
+        self.layers.whole.boxes.clear();
         for (member, (sweep, &place)) in self.sweeps.iter_mut().zip(&self.places).enumerate() {
             put_in_place(context, sweep);
             if self.dismissed.get(member) == Some(&true) {
@@ -119,7 +116,8 @@ impl<const D: usize> Crowd<D> {
             let ball = Ball::of(context, sweep);
             let is_fast = ball.drift.largest() * context.h > FAST * sweep.radius;
             let stop = (is_fast && ball.collides).then(|| next_stop(context, sweep)).flatten();
-            self.broadphase
+            self.layers
+                .whole
                 .boxes
                 .push(ball.path_box([0.0, stop.map_or(context.h, |stop| stop.time)], ball.margin));
             self.balls.push(ball);
@@ -127,11 +125,8 @@ impl<const D: usize> Crowd<D> {
     }
 
     fn find_pairs(&mut self, context: &SweepContext<'_, D>) {
-        let most = PAIRS_FOR_A_BODY * self.len() + PAIRS_BESIDES;
-        self.broadphase.update(&self.ids);
-        if !self.broadphase.find_pairs(&context.space, context.level, most) {
-            self.broadphase.sample_pairs(&context.space, context.level, most);
-        }
+        self.layers.update(Meeting::Contact, context.bodies, &self.ids);
+        self.layers.find_pairs(context.bodies, &context.space, context.level);
     }
 
     /// Moves a body at once, as far as the walls allow.

@@ -112,5 +112,6 @@ pub(super) fn crossing<const D: usize>(
         point: point.narrow(),
         velocity: (sweep.velocity + context.lag(sweep, time)).narrow(),
         entering,
+        data: context.bodies.view(sweep.row).data(),
     })
 }

@@ -23,7 +23,7 @@ impl Limits {
         let response = max(response, context.dt) / clamp(context.weight.abs(), 1e-3, 1.0);
         let settling = formulas::settling_time(response, context.dt);
         move |body| Self {
-            speed: body.max_speed(),
+            speed: body.cruise(),
             acceleration: body.max_force() / body.mass(),
             settling,
         }
@@ -57,7 +57,7 @@ pub(super) fn agents<'a, const D: usize>(
 ) -> impl Iterator<Item = BodyView<'a, D>> + Clone + use<'a, D> {
     let context = batch.context();
     let bodies = batch.members.iter().map(move |row| context.view(row));
-    bodies.filter(|body| !body.is_fixed() && body.max_speed().is_finite())
+    bodies.filter(|body| !body.is_fixed() && body.cruise().is_finite())
 }
 
 /// Warns if a moving target is faster than a body that must keep up with it.
@@ -65,13 +65,17 @@ pub(super) fn outpaced<const D: usize>(
     batch: &Batch<'_, D>,
     leader: BodyView<'_, D>,
 ) -> Option<Warning> {
-    let steered = leader.max_speed().is_finite() && !leader.is_fixed();
-    let pace = if steered { leader.max_speed() } else { leader.velocity().length() };
-    let slow = agents(batch).find(|body| body.row != leader.row && body.max_speed() <= pace)?;
+    let steered = leader.cruise().is_finite() && !leader.is_fixed();
+    let pace = if steered { leader.cruise() } else { leader.velocity().length() };
+    let slow = agents(batch).find(|body| body.row != leader.row && body.cruise() <= pace)?;
     let message = format!(
         "{} is no faster than {}, which can reach {pace}, so once behind it stays behind",
         slow.label(),
         leader.label()
     );
-    Some(Warning::new("target", message, "give followers a higher `max_speed` than their leader"))
+    Some(Warning::new(
+        "target",
+        message,
+        "give followers a higher `max_speed` or `cruise` than their leader",
+    ))
 }

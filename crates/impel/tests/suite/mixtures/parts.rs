@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use impel::forces::{Gravity, Radial, Wander};
+use impel::forces::{Arrive, Gravity, Radial, Wander};
 use impel::{
     Acts, Bend, Blob, Body, BodyId, Drive, Emitter, Force, Integrator, Random, Spring, Vector,
     Wall, World,
@@ -75,7 +75,8 @@ impl<const D: usize> Mixer<D> {
         }
     }
 
-    /// What a passive scene lacks: births, deaths, muscles, a moving wall, steering and close passes.
+    /// What a passive scene lacks: births, deaths, muscles, a moving wall, steering, close passes,
+    /// goals, layers and sensors.
     pub fn add_drivers(&mut self) {
         let drop = Body::at(point(0.3, 9.0)).radius(0.2).collide(true).max_speed(9.0).lifetime(0.4);
         self.world.add_emitter(Emitter::new(0.05, drop.name("drop")).speed(4.0)).unwrap();
@@ -84,6 +85,16 @@ impl<const D: usize> Mixer<D> {
         self.world
             .add_wall(Wall::boxed(Vector::new([-1.0; D]), Vector::new([1.0; D])).spin(2.0))
             .unwrap();
+        let zone = Body::at(point(0.0, 3.0)).name("zone").radius(2.0).fixed().data(u64::MAX);
+        self.world.add_body(zone.collide(true).sensor(true)).unwrap();
+        let ghost = Body::new().group("ghosts").radius(0.1).cruise(8.0).max_force(60.0);
+        for index in 0..40 {
+            let place = point(0.0, 4.0) + self.random.in_ball::<D>();
+            let ghost = ghost.clone().position(place).collide(["drop", "zone"]).data(index);
+            let ghost = if index % 2 == 0 { ghost.goal("zone") } else { ghost.goal(place * 1.2) };
+            self.world.add_body(ghost).unwrap();
+        }
+        self.world.add_force(Arrive::own_goal().on("ghosts")).unwrap();
         let first = self.world.springs().map(|spring| spring.id()).next();
         if let Some(id) = first {
             self.world.edit_spring(id, |spring| spring.drive(Drive::new(0.1, 2.0))).unwrap();

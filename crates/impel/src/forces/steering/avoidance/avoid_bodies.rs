@@ -34,7 +34,7 @@ use crate::{Batch, Curve, Force, Params, Result, Role, Selection, Warning};
 /// ```
 #[derive(Clone, Debug, PartialEq, Params)]
 pub struct AvoidBodies {
-    /// The group, body or list of them to avoid; by default, all.
+    /// The group, body or list of them to avoid; by default, all but sensors.
     of: Option<Selection>,
     /// How far ahead it foresees a collision.
     ///
@@ -96,7 +96,8 @@ impl AvoidBodies {
         let (context, rows, helpers) = (batch.context(), batch.rows, batch.members);
         let foresight = Foresight::new(context, self.horizon, self.margin, &self.curve);
         batch.with_scratch(|batch, Buffers { crowd, agents, survey }| {
-            let (crowd, mut widest) = (crowd.refresh(context.bodies, self.of.as_ref()), 0.0);
+            let (crowd, mut widest) =
+                (crowd.refresh_obstacles(context.bodies, self.of.as_ref()), 0.0);
             let reach = reach(batch, crowd, self.radius, |own, theirs| {
                 let contact = own.radius + theirs.radius;
                 let clearance = contact + foresight.body_margin(contact);

@@ -74,7 +74,7 @@ impl AvoidWalls {
         let foresight = Foresight::new(context, self.horizon, self.margin, &self.curve);
         batch.with_scratch(|batch, ground: &mut OpenGround<D>| {
             let ground = ground.survey(batch, |body| {
-                body.max_speed() * self.horizon + body.radius() + foresight.wall_margin(body)
+                body.cruise() * self.horizon + body.radius() + foresight.wall_margin(body)
             });
             let terrain = Terrain::new(context, foresight, ground);
             batch.correct(|body, intent| {

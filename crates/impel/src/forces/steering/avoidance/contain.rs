@@ -1,4 +1,4 @@
-//! Within `margin` of an edge, an inward acceleration of `2 * max_speed² / margin * falloff` turns a
+//! Within `margin` of an edge, an inward acceleration of `2 * cruise² / margin * falloff` turns a
 //! body back. Whatever else steers it, its outward speed is also kept to one that it can stop from.
 //! Outside, it heads back in.
 
@@ -47,7 +47,7 @@ impl<const D: usize> Force<D> for Contain<D> {
         let (low, high) = self.inside.corners();
         let (center, half) = ((low + high) * 0.5, (high - low) * 0.5);
         batch.correct(|body, intent| {
-            let (speed, brakes) = (body.max_speed(), Brakes::of(body, intent.lag, context.dt()));
+            let (speed, brakes) = (body.cruise(), Brakes::of(body, intent.lag, context.dt()));
             let mut change = Vector::ZERO;
             let mut keep_from = |outward: Vector<D>, depth: f32| {
                 let gap = depth - body.radius();

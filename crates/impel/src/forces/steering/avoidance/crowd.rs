@@ -41,7 +41,7 @@ impl<const D: usize> Crowd<D> {
         needs: impl FnOnce(Extremes, Extremes) -> (f32, f32),
     ) -> Option<f32> {
         let context = batch.context();
-        let rows = self.members.refresh(context.bodies, of);
+        let rows = self.members.refresh_obstacles(context.bodies, of);
         (self.reach, self.space) = (reach(batch, rows, radius, needs)?, Some(context.space));
         self.grid.build(&context.points(), rows, self.reach);
         Some(self.reach)
@@ -97,7 +97,7 @@ fn extremes<T, const D: usize>(
 ) -> T {
     let (mut own, mut theirs) = (Extremes::default(), Extremes::default());
     for body in batch.bodies().filter(|body| !body.is_fixed()) {
-        own.speed = max(own.speed, body.max_speed());
+        own.speed = max(own.speed, body.cruise());
         own.radius = max(own.radius, body.radius());
     }
     for body in crowd.iter().map(|row| batch.context.view(row)) {
@@ -147,7 +147,7 @@ pub(super) fn sizeless<const D: usize>(
     margin: Option<f32>,
 ) -> Option<Warning> {
     let mut members = Members::default();
-    let crowd = members.refresh(batch.context.bodies, of);
+    let crowd = members.refresh_obstacles(batch.context.bodies, of);
     let size = extremes(batch, crowd, |own, theirs| own.radius + theirs.radius);
     (size + margin.unwrap_or(0.0) == 0.0 && !batch.rows.is_empty() && !crowd.is_empty()).then(
         || {

@@ -18,7 +18,7 @@ use crate::{BodyView, Context, Vector};
 pub(super) struct Agent<const D: usize> {
     intended: Vector<D>,
     radius: f32,
-    max_speed: f32,
+    cruise: f32,
     brakes: Brakes,
     /// The force for each unit of change in velocity; zero if it is fixed.
     leverage: f32,
@@ -34,7 +34,7 @@ impl<const D: usize> Agent<D> {
         Self {
             intended: intent.velocity,
             radius: body.radius(),
-            max_speed: body.max_speed(),
+            cruise: body.cruise(),
             brakes: Brakes::of(body, intent.lag, context.dt()),
             leverage: context.leverage(body, &intent),
         }
@@ -151,9 +151,9 @@ impl<const D: usize> Dodge<'_, D> {
             let encounter = self.encounter(tally, block, entries, meeting);
             *limit = Limit::new(&self.foresight, self.reach, &brakes, &encounter);
         }
-        let max_speed = gather(simd, &tally.agents, |agent| agent.max_speed);
+        let cruise = gather(simd, &tally.agents, |agent| agent.cruise);
         let leverage = gather(simd, &tally.agents, |agent| agent.leverage);
-        let change = Limit::solve(&limits[..meetings.len()], tally.intended, max_speed);
+        let change = Limit::solve(&limits[..meetings.len()], tally.intended, cruise);
         (change * leverage).or_else(leverage.simd_gt(0.0), Wide::zero(simd))
     }
 }

@@ -52,7 +52,7 @@ impl<'a> Foresight<'a> {
     /// The room to leave at a wall. Even a point needs some, since a wall does stop it.
     #[inline]
     pub fn wall_margin<const D: usize>(&self, body: BodyView<'_, D>) -> f32 {
-        self.margin.unwrap_or(max(ROOM * body.radius(), 0.01 * self.horizon * body.max_speed()))
+        self.margin.unwrap_or(max(ROOM * body.radius(), 0.01 * self.horizon * body.cruise()))
     }
 
     /// From 0 for a collision that is a horizon away, to 1 for one that is near.
@@ -81,7 +81,7 @@ impl<'a> Foresight<'a> {
     }
 
     pub fn warnings<const D: usize>(&self, batch: &Batch<'_, D>) -> impl Iterator<Item = Warning> {
-        let stopping = |body: BodyView<'_, D>| body.max_speed() * body.mass() / body.max_force();
+        let stopping = |body: BodyView<'_, D>| body.cruise() * body.mass() / body.max_force();
         let sluggish =
             agents(batch).find(|&body| stopping(body) > 1.5 * self.horizon).map(|body| {
                 let message = format!(

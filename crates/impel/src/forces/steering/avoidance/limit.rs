@@ -133,16 +133,16 @@ impl<S: Simd, const D: usize> Limit<S, D> {
     /// A small change to `intended` that meets the limits, each as far as it is urgent. Where they
     /// cannot all be met, braking has the last word.
     #[inline(always)]
-    pub fn solve(limits: &[Self], intended: Wide<S, D>, max_speed: f32x8<S>) -> Wide<S, D> {
-        let mut change = Wide::zero(max_speed.simd);
+    pub fn solve(limits: &[Self], intended: Wide<S, D>, cruise: f32x8<S>) -> Wide<S, D> {
+        let mut change = Wide::zero(cruise.simd);
         for _ in 0..PASSES {
             for limit in limits {
                 change = limit.swerve.enforce(change);
             }
         }
         let (way, speed) = (intended + change).direction_and_length();
-        let is_too_fast = speed.simd_gt(max_speed) & change.dot(change).simd_gt(0.0);
-        change = (way * max_speed - intended).or_else(is_too_fast, change);
+        let is_too_fast = speed.simd_gt(cruise) & change.dot(change).simd_gt(0.0);
+        change = (way * cruise - intended).or_else(is_too_fast, change);
         for _ in 0..PASSES {
             for limit in limits {
                 change = limit.brake.enforce(change);

@@ -27,7 +27,7 @@ use crate::{Batch, Curve, Force, Params, Result, Role, Selection, Vector, Warnin
 /// ```
 #[derive(Clone, Debug, PartialEq, Params)]
 pub struct Queue {
-    /// The group, body or list of them to wait behind; by default, all.
+    /// The group, body or list of them to wait behind; by default, all but sensors.
     of: Option<Selection>,
     /// The room that it leaves when standing; by default, a quarter of the two radii.
     #[param(unit = "length", range = LENGTH)]

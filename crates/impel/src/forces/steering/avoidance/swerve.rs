@@ -42,7 +42,7 @@ impl<'a, const D: usize> Swerve<'a, D> {
         hit: Found<D>,
     ) -> Self {
         // Being jostled about at a crawl is no course to be committed to.
-        let course = (feelers.present / max(speed, 0.7 * feelers.body.max_speed())).limit(1.0);
+        let course = (feelers.present / max(speed, 0.7 * feelers.body.cruise())).limit(1.0);
         let lean = hit.normal + course * COMMITMENT + across(way) * TIE;
         let side = if D == 2 { across(way) } else { (lean - way * lean.dot(way)).direction() };
         // A way need only be clearly better than this one, or a small room would have none.

@@ -1,8 +1,8 @@
-//! `desired = u * min(max_speed, braking_speed(d))`: the speed from which the body's own `max_force`
+//! `desired = u * min(cruise, braking_speed(d))`: the speed from which the body's own `max_force`
 //! can still stop it. At zero distance it wants to stand still.
 
 use super::basket::{Basket, landing};
-use super::steer_by;
+use super::own_goal::{aimless, goal_constructors, require_speed, steer_to};
 use crate::forces::steering::limits::Limits;
 use crate::{Batch, Force, Result, Role, Target, Warning, Wish};
 
@@ -20,18 +20,21 @@ fading_behaviour! {
     /// assert!((world.body(agent).unwrap().position() - [12.0, 5.0].into()).length() < 0.1);
     /// # Ok::<(), impel::Error>(())
     /// ```
+    #[param(constructor = untargeted)]
     Arrive<const D: usize> {
-        /// Where it stops.
-        target: Target<D>,
+        /// Where it stops; by default, each body's own `goal`.
+        target: Option<Target<D>>,
         /// A soft landing round the target, in which a crowd can park.
         basket: Option<Basket>,
     }
 }
 
+goal_constructors!(Arrive);
+
 impl<const D: usize> Force<D> for Arrive<D> {
     fn apply(&self, batch: &mut Batch<'_, D>) {
         let limits = Limits::under(batch.context(), self.response);
-        steer_by(batch, &self.target, self.falloff(), self.response, |body, seen| {
+        steer_to(batch, self.target.as_ref(), self.falloff(), self.response, |body, seen| {
             let ((toward, distance), limits) = (seen.offset.direction_and_length(), limits(body));
             let speed = landing(self.basket, distance, |d| limits.stopping_speed(d));
             Wish::new(toward * speed).range(distance)
@@ -43,10 +46,11 @@ impl<const D: usize> Force<D> for Arrive<D> {
     }
 
     fn accepts(&self, batch: &Batch<'_, D>) -> Result<()> {
-        batch.require_max_speed(Some(&self.target))
+        require_speed(batch, self.target.as_ref())
     }
 
-    fn warnings(&self, _: &Batch<'_, D>) -> Vec<Warning> {
-        Vec::from_iter(self.falloff().warning())
+    fn warnings(&self, batch: &Batch<'_, D>) -> Vec<Warning> {
+        let jump = self.falloff().warning();
+        jump.into_iter().chain(aimless(batch, self.target.as_ref())).collect()
     }
 }

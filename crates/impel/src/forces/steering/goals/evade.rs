@@ -1,4 +1,4 @@
-//! Flees `target + target velocity * t`, with `t = d / (max_speed + target speed)`.
+//! Flees `target + target velocity * t`, with `t = d / (cruise + target speed)`.
 //!
 //! That is the soonest that the two could meet. A longer look ahead can put the threat beyond the
 //! body, which then runs into it. At zero distance there is no way to go.
@@ -36,9 +36,9 @@ impl<const D: usize> Force<D> for Evade<D> {
     fn apply(&self, batch: &mut Batch<'_, D>) {
         let horizon = self.horizon.unwrap_or(1e15);
         steer_by(batch, &self.target, self.falloff(), self.response, |body, seen| {
-            let closing = max(body.max_speed() + seen.velocity().length(), f32::MIN_POSITIVE);
+            let closing = max(body.cruise() + seen.velocity().length(), f32::MIN_POSITIVE);
             let time = min(seen.offset.length() / closing, horizon);
-            Wish::new(formulas::flee(seen.offset + seen.velocity() * time, body.max_speed()))
+            Wish::new(formulas::flee(seen.offset + seen.velocity() * time, body.cruise()))
         });
     }
 

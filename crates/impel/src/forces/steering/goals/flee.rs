@@ -1,4 +1,4 @@
-//! `desired = -u * max_speed`, where `u` points to the target. The force, and not the speed, fades
+//! `desired = -u * cruise`, where `u` points to the target. The force, and not the speed, fades
 //! with distance, so a body that is out of range is left alone. At zero distance there is no way to go.
 
 use super::steer_by;
@@ -27,7 +27,7 @@ fading_behaviour! {
 impl<const D: usize> Force<D> for Flee<D> {
     fn apply(&self, batch: &mut Batch<'_, D>) {
         steer_by(batch, &self.target, self.falloff(), self.response, |body, seen| {
-            Wish::new(formulas::flee(seen.offset, body.max_speed()))
+            Wish::new(formulas::flee(seen.offset, body.cruise()))
         });
     }
 

@@ -51,11 +51,11 @@ impl<const D: usize> Force<D> for Hide<D> {
             let terrain = Terrain::new(context, Foresight::USUAL, None);
             let lag = context.lag(context.dt() / self.response);
             steer_with(batch, &target, falloff, self.response, |body, seen| {
-                let margin = self.margin.unwrap_or(max(body.radius(), 0.1 * body.max_speed()));
+                let margin = self.margin.unwrap_or(max(body.radius(), 0.1 * body.cruise()));
                 let threat = body.position() + seen.offset;
                 let Some(offset) = cover.nearest(context, body, threat, body.radius() + margin)
                 else {
-                    return Wish::new(formulas::flee(seen.offset, body.max_speed()));
+                    return Wish::new(formulas::flee(seen.offset, body.cruise()));
                 };
                 let (toward, distance) = offset.direction_and_length();
                 let straight = toward * limits(body).stopping_speed(distance);

@@ -1,4 +1,4 @@
-//! `desired = target velocity`, within `max_speed`, at any distance including zero.
+//! `desired = target velocity`, within `cruise`, at any distance including zero.
 
 use super::{motionless, steer_by};
 use crate::{Batch, Force, Result, Role, Target, Warning, Wish};
@@ -26,7 +26,7 @@ fading_behaviour! {
 impl<const D: usize> Force<D> for MatchVelocity<D> {
     fn apply(&self, batch: &mut Batch<'_, D>) {
         steer_by(batch, &self.target, self.falloff(), self.response, |body, seen| {
-            Wish::new(seen.velocity().limit(body.max_speed()))
+            Wish::new(seen.velocity().limit(body.cruise()))
         });
     }
 

@@ -1,8 +1,9 @@
 //! Seeks `target + target velocity * t`, where `t` is the time to the straight interception. At zero
 //! distance it wants to stand still.
 
+use super::own_goal::{aimless, goal_constructors, require_speed, steer_to};
 use super::seek::head_for;
-use super::{Basket, motionless, steer_by};
+use super::{Basket, motionless};
 use crate::forces::steering::formulas::interception_time;
 use crate::math::min;
 use crate::{Batch, Force, Result, Role, Target, Warning};
@@ -23,9 +24,10 @@ fading_behaviour! {
     /// assert!((world.body(hunter).unwrap().velocity() - [4.0, 3.0].into()).length() < 1e-3);
     /// # Ok::<(), impel::Error>(())
     /// ```
+    #[param(constructor = untargeted)]
     Pursue<const D: usize> {
-        /// What it chases.
-        target: Target<D>,
+        /// What it chases; by default, each body's own `goal`.
+        target: Option<Target<D>>,
         /// The furthest ahead that it predicts; by default, all the way to the meeting.
         #[param(unit = "s", range = NON_NEGATIVE)]
         horizon: Option<f32>,
@@ -37,13 +39,15 @@ fading_behaviour! {
     }
 }
 
+goal_constructors!(Pursue);
+
 impl<const D: usize> Force<D> for Pursue<D> {
     fn apply(&self, batch: &mut Batch<'_, D>) {
         let horizon = self.horizon.unwrap_or(1e15);
-        steer_by(batch, &self.target, self.falloff(), self.response, |body, seen| {
-            let time = interception_time(seen.offset, seen.velocity(), body.max_speed());
+        steer_to(batch, self.target.as_ref(), self.falloff(), self.response, |body, seen| {
+            let time = interception_time(seen.offset, seen.velocity(), body.cruise());
             let meeting = seen.offset + seen.velocity() * min(time, horizon);
-            head_for(meeting, body.max_speed(), self.arrival_radius, self.basket)
+            head_for(meeting, body.cruise(), self.arrival_radius, self.basket)
         });
     }
 
@@ -52,11 +56,12 @@ impl<const D: usize> Force<D> for Pursue<D> {
     }
 
     fn accepts(&self, batch: &Batch<'_, D>) -> Result<()> {
-        batch.require_max_speed(Some(&self.target))
+        require_speed(batch, self.target.as_ref())
     }
 
-    fn warnings(&self, _: &Batch<'_, D>) -> Vec<Warning> {
-        let jump = self.falloff().warning();
-        jump.into_iter().chain(motionless(&self.target, "seek")).collect()
+    fn warnings(&self, batch: &Batch<'_, D>) -> Vec<Warning> {
+        let (jump, target) = (self.falloff().warning(), self.target.as_ref());
+        let still = target.and_then(|target| motionless(target, "seek"));
+        jump.into_iter().chain(still).chain(aimless(batch, target)).collect()
     }
 }

@@ -1,8 +1,8 @@
-//! `desired = u * max_speed * min(1, d / arrival_radius)`, where `u` points to the target and `d`
+//! `desired = u * cruise * min(1, d / arrival_radius)`, where `u` points to the target and `d`
 //! is its distance. At zero distance it wants to stand still.
 
 use super::basket::{Basket, landing};
-use super::steer_by;
+use super::own_goal::{aimless, goal_constructors, require_speed, steer_to};
 use crate::forces::steering::RESPONSE;
 use crate::forces::steering::formulas::seek_speed;
 use crate::forces::steering::limits::agents;
@@ -21,9 +21,10 @@ fading_behaviour! {
     /// assert_eq!(world.explain()?.total(agent), Some([5.0 / 0.5, 0.0].into()));
     /// # Ok::<(), impel::Error>(())
     /// ```
+    #[param(constructor = untargeted)]
     Seek<const D: usize> {
-        /// What it heads for.
-        target: Target<D>,
+        /// What it heads for; by default, each body's own `goal`.
+        target: Option<Target<D>>,
         /// Inside this distance it slows in proportion.
         #[param(default = 0.0, unit = "length", range = LENGTH)]
         arrival_radius: f32,
@@ -32,10 +33,12 @@ fading_behaviour! {
     }
 }
 
+goal_constructors!(Seek);
+
 impl<const D: usize> Force<D> for Seek<D> {
     fn apply(&self, batch: &mut Batch<'_, D>) {
-        steer_by(batch, &self.target, self.falloff(), self.response, |body, seen| {
-            head_for(seen.offset, body.max_speed(), self.arrival_radius, self.basket)
+        steer_to(batch, self.target.as_ref(), self.falloff(), self.response, |body, seen| {
+            head_for(seen.offset, body.cruise(), self.arrival_radius, self.basket)
         });
     }
 
@@ -44,12 +47,15 @@ impl<const D: usize> Force<D> for Seek<D> {
     }
 
     fn accepts(&self, batch: &Batch<'_, D>) -> Result<()> {
-        batch.require_max_speed(Some(&self.target))
+        require_speed(batch, self.target.as_ref())
     }
 
     fn warnings(&self, batch: &Batch<'_, D>) -> Vec<Warning> {
         let jump = self.falloff().warning();
-        jump.into_iter().chain(self.chatter(batch)).collect()
+        jump.into_iter()
+            .chain(self.chatter(batch))
+            .chain(aimless(batch, self.target.as_ref()))
+            .collect()
     }
 }
 
@@ -58,12 +64,13 @@ impl<const D: usize> Seek<D> {
     fn chatter(&self, batch: &Batch<'_, D>) -> Option<Warning> {
         // A chase has no need to stop, and with a slow response it swings past on purpose.
         let dt = batch.context().dt();
-        let parks = matches!(self.target, Target::Point(_)) && self.response <= dt.max(RESPONSE);
+        let parks =
+            matches!(self.target, Some(Target::Point(_))) && self.response <= dt.max(RESPONSE);
         if self.basket.is_some() || !(parks || self.arrival_radius > 0.0) {
             return None;
         }
-        let body = agents(batch).find(|body| self.arrival_radius < 0.5 * body.max_speed() * dt)?;
-        let stride = body.max_speed() * dt;
+        let body = agents(batch).find(|body| self.arrival_radius < 0.5 * body.cruise() * dt)?;
+        let stride = body.cruise() * dt;
         let message = format!(
             "{} will chatter at the target: it moves {stride} in a step, over twice `arrival_radius`",
             body.label()
@@ -76,11 +83,11 @@ impl<const D: usize> Seek<D> {
 #[inline]
 pub(super) fn head_for<const D: usize>(
     offset: Vector<D>,
-    max_speed: f32,
+    cruise: f32,
     arrival_radius: f32,
     basket: Option<Basket>,
 ) -> Wish<D> {
     let (toward, distance) = offset.direction_and_length();
-    let speed = landing(basket, distance, |d| seek_speed(d, max_speed, arrival_radius));
+    let speed = landing(basket, distance, |d| seek_speed(d, cruise, arrival_radius));
     Wish::new(toward * speed).range(distance)
 }

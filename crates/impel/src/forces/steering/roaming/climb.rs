@@ -1,4 +1,4 @@
-//! `desired = max_speed * gradient / |gradient|`, slowed so as to stop where the way ahead stops
+//! `desired = cruise * gradient / |gradient|`, slowed so as to stop where the way ahead stops
 //! rising. On level ground it wants to stand still.
 
 use crate::forces::steering::limits::Limits;

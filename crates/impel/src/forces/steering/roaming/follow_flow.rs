@@ -1,4 +1,4 @@
-//! `desired = max_speed * field / |field|`. Where the field is zero, it wants to stand still.
+//! `desired = cruise * field / |field|`. Where the field is zero, it wants to stand still.
 
 use crate::{Batch, Error, Force, Formula, Result, Role, Vector, Wish};
 
@@ -33,7 +33,7 @@ impl<const D: usize> Force<D> for FollowFlow {
         let (time, parts) = (batch.context().time(), [&self.x, &self.y, &self.z]);
         batch.steer(self.response, |body| {
             let part = |axis: usize| parts[axis].at(body.position(), body.velocity(), time);
-            Some(Wish::new(Vector::from_fn(part).direction() * body.max_speed()))
+            Some(Wish::new(Vector::from_fn(part).direction() * body.cruise()))
         });
     }
 

@@ -1,4 +1,4 @@
-//! `desired = direction * max_speed`. The direction takes a random walk, whose steps scale with
+//! `desired = direction * cruise`. The direction takes a random walk, whose steps scale with
 //! `sqrt(dt)` so that it drifts by `turn * sqrt(t)` r.m.s. at any step rate.
 
 use crate::math::{max, min};
@@ -30,7 +30,7 @@ behaviour! {
     }
 }
 
-/// Radians that it gives way by, for each `max_speed` of progress that it was denied.
+/// Radians that it gives way by, for each `cruise` of progress that it was denied.
 const YIELDING: f32 = 2.0;
 
 impl<const D: usize> Force<D> for Wander {
@@ -43,14 +43,14 @@ impl<const D: usize> Force<D> for Wander {
             let direction = match (remembered == Vector::ZERO, velocity == Vector::ZERO) {
                 (true, true) => random.direction(),
                 (true, false) => velocity.direction(),
-                (false, false) if self.give_way && body.max_speed() > 0.0 => {
+                (false, false) if self.give_way && body.cruise() > 0.0 => {
                     let denied = max(memory[3] - velocity.dot(remembered), 0.0);
-                    turn_heading(remembered, velocity, YIELDING / body.max_speed() * denied)
+                    turn_heading(remembered, velocity, YIELDING / body.cruise() * denied)
                 }
                 _ => remembered,
             };
             let next = drift(direction, self.turn * context.dt().sqrt(), &mut random);
-            let desired = direction * body.max_speed();
+            let desired = direction * body.cruise();
             memory[..D].copy_from_slice(&next.to_array());
             memory[3] = self.unhindered(context, body, desired).dot(next);
             Some(Wish::new(desired))
@@ -79,7 +79,7 @@ impl Wander {
         let gain = min(context.weight * dt / max(self.response, dt), 1.0);
         let change =
             ((desired - body.velocity()) * gain).limit(body.max_force() / body.mass() * dt);
-        // It lies between two velocities that are within `max_speed`, so it needs no limit.
+        // It lies between two velocities that are within `cruise`, so it needs no limit.
         body.velocity() + change
     }
 }

@@ -1,0 +1,201 @@
+//! Where each body wants to go.
+
+use std::collections::BTreeMap;
+
+use super::{Bodies, BodyId, BodyKey, Closing};
+use crate::params::{Interval, Kind, ParamType, Value};
+use crate::{Result, Vector};
+
+/// Where one body wants to go. A `seek`, `arrive` or `pursue` with no target takes each body to its own.
+///
+/// ```
+/// use impel::forces::Arrive;
+/// use impel::{Body, Event, Goal, World2};
+///
+/// let mut world = World2::new();
+/// let unit = world.add_body(Body::new().cruise(5.0).goal([0.5, 0.0]))?;
+/// world.add_force(Arrive::own_goal())?;
+/// world.advance(0.25)?;
+/// assert!(matches!(world.events(), [Event::Arrive(arrival)] if arrival.body == unit));
+/// assert_eq!(world.body(unit).unwrap().goal(), Some(Goal::from([0.5, 0.0])));
+/// # Ok::<(), impel::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Goal<const D: usize> {
+    /// A point.
+    Point(Vector<D>),
+    /// A body. A name means whichever body has it at the time, so it outlasts a respawn.
+    Body(BodyKey),
+}
+
+impl<const D: usize> From<[f32; D]> for Goal<D> {
+    fn from(point: [f32; D]) -> Self {
+        Self::Point(point.into())
+    }
+}
+
+impl<const D: usize> From<Vector<D>> for Goal<D> {
+    fn from(point: Vector<D>) -> Self {
+        Self::Point(point)
+    }
+}
+
+impl<const D: usize> From<BodyId> for Goal<D> {
+    fn from(id: BodyId) -> Self {
+        Self::Body(id.into())
+    }
+}
+
+impl<const D: usize> From<&str> for Goal<D> {
+    fn from(name: &str) -> Self {
+        Self::Body(name.into())
+    }
+}
+
+impl<const D: usize> ParamType for Goal<D> {
+    fn kind() -> Kind {
+        Kind::OneOf(vec![Kind::Vector(D), Kind::Body])
+    }
+
+    fn read(value: &Value) -> Result<Self> {
+        match value {
+            Value::List(_) => Vector::read(value).map(Self::Point),
+            Value::Text(_) | Value::Integer(_) => BodyKey::read(value).map(Self::Body),
+            _ => Err(value.mismatch("a point, or a body's name or id")),
+        }
+    }
+
+    fn write(&self) -> Option<Value> {
+        match self {
+            Self::Point(point) => point.write(),
+            Self::Body(key) => key.write(),
+        }
+    }
+
+    fn check(&self, range: Interval) -> Result<()> {
+        if let Self::Point(point) = self { point.check(range) } else { Ok(()) }
+    }
+}
+
+/// A goal as the table keeps it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Stored<const D: usize> {
+    Point(Vector<D>),
+    Id(BodyId),
+    /// Its place among the names that are sought.
+    Name(u32),
+}
+
+/// Where a body's goal is now.
+#[derive(Clone, Copy)]
+pub(crate) enum Destination<const D: usize> {
+    Point(Vector<D>),
+    Row(usize),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Goals<const D: usize> {
+    /// Each row's goal, and whether it has been reached. It ends at the last row that has had one.
+    column: Vec<Option<(Stored<D>, bool)>>,
+    /// Each name that has been a goal, with the body that last had it. A horde that seeks one name
+    /// then costs no search for each of its members.
+    sought: Vec<(String, Option<BodyId>)>,
+    places: BTreeMap<String, u32>,
+}
+
+impl<const D: usize> Goals<D> {
+    /// Takes note that a body has taken a name, or with no `owner` that the name is free.
+    pub(super) fn rename(&mut self, name: &str, owner: Option<BodyId>) {
+        if let Some(&place) = self.places.get(name) {
+            self.sought[place as usize].1 = owner;
+        }
+    }
+
+    pub(super) fn close_up(&mut self, closing: &Closing) {
+        closing.apply(&mut self.column);
+    }
+
+    /// No row from this one on has a goal.
+    pub fn end(&self) -> usize {
+        self.column.len()
+    }
+
+    fn get(&self, row: usize) -> Option<(Stored<D>, bool)> {
+        *self.column.get(row)?
+    }
+
+    /// Whether the body in `row` has a goal that it has not reached.
+    pub fn is_pending(&self, row: usize) -> bool {
+        matches!(self.get(row), Some((_, false)))
+    }
+
+    pub fn is_reached(&self, row: usize) -> bool {
+        matches!(self.get(row), Some((_, true)))
+    }
+
+    pub fn mark_reached(&mut self, row: usize) {
+        if let Some(Some((_, is_reached))) = self.column.get_mut(row) {
+            *is_reached = true;
+        }
+    }
+}
+
+impl<const D: usize> Bodies<D> {
+    /// The goal of the body in `row`. Ids are never used again, so one that is gone is no goal.
+    pub fn goal(&self, row: usize) -> Option<Goal<D>> {
+        match self.goals.get(row)?.0 {
+            Stored::Point(point) => Some(point.into()),
+            Stored::Id(id) => (id.0 >= self.next_id || self.row(id).is_some()).then(|| id.into()),
+            Stored::Name(place) => Some(self.goals.sought[place as usize].0.as_str().into()),
+        }
+    }
+
+    /// Whether the body in `row` has a goal, even if no body has the name of it just now.
+    pub fn has_goal(&self, row: usize) -> bool {
+        match self.goals.get(row) {
+            Some((Stored::Id(_), _)) => self.goal(row).is_some(),
+            other => other.is_some(),
+        }
+    }
+
+    /// Where the goal of the body in `row` is. A body is never its own goal.
+    #[inline]
+    pub fn destination(&self, row: usize) -> Option<Destination<D>> {
+        let id = match self.goals.get(row)?.0 {
+            Stored::Point(point) => return Some(Destination::Point(point)),
+            Stored::Id(id) => id,
+            Stored::Name(place) => self.goals.sought[place as usize].1?,
+        };
+        self.row(id).filter(|&other| other != row).map(Destination::Row)
+    }
+
+    /// Gives a body a checked goal. If it has that one already, it will not arrive there again.
+    #[inline]
+    pub fn set_goal(&mut self, row: usize, goal: Option<Goal<D>>) {
+        let goal = goal.map(|goal| match goal {
+            Goal::Point(point) => Stored::Point(point),
+            Goal::Body(BodyKey::Id(id)) => Stored::Id(id),
+            Goal::Body(BodyKey::Name(name)) => Stored::Name(self.seek_name(name)),
+        });
+        let old = self.goals.get(row).map(|(old, _)| old);
+        if goal == old {
+            return;
+        }
+        // Forces must look again at a body that now has somewhere to go and no speed to go at.
+        self.revision += u64::from(self.cruise(row).is_infinite() && !self.has_goal(row));
+        let column = &mut self.goals.column;
+        if row >= column.len() {
+            column.resize(row + 1, None);
+        }
+        column[row] = goal.map(|goal| (goal, false));
+    }
+
+    fn seek_name(&mut self, name: String) -> u32 {
+        let Goals { sought, places, .. } = &mut self.goals;
+        *places.entry(name).or_insert_with_key(|name| {
+            sought.push((name.clone(), self.names.find(name)));
+            sought.len() as u32 - 1
+        })
+    }
+}
