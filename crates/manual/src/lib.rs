@@ -10,6 +10,7 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    games: "docs/games.md",
     library: "docs/library.md",
     queries: "docs/queries.md",
     snapshots: "docs/snapshots.md",

@@ -187,8 +187,14 @@ impl KeyEdit<'_> {
     /// no name is given that must refer to something.
     fn leaves_forces_content(&self) -> bool {
         let is_joint = ["spring", "bend", "gas"].contains(&self.key);
-        !ENLISTING.contains(&self.key)
-            && self.new.is_some_and(|new| is_joint || self.key == "color" || is_numeric(new))
+        let is_point = |goal: Option<&Value>| goal.and_then(Value::as_list).is_some();
+        let is_plain = match self.key {
+            // A first goal may enlist the body, and a number in either of these is a body's id.
+            "goal" => is_point(self.new) && self.table.get("goal").is_some(),
+            "collide" => matches!(self.new, Some(Value::Bool(_))),
+            key => !ENLISTING.contains(&key),
+        };
+        is_plain && self.new.is_some_and(|new| is_joint || self.key == "color" || is_numeric(new))
     }
 
     fn suits_wall(&self, context: &mut Context<'_>) -> bool {

@@ -163,6 +163,7 @@ impl<'a> Edit<'a> {
         for list in lists::after_bodies() {
             self.list(world, made, &list, context)?;
         }
+        load::check_body_references(world, self.new)?;
         made.lists.insert("force", self.set_forces(world, &forces, registry)?);
         Ok(world.validate()?)
     }

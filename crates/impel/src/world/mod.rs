@@ -16,8 +16,8 @@ mod stepping;
 mod structures;
 mod touching;
 
-pub use queries::Within;
 pub use bulk::Which;
+pub use queries::Within;
 pub use state::{COUNT_LIMIT, Series};
 pub use structures::Joiner;
 
