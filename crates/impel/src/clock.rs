@@ -19,10 +19,10 @@ const TOLERANCE: f64 = 1e-4;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clock {
     /// Time that is owed, in steps.
-    backlog: f64,
-    max_catch_up: f64,
-    paused: bool,
-    just_resumed: bool,
+    pub(crate) backlog: f64,
+    pub(crate) max_catch_up: f64,
+    pub(crate) paused: bool,
+    pub(crate) just_resumed: bool,
 }
 
 /// What one frame came to.

@@ -79,4 +79,4 @@ pub use params::Params;
 pub use readout::{Explanation, Jump, Part, Probe, Profile, Totals};
 pub use settings::{Cap, Combine, Integrator, Settings};
 pub use warning::{Subject, Warning};
-pub use world::{Which, Within, World, World2, World3};
+pub use world::{Snapshot, Which, Within, World, World2, World3};

@@ -125,6 +125,12 @@ impl<const D: usize> Goals<D> {
         *self.column.get(row)?
     }
 
+    /// A number that stands for the name that the body in `row` seeks, if it seeks one.
+    #[inline]
+    pub fn name_number(&self, row: usize) -> Option<u32> {
+        if let (Stored::Name(place), _) = self.get(row)? { Some(place) } else { None }
+    }
+
     /// Whether the body in `row` has a goal that it has not reached.
     pub fn is_pending(&self, row: usize) -> bool {
         matches!(self.get(row), Some((_, false)))
@@ -189,6 +195,11 @@ impl<const D: usize> Bodies<D> {
             column.resize(row + 1, None);
         }
         column[row] = goal.map(|goal| (goal, false));
+    }
+
+    /// Finds who has each name that is sought, after names have been given in bulk.
+    pub fn find_sought_names(&mut self) {
+        self.goals.sought.iter_mut().for_each(|(name, owner)| *owner = self.names.find(name));
     }
 
     fn seek_name(&mut self, name: String) -> u32 {

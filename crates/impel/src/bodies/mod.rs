@@ -32,6 +32,7 @@ use crate::BodyId;
 pub use key::{BodyKey, Selection};
 pub(crate) use lifetimes::NEVER;
 pub(crate) use members::Members;
+pub(crate) use names::NameRun;
 pub(crate) use rows::Rows;
 pub(crate) use runs::{Closing, Runs};
 pub(crate) use table::{Bodies, Prepaid};

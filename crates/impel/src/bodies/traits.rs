@@ -25,6 +25,10 @@ impl Traits {
         Self(switches.into_iter().map(|(bit, is_on)| bit * u8::from(is_on)).sum())
     }
 
+    pub fn bits(self) -> u8 {
+        self.0
+    }
+
     /// Whether it stops other bodies.
     #[inline(always)]
     pub fn collides(self) -> bool {

@@ -193,11 +193,24 @@ impl<'a, const D: usize> BodyView<'a, D> {
 
     /// Its description, less the lifetime, which only the world can tell.
     pub(crate) fn describe(self) -> Body<D> {
-        let details = &self.bodies.details[self.row];
-        let limit = |value: f32| value.is_finite().then_some(value);
         Body {
             name: self.name().map(Cow::into_owned),
             group: Some(Groups(self.groups().to_vec())).filter(|groups| !groups.0.is_empty()),
+            rail: self.rail().map(<[_]>::to_vec),
+            collide: self.bodies.collide(self.row),
+            goal: self.goal(),
+            ..self.describe_without_lists()
+        }
+    }
+
+    /// The same without any name or list, which would take an allocation.
+    #[inline]
+    pub(crate) fn describe_without_lists(self) -> Body<D> {
+        let details = &self.bodies.details[self.row];
+        let limit = |value: f32| value.is_finite().then_some(value);
+        Body {
+            name: None,
+            group: None,
             color: details.color,
             position: self.position(),
             velocity: self.velocity(),
@@ -210,7 +223,7 @@ impl<'a, const D: usize> BodyView<'a, D> {
             lifetime: None,
             fixed: self.is_fixed(),
             restitution: details.restitution,
-            collide: self.bodies.collide(self.row),
+            collide: self.bodies.traits[self.row].meets_bodies().into(),
             sensor: self.is_sensor(),
             angle: self.angle(),
             spin: self.spin(),
@@ -218,8 +231,8 @@ impl<'a, const D: usize> BodyView<'a, D> {
             face_velocity: self.faces_velocity(),
             turn_rate: limit(details.turn_rate),
             heading: self.bodies.heading.get(self.row).copied(),
-            rail: self.rail().map(<[_]>::to_vec),
-            goal: self.goal(),
+            rail: None,
+            goal: self.bodies.goals.name_number(self.row).map_or_else(|| self.goal(), |_| None),
             data: UserData(self.data()),
         }
     }

@@ -19,7 +19,7 @@ mod walls;
 pub(crate) use advice::warnings;
 pub use bounds::{Bounds, BoundsKind, Side};
 pub(crate) use collider::Collider;
-pub(crate) use contacts::{ContactCache, Knot};
+pub(crate) use contacts::{Bearing, ContactCache, Knot, Support};
 pub use filter::Filter;
 pub(crate) use finder::Finder;
 pub(crate) use layers::{Layers, Meeting};

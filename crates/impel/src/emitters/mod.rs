@@ -6,7 +6,7 @@ use crate::EmitterId;
 use std::collections::BTreeMap;
 
 use crate::params::{Params, Value};
-use crate::{Body, BodyTemplate, Random, Result, Vector};
+use crate::{Body, BodyTemplate, Error, Random, Result, Vector};
 use spread::Spread;
 
 /// Adds a body at a steady beat. With a `name`, its bodies are called `name/0`, `name/1`, … and
@@ -95,6 +95,26 @@ pub(crate) struct Emitters<const D: usize> {
     pub(crate) list: Vec<(EmitterId, Emitter<D>)>,
     pub(crate) names: BTreeMap<String, EmitterId>,
     pub(crate) next_id: u64,
+}
+
+impl<const D: usize> Emitters<D> {
+    /// Refuses a name that the emitter `id` cannot have.
+    pub(crate) fn check_name(&self, id: EmitterId, emitter: &Emitter<D>) -> Result<()> {
+        match &emitter.body.body.name {
+            Some(name) if self.names.get(name).is_some_and(|&owner| owner != id) => {
+                Err(Error::invalid(format!("another emitter is called `{name}`")).at("name"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Adds a checked emitter, with the next id.
+    pub(crate) fn add(&mut self, emitter: Emitter<D>) {
+        let id = EmitterId(self.next_id);
+        self.names.extend(emitter.body.body.name.clone().map(|name| (name, id)));
+        self.list.push((id, emitter));
+        self.next_id += 1;
+    }
 }
 
 impl<const D: usize> Emitter<D> {

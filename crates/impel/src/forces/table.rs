@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{AppliedForce, Memories};
-use crate::{Error, ForceId, Result};
+use crate::{Error, ErrorKind, ForceId, Result, limits};
 
 /// A force in a world.
 #[derive(Clone, Debug)]
@@ -44,8 +44,25 @@ impl<const D: usize> ForceTable<D> {
         self.names.get(name).copied()
     }
 
+    pub fn make_room(&self) -> Result<()> {
+        if self.slots.len() >= limits::FORCES {
+            let message = format!("a world can have at most {} forces", limits::FORCES);
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        Ok(())
+    }
+
+    /// Names a force that is to have the id `id`, if it has no name. Refuses a name that is taken.
+    pub fn name(&mut self, id: ForceId, force: &mut AppliedForce<D>) -> Result<()> {
+        let name = force.options.name.get_or_insert_with(|| self.free_name(force.kind));
+        if self.find(name).is_some_and(|other| other != id) {
+            return Err(Error::invalid(format!("another force is called `{name}`")).at("name"));
+        }
+        Ok(())
+    }
+
     /// The first of `kind`, `kind-2`, `kind-3`, … that no force has.
-    pub fn free_name(&mut self, kind: &'static str) -> String {
+    fn free_name(&mut self, kind: &'static str) -> String {
         let number = self.taken.entry(kind).or_insert(1);
         loop {
             let name = if *number == 1 { kind.to_owned() } else { format!("{kind}-{number}") };

@@ -19,23 +19,23 @@ use crate::{BodyId, BodyKey, Error, Params, Result, Vector};
 #[derive(Clone, Debug, PartialEq, Params)]
 pub struct Bend {
     /// The body at one end.
-    a: BodyKey,
+    pub(crate) a: BodyKey,
     /// The body at the joint.
-    b: BodyKey,
+    pub(crate) b: BodyKey,
     /// The body at the other end.
-    c: BodyKey,
+    pub(crate) c: BodyKey,
     /// Torque for each radian of bend, near straight.
     #[param(unit = "force·length/rad", range = NON_NEGATIVE)]
-    pub(super) stiffness: f32,
+    pub(crate) stiffness: f32,
     /// Torque for each unit of bending speed.
     #[param(default = 0.0, unit = "force·length·s", range = NON_NEGATIVE)]
-    pub(super) damping: f32,
+    pub(crate) damping: f32,
     /// The bend, to either side, at which it gives no force: 0 is straight. By default, its starting bend.
     #[param(unit = "rad", range = between(0.0, std::f64::consts::PI))]
-    pub(super) rest: Option<f32>,
+    pub(crate) rest: Option<f32>,
     /// The distances from `b` to `a` and to `c`; by default, their starting ones.
     #[param(unit = "length", range = POSITIVE)]
-    pub(super) lengths: Option<Vector<2>>,
+    pub(crate) lengths: Option<Vector<2>>,
 }
 
 impl Bend {

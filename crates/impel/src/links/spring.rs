@@ -69,13 +69,13 @@ impl Acts {
 pub struct Drive {
     /// The most that the rest length changes, as a share of itself.
     #[param(range = UNIT)]
-    amplitude: f32,
+    pub(crate) amplitude: f32,
     /// Cycles in a second.
     #[param(unit = "Hz", range = NON_NEGATIVE)]
-    frequency: f32,
+    pub(crate) frequency: f32,
     /// Where in its cycle it is at time 0.
     #[param(default = 0.0, unit = "rad")]
-    phase: f32,
+    pub(crate) phase: f32,
 }
 
 impl Drive {

@@ -13,9 +13,7 @@ impl<const D: usize> World<D> {
         let id = EmitterId(self.emitters.next_id);
         let emitter = self.accept_emitter(id, emitter)?;
         let is_new = emitter.emitted == 0;
-        self.emitters.names.extend(emitter.body.body.name.clone().map(|name| (name, id)));
-        self.emitters.list.push((id, emitter));
-        self.emitters.next_id += 1;
+        self.emitters.add(emitter);
         if is_new {
             emit_due(self, self.emitters.list.len() - 1);
         }
@@ -75,11 +73,7 @@ impl<const D: usize> World<D> {
     /// Refuses now what would stop it from making bodies later.
     fn accept_emitter(&mut self, id: EmitterId, mut emitter: Emitter<D>) -> Result<Emitter<D>> {
         emitter.validate()?;
-        if let Some(name) = &emitter.body.body.name
-            && self.find_emitter(name).is_some_and(|owner| owner != id)
-        {
-            return Err(Error::invalid(format!("another emitter is called `{name}`")).at("name"));
-        }
+        self.emitters.check_name(id, &emitter)?;
         let mut largest = emitter.named(emitter.body.highest());
         // One that is under way passes over a name that is taken, so a saved one must load too.
         largest.name.take_if(|_| emitter.emitted > 0);

@@ -6,18 +6,13 @@ use super::World;
 use crate::exec::precompiled;
 
 use crate::params::Value;
-use crate::{AppliedForce, Context, Error, ErrorKind, Force, ForceId, Result, limits, step};
+use crate::{AppliedForce, Context, Error, Force, ForceId, Result, step};
 
 impl<const D: usize> World<D> {
     /// Adds a force that acts on every step. The bodies and groups that it names must exist, or
     /// have been [declared](Self::declare).
     pub fn add_force(&mut self, force: impl Into<AppliedForce<D>>) -> Result<ForceId> {
-        if self.forces.slots.len() >= limits::FORCES {
-            return Err(Error::new(
-                ErrorKind::Limit,
-                format!("a world can have at most {} forces", limits::FORCES),
-            ));
-        }
+        self.forces.make_room()?;
         let applied = admit(self, self.forces.next_id(), force.into())?;
         Ok(self.forces.add(applied))
     }
@@ -119,10 +114,7 @@ precompiled! {
     fn admit<const D: usize>(world: &mut World<D>, id: ForceId, force: AppliedForce<D>) -> Result<AppliedForce<D>> {
         let mut force = force;
         force.validate()?;
-        let name = force.options.name.get_or_insert_with(|| world.forces.free_name(force.kind));
-        if world.find_force(name).is_some_and(|other| other != id) {
-            return Err(Error::invalid(format!("another force is called `{name}`")).at("name"));
-        }
+        world.forces.name(id, &mut force)?;
         world.check_references(&force.declared(), &force.to_value())?;
         world.bodies.tidy();
         step::check_force(world.context(), &force)?;

@@ -18,6 +18,7 @@ mod touching;
 
 pub use bulk::Which;
 pub use queries::Within;
+pub use snapshot::Snapshot;
 pub use state::{COUNT_LIMIT, Series};
 pub use structures::Joiner;
 

@@ -130,15 +130,19 @@ impl<const D: usize> World<D> {
     }
 
     pub(crate) fn skip_ids(&mut self, series: Series, least: u64) {
-        let next = match series {
+        let next = self.next_id_mut(series);
+        *next = least.max(*next);
+    }
+
+    pub(super) fn next_id_mut(&mut self, series: Series) -> &mut u64 {
+        match series {
             Series::Springs => &mut self.links.springs.next_id,
             Series::Bends => &mut self.links.bends.next_id,
             Series::Blobs => &mut self.links.blobs.next_id,
             Series::Walls => &mut self.scenery.walls.next_id,
             Series::Emitters => &mut self.emitters.next_id,
             Series::Forces => &mut self.forces.next_id,
-        };
-        *next = least.max(*next);
+        }
     }
 
     /// A hash of the state, for telling whether two runs agree. It is the same on every platform.

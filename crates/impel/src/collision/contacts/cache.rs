@@ -6,7 +6,7 @@ use crate::params::{Params, Value};
 use crate::{BodyId, Party, Result, Vector};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Bearing {
+pub(crate) struct Bearing {
     pub force: f32,
     /// What it did to remove overlap: a distance times a mass.
     pub push: f32,
@@ -14,7 +14,7 @@ pub(super) struct Bearing {
 
 /// What a wall bore.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Support {
+pub(crate) struct Support {
     pub bearing: Bearing,
     /// The force of its friction.
     pub friction: Vector<3>,
@@ -23,9 +23,9 @@ pub(super) struct Support {
 /// Both lists are in rising order of key.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ContactCache {
-    pub(super) pairs: Vec<([BodyId; 2], Bearing)>,
+    pub pairs: Vec<([BodyId; 2], Bearing)>,
     /// The key ends with the wall's piece, or the side of the bounds.
-    pub(super) supports: Vec<((BodyId, Party, u32), Support)>,
+    pub supports: Vec<((BodyId, Party, u32), Support)>,
 }
 
 /// Looks up keys that are asked for in rising order.

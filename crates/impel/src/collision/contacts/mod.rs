@@ -16,7 +16,7 @@ mod lasting;
 mod schedule;
 mod sequential;
 
-pub(crate) use cache::ContactCache;
+pub(crate) use cache::{Bearing, ContactCache, Support};
 pub(crate) use knots::Knot;
 pub(super) use lasting::settle_alone;
 

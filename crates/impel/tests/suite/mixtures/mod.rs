@@ -90,7 +90,9 @@ fn check_bits<const D: usize>(seed: u64) -> Result<(), TestCaseError> {
     mixer.add_drivers();
     let (mut world, mut random) = (mixer.world, Random::new(seed));
     for _ in 0..12 {
-        let mut copies = [world.clone(), rebuilt(&world, world_with(integrator))];
+        let restored = World::from_snapshot(&world.snapshot().unwrap()).unwrap();
+        prop_assert_eq!(internal::hidden_state(&restored), internal::hidden_state(&world));
+        let mut copies = [world.clone(), rebuilt(&world, world_with(integrator)), restored];
         copies[0].set_simd(Simd::Baseline);
         let start = random.clone();
         let mut outcome = |world: &mut World<D>| {
@@ -113,6 +115,8 @@ fn check_bits<const D: usize>(seed: u64) -> Result<(), TestCaseError> {
             "a saved world, by step {}",
             world.steps()
         );
+        prop_assert!(outcome(&mut copies[2]) == expected, "a snapshot, by step {}", world.steps());
+        prop_assert!(copies[2].snapshot() == world.snapshot(), "at step {}", world.steps());
         prop_assert_eq!(internal::hidden_state(&copies[0]), internal::hidden_state(&world));
     }
     Ok(())
@@ -134,7 +138,7 @@ proptest! {
     }
 
     #[test]
-    fn threads_vector_width_a_clone_and_a_save_give_the_same_bits(seed: u64) {
+    fn threads_vector_width_a_clone_a_save_and_a_snapshot_give_the_same_bits(seed: u64) {
         check_bits::<2>(seed)?;
         check_bits::<3>(seed)?;
     }
