@@ -6,6 +6,7 @@
 mod accuracy;
 mod cliffs;
 mod edits;
+mod games;
 mod queries;
 mod scalar;
 mod scaling;
@@ -25,7 +26,7 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + S
 pub type Benchmark = (&'static str, fn() -> Result<()>);
 
 /// The benchmarks that need no other engine.
-pub const BENCHMARKS: [Benchmark; 9] = [
+pub const BENCHMARKS: [Benchmark; 10] = [
     ("steps", workload::run),
     ("scalar", scalar::run),
     ("threads", threads::run),
@@ -33,6 +34,7 @@ pub const BENCHMARKS: [Benchmark; 9] = [
     ("cliffs", cliffs::run),
     ("accuracy", accuracy::run),
     ("queries", queries::run),
+    ("games", games::run),
     ("edits", edits::run),
     ("snapshots", snapshots::run),
 ];

@@ -7,6 +7,7 @@ mod drawings;
 mod edits;
 mod files;
 mod floors;
+mod games;
 mod graphs;
 mod hosts;
 mod mistakes;

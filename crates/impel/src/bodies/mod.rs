@@ -38,6 +38,7 @@ pub(crate) use runs::{Closing, Runs};
 pub(crate) use table::{Bodies, Prepaid};
 pub use template::BodyTemplate;
 pub(crate) use template::{range_value, read_range};
+pub(crate) use traits::Traits;
 pub(crate) use user_data::UserData;
 pub use view::BodyView;
 pub(crate) use watched::Watched;

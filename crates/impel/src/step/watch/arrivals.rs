@@ -2,8 +2,8 @@
 
 use super::{Stride, chord};
 use crate::bodies::{Bodies, Destination};
-use crate::math::{Precise, min, sort_by};
-use crate::{Arrival, Event, Party};
+use crate::math::{Precise, min};
+use crate::{Arrival, Event, Hit, Party};
 
 /// A body that brakes to stop on a point only ever closes in on it, so there must be some leeway. It is
 /// how far the body goes in this many seconds at its cruising speed, which is under a frame.
@@ -20,42 +20,36 @@ pub(crate) fn find_arrivals<const D: usize>(
     if bodies.goals.end() == 0 {
         return;
     }
-    let mut arrivals = strikes_on_goals(bodies, events);
-    for row in (0..bodies.goals.end()).filter(|&row| bodies.goals.is_pending(row)) {
-        arrivals.extend(approach(bodies, stride, row).map(|arrival| (row, arrival)));
+    for index in 0..events.len() {
+        // A body that struck its goal may have bounced well clear by the end of the step.
+        let Event::Hit(hit) = &events[index] else { continue };
+        for (row, arrival) in strikes(bodies, hit).into_iter().flatten() {
+            bodies.goals.mark_reached(row);
+            events.push(Event::Arrive(arrival));
+        }
     }
-    sort_by(&mut arrivals, |a, b| a.0.cmp(&b.0).then(a.1.time.total_cmp(&b.1.time)));
-    for (row, arrival) in arrivals {
-        if bodies.goals.is_pending(row) {
+    for row in 0..bodies.goals.end() {
+        if bodies.goals.is_pending(row)
+            && let Some(arrival) = approach(bodies, stride, row)
+        {
             bodies.goals.mark_reached(row);
             events.push(Event::Arrive(arrival));
         }
     }
 }
 
-/// The bodies that struck their goals, and so may have bounced well clear by the end of the step.
-fn strikes_on_goals<const D: usize>(
-    bodies: &Bodies<D>,
-    events: &[Event<D>],
-) -> Vec<(usize, Arrival<D>)> {
-    let mut strikes = Vec::new();
-    for event in events {
-        let Event::Hit(hit) = event else { continue };
-        let Party::Body(other) = hit.other else { continue };
-        for (body, struck, outward) in
-            [(hit.body, other, hit.normal), (other, hit.body, -hit.normal)]
-        {
-            if let Some(row) = bodies.row(body).filter(|&row| bodies.goals.is_pending(row))
-                && let Some(Destination::Row(goal)) = bodies.destination(row)
-                && bodies.id[goal] == struck
-            {
-                let point = hit.point + outward * bodies.radius[row];
-                let data = bodies.view(row).data();
-                strikes.push((row, Arrival { time: hit.time, body, point, data }));
-            }
-        }
-    }
-    strikes
+/// The row and the arrival of each body in a hit that was making for the other.
+fn strikes<const D: usize>(bodies: &Bodies<D>, hit: &Hit<D>) -> [Option<(usize, Arrival<D>)>; 2] {
+    let Party::Body(other) = hit.other else { return [None, None] };
+    [(hit.body, other, hit.normal), (other, hit.body, -hit.normal)].map(
+        |(body, struck, outward)| {
+            let row = bodies.row(body).filter(|&row| bodies.goals.is_pending(row))?;
+            let Destination::Row(goal) = bodies.destination(row)? else { return None };
+            let point = hit.point + outward * bodies.radius[row];
+            let arrival = Arrival { time: hit.time, body, point, data: bodies.view(row).data() };
+            (bodies.id[goal] == struck).then_some((row, arrival))
+        },
+    )
 }
 
 /// The arrival of a body that came near enough to its goal, on a straight line through the step.

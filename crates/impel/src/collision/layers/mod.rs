@@ -5,23 +5,19 @@
 //! each large kind of that sort has a tree of its own, a *layer*, which is searched only by the layers
 //! that it can meet. All other bodies share the common layer.
 
-use std::collections::BTreeMap;
+mod kinds;
 
 use fearless_simd::Level;
 
 use crate::BodyId;
 use crate::bodies::Bodies;
-use crate::math::{Space, sort_by_key};
+use crate::math::Space;
 use crate::spatial::{Aabb, Broadphase};
+use kinds::Kinds;
 
 /// Past this many pairs for each body, and so many besides, a crowd is sampled.
 const PAIRS_FOR_A_BODY: usize = 64;
 const PAIRS_BESIDES: usize = 1_000_000;
-
-/// A kind with fewer bodies makes too few pairs to repay a tree.
-const LEAST_LAYER: usize = 32;
-/// Each layer may have to search every other one, so only the largest kinds get one.
-const MOST_LAYERS: usize = 8;
 
 const COMMON: usize = 0;
 
@@ -63,6 +59,7 @@ pub(crate) struct Layers<const D: usize> {
     sorted_for: Option<u64>,
     ids: Vec<BodyId>,
     rows: Vec<usize>,
+    kinds: Kinds,
     /// Each item's layer, and its place in that.
     seats: Vec<(u32, u32)>,
     found: Vec<[u32; 2]>,
@@ -90,43 +87,19 @@ impl<const D: usize> Layers<D> {
         }
     }
 
-    /// The items of each large kind that does not meet itself.
-    fn aloof_kinds(&self, bodies: &Bodies<D>) -> Vec<Vec<u32>> {
-        let mut by_kind = BTreeMap::<_, Vec<u32>>::new();
-        for (&row, item) in self.rows.iter().zip(0..) {
-            let details = &bodies.details[row];
-            let kind = (details.groups, details.accepts, bodies.traits[row]);
-            by_kind.entry(kind).or_default().push(item);
-        }
-        let row = |item: u32| self.rows[item as usize];
-        let mut kinds: Vec<_> =
-            by_kind.into_values().filter(|kind| kind.len() >= LEAST_LAYER).collect();
-
-        // A body that a list names by itself is not like the rest of its kind.
-        let lists = kinds.iter().filter_map(|kind| bodies.accepted(row(kind[0])));
-        let mut named: Vec<_> =
-            lists.flat_map(|list| list.keys()).filter_map(|key| bodies.find(key)).collect();
-        sort_by_key(&mut named, |&row| row);
-        for kind in &mut kinds {
-            kind.retain(|&item| named.binary_search(&row(item)).is_err());
-        }
-
-        let is_aloof = |&item: &u32| !self.meeting.is_between(bodies, row(item), row(item));
-        kinds.retain(|kind| kind.first().is_some_and(is_aloof));
-        sort_by_key(&mut kinds, |kind| (usize::MAX - kind.len(), kind[0]));
-        kinds.truncate(MOST_LAYERS);
-        kinds
-    }
-
     fn sort_into_layers(&mut self, bodies: &Bodies<D>) {
-        let kinds = self.aloof_kinds(bodies);
-        let examples: Vec<usize> = kinds.iter().map(|kind| self.rows[kind[0] as usize]).collect();
+        self.kinds.find_aloof(bodies, &self.rows, self.meeting);
+        let (kinds, meeting) = (&self.kinds.aloof, self.meeting);
         self.layers.resize_with(1 + kinds.len(), Layer::default);
         for (index, layer) in self.layers.iter_mut().enumerate() {
             let may_meet = |other: &usize| {
                 index == COMMON
                     || *other == COMMON
-                    || self.meeting.is_between(bodies, examples[index - 1], examples[other - 1])
+                    || meeting.is_between(
+                        bodies,
+                        kinds[index - 1].example,
+                        kinds[other - 1].example,
+                    )
             };
             layer.meets = (0..=kinds.len()).filter(may_meet).map(|other| 1 << other).sum();
             layer.items.clear();
@@ -136,7 +109,7 @@ impl<const D: usize> Layers<D> {
         self.seats.clear();
         self.seats.resize(self.rows.len(), (COMMON as u32, 0));
         for (kind, layer) in kinds.iter().zip(1..) {
-            kind.iter().for_each(|&item| self.seats[item as usize].0 = layer);
+            self.kinds.items(kind).for_each(|item| self.seats[item].0 = layer);
         }
         for ((layer, place), item) in self.seats.iter_mut().zip(0..) {
             let layer = &mut self.layers[*layer as usize];
