@@ -56,6 +56,19 @@ fn flocks() {
 }
 
 #[test]
+fn goals_layers_and_sensors() {
+    let mut world = World::<2>::new();
+    bound(&mut world, BoundsKind::Wrap);
+    let ghost = Body::new().group("ghosts").radius(1.0).cruise(9.0).max_force(2.0);
+    scatter(&mut world, 200, ghost.goal([0.0, 0.0]).collide(["shots", "coins"]));
+    scatter(&mut world, 50, Body::new().group("coins").collide(true).sensor(true));
+    let shot = Body::new().radius(0.1).collide(["ghosts"]).lifetime(1.0);
+    world.add_emitter(impel::Emitter::new(0.02, shot.group("shots")).speed(30.0)).unwrap();
+    world.add_force(Seek::own_goal()).unwrap();
+    assert_steady(world, 600);
+}
+
+#[test]
 fn pairs() {
     let mut world = World::<3>::new();
     scatter(&mut world, 1000, Body::at(Vector::ZERO));
