@@ -65,7 +65,7 @@ pub use forces::batch::{Batch, Memory, Resistance, Wish};
 pub use forces::builder::ForceBuilder;
 pub use forces::context::Context;
 pub use forces::force::{Force, Role};
-pub use forces::nearby::{Nearby, Neighbour, Neighbours};
+pub use forces::neighbour_search::{Neighbour, NeighbourSearch, Neighbours};
 pub use forces::registry::{ForceKind, Registry};
 pub use forces::steering::formulas as steering;
 pub use forces::target::Target;

@@ -9,7 +9,7 @@ use super::Filter;
 use crate::bodies::Bodies;
 use crate::exec::precompiled;
 use crate::math::{LANES, Precise, Space, clamp, greater, max, min};
-use crate::spatial::{BallTree, BodyIndex, Gauge, Group, Place};
+use crate::spatial::{BallTree, BodyIndex, Gauge, GroupLists, Vicinity};
 use crate::{BodyKey, Vector};
 
 /// A body's distance and its row, which compare in the order that results have.
@@ -25,27 +25,27 @@ pub(crate) struct Finder<'a, const D: usize> {
 }
 
 /// What one name in a filter stands for.
-enum Part<'a, const D: usize> {
+enum Pool<'a, const D: usize> {
     Tree(&'a BallTree<D>),
     Row(usize),
 }
 
 impl<const D: usize> Finder<'_, D> {
-    /// Visits the filter's parts, which may have bodies in common.
+    /// Visits the filter's pools, which may have bodies in common.
     #[inline]
-    fn for_parts(&self, filter: &Filter, mut visit: impl FnMut(Part<'_, D>)) {
+    fn for_pools(&self, filter: &Filter, mut visit: impl FnMut(Pool<'_, D>)) {
         let Self { bodies, index, level, .. } = *self;
         let Some(selection) = &filter.group else {
-            return index.search(bodies, level, None, &mut |tree| visit(Part::Tree(tree)));
+            return index.search(bodies, level, None, &mut |tree| visit(Pool::Tree(tree)));
         };
         for key in selection.keys() {
             if let BodyKey::Name(name) = key
                 && let Some(lists) = bodies.groups.lists_with(name)
             {
-                let group = Some(Group { name, lists });
-                index.search(bodies, level, group, &mut |tree| visit(Part::Tree(tree)));
+                let group = Some(GroupLists { name, lists });
+                index.search(bodies, level, group, &mut |tree| visit(Pool::Tree(tree)));
             } else if let Some(row) = bodies.find(key) {
-                visit(Part::Row(row));
+                visit(Pool::Row(row));
             }
         }
     }
@@ -80,9 +80,9 @@ impl<const D: usize> Finder<'_, D> {
                 visit(reach, row);
             }
         };
-        self.for_parts(filter, |part| match part {
-            Part::Tree(tree) => tree.nearest_first(self.level, gauge, &mut reach, &mut visit),
-            Part::Row(row) => visit(&mut reach, row),
+        self.for_pools(filter, |pool| match pool {
+            Pool::Tree(tree) => tree.nearest_first(self.level, gauge, &mut reach, &mut visit),
+            Pool::Row(row) => visit(&mut reach, row),
         });
     }
 
@@ -91,24 +91,24 @@ impl<const D: usize> Finder<'_, D> {
     fn within(
         &self,
         filter: &Filter,
-        place: &Place<D>,
+        vicinity: &Vicinity<D>,
         reach: f32,
         is_inside: impl Fn(usize) -> bool,
     ) -> Vec<u32> {
         /// Room for a search that finds some dozens, so that it allocates only once.
         const ROOM: usize = 128;
         let mut rows = Vec::with_capacity(ROOM);
-        let mut parts = 0;
-        self.for_parts(filter, |part| {
-            parts += 1;
-            match part {
-                Part::Tree(tree) => tree.within(self.level, place, reach, &mut rows),
-                Part::Row(row) => rows.push(row as u32),
+        let mut pools = 0;
+        self.for_pools(filter, |pool| {
+            pools += 1;
+            match pool {
+                Pool::Tree(tree) => tree.within(self.level, vicinity, reach, &mut rows),
+                Pool::Row(row) => rows.push(row as u32),
             }
         });
         let admits = self.admits(filter);
         rows.retain(|&row| admits(row as usize) && is_inside(row as usize));
-        if parts == 1 && rows.len() <= FEW {
+        if pools == 1 && rows.len() <= FEW {
             sort_few(&mut rows);
         } else {
             rows.sort_unstable();
@@ -139,9 +139,9 @@ fn sort_few(rows: &mut [u32]) {
 
 precompiled! {
     pub(crate) fn nearest<const D: usize>(finder: &Finder<'_, D>, point: Vector<D>, filter: &Filter) -> Option<Near> {
-        let place = Place::point(&finder.space, Some(point).filter(|point| point.is_finite())?);
+        let vicinity = Vicinity::point(&finder.space, Some(point).filter(|point| point.is_finite())?);
         let mut nearest = None;
-        finder.nearest_first(filter, &place, filter.limit(f32::INFINITY), |reach, row| {
+        finder.nearest_first(filter, &vicinity, filter.limit(f32::INFINITY), |reach, row| {
             let found = (finder.distance(point, row), row);
             if found.0 <= *reach && nearest.is_none_or(|nearest| found < nearest) {
                 nearest = Some(found);
@@ -165,8 +165,8 @@ precompiled! {
         // Sorting whenever the list has doubled keeps the cost low for any count.
         let mut next_sort = count;
         let mut found = Vec::with_capacity(2 * count.min(FEW));
-        let place = Place::point(&finder.space, point);
-        finder.nearest_first(filter, &place, filter.limit(f32::INFINITY), |reach, row| {
+        let vicinity = Vicinity::point(&finder.space, point);
+        finder.nearest_first(filter, &vicinity, filter.limit(f32::INFINITY), |reach, row| {
             let distance = finder.distance(point, row);
             found.extend((distance <= *reach).then_some((distance, row)));
             if found.len() == next_sort {
@@ -186,7 +186,7 @@ precompiled! {
             return Vec::new();
         }
         let reach = filter.limit(radius);
-        finder.within(filter, &Place::point(&finder.space, center), reach, |row| finder.distance(center, row) <= reach)
+        finder.within(filter, &Vicinity::point(&finder.space, center), reach, |row| finder.distance(center, row) <= reach)
     }
 }
 
@@ -201,7 +201,7 @@ precompiled! {
         let low = Vector::from_fn(|axis| clamp(min(a[axis], b[axis]), -FAR, FAR));
         let high = Vector::from_fn(|axis| clamp(max(a[axis], b[axis]), -FAR, FAR));
         let Finder { bodies, space, .. } = finder;
-        finder.within(filter, &Place::boxed(space, low, high), 0.0, |row| {
+        finder.within(filter, &Vicinity::boxed(space, low, high), 0.0, |row| {
             let gap = gap_to_box(space, bodies.state.position.get(row), low, high);
             gap.length() <= f64::from(bodies.radius[row])
                 && filter.range.is_none_or(|range| finder.distance((low + high) * 0.5, row) <= range)

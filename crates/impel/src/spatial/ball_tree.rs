@@ -25,7 +25,7 @@ const LANE_NUMBERS: [u32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
 
 /// The boxes around eight packs of the level below.
 #[derive(Clone, Copy)]
-struct Node<const D: usize> {
+struct EightBoxes<const D: usize> {
     center: [[f32; LANES]; D],
     half: [[f32; LANES]; D],
 }
@@ -38,7 +38,7 @@ pub(crate) struct BallTree<const D: usize> {
     /// The places of the loose balls. It starts on a whole pack.
     loose: Range<usize>,
     /// Level 1, which is just above the balls, and then each higher one.
-    nodes: Vec<Node<D>>,
+    nodes: Vec<EightBoxes<D>>,
     /// Where each of those levels starts in `nodes`.
     levels: Vec<usize>,
     sorter: HilbertSort,
@@ -150,7 +150,8 @@ impl<const D: usize> BallTree<D> {
                         high[axis][lane] = greatest(center + half, f32::MIN).reduce_max();
                     }
                 }
-                self.nodes.push(Node::between(Wide::load(simd, &low), Wide::load(simd, &high)));
+                self.nodes
+                    .push(EightBoxes::between(Wide::load(simd, &low), Wide::load(simd, &high)));
             }
             packs = packs.div_ceil(LANES);
         }
@@ -267,7 +268,7 @@ impl<const D: usize> BallTree<D> {
     }
 }
 
-impl<const D: usize> Node<D> {
+impl<const D: usize> EightBoxes<D> {
     /// The boxes between some corners, with a margin for rounding.
     #[inline(always)]
     fn between<S: Simd>(low: Wide<S, D>, high: Wide<S, D>) -> Self {

@@ -35,7 +35,7 @@ struct Trees<const D: usize> {
 
 /// A group's name, and the lists of groups that have it.
 #[derive(Clone, Copy)]
-pub(crate) struct Group<'a> {
+pub(crate) struct GroupLists<'a> {
     pub name: &'a str,
     pub lists: &'a [u32],
 }
@@ -47,14 +47,14 @@ impl<const D: usize> BodyIndex<D> {
         &self,
         bodies: &Bodies<D>,
         level: Level,
-        group: Option<Group<'_>>,
+        group: Option<GroupLists<'_>>,
         search: &mut dyn FnMut(&BallTree<D>),
     ) {
         {
             let trees = self.0.read().unwrap_or_else(PoisonError::into_inner);
             let index = group.map_or(Some(&trees.everyone), |group| trees.groups.get(group.name));
             if let Some(index) = index
-                && index.seen == Some(Mark::of(bodies))
+                && index.seen == Some(Bookmark::of(bodies))
                 && !index.is_worth_sorting()
             {
                 return search(index.lend());
@@ -72,13 +72,13 @@ impl<const D: usize> BodyIndex<D> {
 
 /// A point in the history of the bodies.
 #[derive(Clone, Copy, PartialEq)]
-struct Mark {
+struct Bookmark {
     version: u64,
     changes: usize,
     rows: usize,
 }
 
-impl Mark {
+impl Bookmark {
     #[inline]
     fn of<const D: usize>(bodies: &Bodies<D>) -> Self {
         let state = &bodies.state;
@@ -89,7 +89,7 @@ impl Mark {
 #[derive(Default)]
 struct GroupIndex<const D: usize> {
     tree: BallTree<D>,
-    seen: Option<Mark>,
+    seen: Option<Bookmark>,
     /// The rows with which the tree was filled.
     runs: Vec<Range<usize>>,
     /// Each row's place in the tree. It is empty until an edit needs it.
@@ -118,7 +118,7 @@ impl<const D: usize> GroupIndex<D> {
 
     /// `lists` are those of the group. With none, it is every body.
     fn refresh(&mut self, bodies: &Bodies<D>, level: Level, lists: Option<&[u32]>) {
-        let now = Mark::of(bodies);
+        let now = Bookmark::of(bodies);
         let is_busy = match self.seen.replace(now) {
             Some(seen) if seen.version == now.version => {
                 let changed = bodies.state.changed()[seen.changes..].iter();

@@ -30,13 +30,13 @@ pub(crate) trait Gauge<const D: usize> {
 }
 
 /// A point or a box, from which distances go the short way round a world that wraps.
-pub(crate) struct Place<const D: usize> {
+pub(crate) struct Vicinity<const D: usize> {
     center: Vector<D>,
     half: Vector<D>,
     laps: Option<Laps<D>>,
 }
 
-impl<const D: usize> Place<D> {
+impl<const D: usize> Vicinity<D> {
     #[inline]
     pub fn point(space: &Space<D>, point: Vector<D>) -> Self {
         // From too far away to measure, nothing is ruled out.
@@ -47,16 +47,16 @@ impl<const D: usize> Place<D> {
 
     #[inline]
     pub fn boxed(space: &Space<D>, low: Vector<D>, high: Vector<D>) -> Self {
-        let mut place = Self::point(space, (low + high) * 0.5);
+        let mut vicinity = Self::point(space, (low + high) * 0.5);
         for axis in 0..D {
             let rounding = ROUNDING * (low[axis].abs() + high[axis].abs());
-            place.half[axis] += 0.5 * (high[axis] - low[axis]) + rounding;
+            vicinity.half[axis] += 0.5 * (high[axis] - low[axis]) + rounding;
         }
-        place
+        vicinity
     }
 }
 
-impl<const D: usize> Gauge<D> for Place<D> {
+impl<const D: usize> Gauge<D> for Vicinity<D> {
     #[inline(always)]
     fn distances<S: Simd>(&self, simd: S, shapes: Shapes<S, D>) -> f32x8<S> {
         let straight = shapes.center - Wide::splat(simd, self.center);

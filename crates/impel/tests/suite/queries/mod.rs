@@ -1,5 +1,5 @@
 //! Queries about bodies, and the neighbour search of users' forces.
 
 mod cases;
-mod nearby;
+mod neighbour_search;
 mod scans;

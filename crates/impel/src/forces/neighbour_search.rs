@@ -16,7 +16,7 @@ const LONGEST_REACH: f32 = 1e16;
 ///
 /// [`Batch::with_neighbours`] has an example.
 #[derive(Clone, Copy)]
-pub struct Nearby<'a, const D: usize> {
+pub struct NeighbourSearch<'a, const D: usize> {
     context: Context<'a, D>,
     grid: &'a Grid<D>,
     radius_squared: f32,
@@ -39,7 +39,7 @@ pub struct Neighbour<'a, const D: usize> {
 /// [`Batch::with_neighbours`] has an example.
 #[derive(Clone)]
 pub struct Neighbours<'a, const D: usize> {
-    nearby: &'a Nearby<'a, D>,
+    nearby: &'a NeighbourSearch<'a, D>,
     point: Vector<D>,
     own_row: usize,
     /// The runs of candidates that are still to be sifted, with the next one last.
@@ -81,19 +81,19 @@ impl<'a, const D: usize> Batch<'a, D> {
         &mut self,
         radius: f32,
         of: Option<&Selection>,
-        work: impl FnOnce(&mut Self, &Nearby<'_, D>),
+        work: impl FnOnce(&mut Self, &NeighbourSearch<'_, D>),
     ) {
         self.with_scratch(|batch, (grid, members): &mut (Grid<D>, Members)| {
             let context = batch.context;
             let rows = of.map_or(batch.members, |of| members.refresh(context.bodies, Some(of)));
             let radius = clamp(radius, 0.0, LONGEST_REACH);
             build(grid, &context, rows, max(radius, SHORTEST_REACH));
-            work(batch, &Nearby { context, grid, radius_squared: radius * radius });
+            work(batch, &NeighbourSearch { context, grid, radius_squared: radius * radius });
         });
     }
 }
 
-impl<const D: usize> Nearby<'_, D> {
+impl<const D: usize> NeighbourSearch<'_, D> {
     /// The neighbours of a body, other than itself.
     #[inline]
     pub fn around(&self, body: BodyView<'_, D>) -> Neighbours<'_, D> {
@@ -145,7 +145,7 @@ precompiled! {
 precompiled! {
     /// Goes on to the next candidates among which there is a neighbour, if there are any.
     fn sift<const D: usize>(search: &mut Neighbours<'_, D>) -> bool {
-        let Nearby { grid, radius_squared, .. } = *search.nearby;
+        let NeighbourSearch { grid, radius_squared, .. } = *search.nearby;
         while search.near == 0 && search.runs_left > 0 {
             let run = &mut search.runs[search.runs_left - 1];
             (search.sifted, *run) = run.split_at(run.len().min(u64::BITS as usize));
@@ -160,9 +160,11 @@ precompiled! {
     }
 }
 
-impl<const D: usize> fmt::Debug for Nearby<'_, D> {
+impl<const D: usize> fmt::Debug for NeighbourSearch<'_, D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Nearby").field("bodies", &self.grid.entries.len()).finish_non_exhaustive()
+        f.debug_struct("NeighbourSearch")
+            .field("bodies", &self.grid.entries.len())
+            .finish_non_exhaustive()
     }
 }
 
