@@ -147,9 +147,10 @@ fn against_a_scan(arena: &Arena) -> Result<()> {
             .cast_among(Ray::new(at, [3.0, 4.0]), &enemies)
             .map_or(0, |found| found.distance as u64)
     })?;
-    each("nearest, and remove it", &|world, at| {
+    each("nearest, and replace it", &|world, at| {
         let id = nearest(world, at, &enemies);
-        u64::from(world.remove_body(BodyId::from_number(id)).is_ok())
+        let enemy = Body::at(at).radius(ENEMY_RADIUS).group("enemies");
+        u64::from(world.remove_body(BodyId::from_number(id)).and(world.add_body(enemy)).is_ok())
     })?;
     each("nearest, and move it", &|world, at| {
         let id = nearest(world, at, &enemies);

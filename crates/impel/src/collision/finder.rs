@@ -3,13 +3,13 @@
 //! The index only offers candidates. Each is measured here, from the table of bodies, as a plain scan
 //! would measure it. Rows are in order of id, so a tie goes to the lower row.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd, i32x8, prelude::*, u32x8};
 
 use super::Filter;
 use crate::bodies::Bodies;
-use crate::exec::precompiled;
+use crate::exec::{dispatch, precompiled};
 use crate::math::{LANES, Precise, Space, clamp, greater, max, min};
-use crate::spatial::{BallTree, BodyIndex, Gauge, GroupLists, Vicinity};
+use crate::spatial::{BallTree, BodyIndex, Gauge, Vicinity};
 use crate::{BodyKey, Vector};
 
 /// A body's distance and its row, which compare in the order that results have.
@@ -36,15 +36,13 @@ impl<const D: usize> Finder<'_, D> {
     fn for_pools(&self, filter: &Filter, mut visit: impl FnMut(Pool<'_, D>)) {
         let Self { bodies, index, level, .. } = *self;
         let Some(selection) = &filter.group else {
-            return index.search(bodies, level, None, &mut |tree| visit(Pool::Tree(tree)));
+            index.search(bodies, level, None, &mut |tree| visit(Pool::Tree(tree)));
+            return;
         };
         for key in selection.keys() {
-            if let BodyKey::Name(name) = key
-                && let Some(lists) = bodies.groups.lists_with(name)
-            {
-                let group = Some(GroupLists { name, lists });
-                index.search(bodies, level, group, &mut |tree| visit(Pool::Tree(tree)));
-            } else if let Some(row) = bodies.find(key) {
+            let is_group = matches!(key, BodyKey::Name(name)
+                if index.search(bodies, level, Some(name), &mut |tree| visit(Pool::Tree(tree))));
+            if !is_group && let Some(row) = bodies.find(key) {
                 visit(Pool::Row(row));
             }
         }
@@ -57,11 +55,24 @@ impl<const D: usize> Finder<'_, D> {
         move |row| Some(row) != skipped
     }
 
-    /// From a point to the surface of a body. It is negative from inside.
+    /// Measures from a point to the surface of the body in any row. That is negative from inside.
     #[inline(always)]
-    fn distance(&self, point: Vector<D>, row: usize) -> f32 {
-        let offset = self.space.offset(point, self.bodies.state.position.get(row));
-        offset.length() - self.bodies.radius[row]
+    fn distances_from(&self, point: Vector<D>) -> impl Fn(usize) -> f32 {
+        // With one length, one check of a row serves for every column.
+        let radius = &self.bodies.radius[..];
+        let position = self.bodies.state.position.slices().map(|column| &column[..radius.len()]);
+        let wrapping = Some(&self.space).filter(|space| space.wraps());
+        #[inline(always)]
+        move |row| {
+            let mut offset = -point;
+            for axis in 0..D {
+                offset[axis] += position[axis][row];
+            }
+            if let Some(space) = wrapping {
+                offset = space.shortest(offset);
+            }
+            offset.length() - radius[row]
+        }
     }
 
     /// Visits the filter's bodies that may be within `reach`, which each visit may shorten. A body that
@@ -107,9 +118,16 @@ impl<const D: usize> Finder<'_, D> {
             }
         });
         let admits = self.admits(filter);
-        rows.retain(|&row| admits(row as usize) && is_inside(row as usize));
+        // As `retain`, but with no branch to mispredict.
+        let (candidates, mut kept) = (&mut rows[..], 0);
+        for at in 0..candidates.len() {
+            let row = candidates[at];
+            candidates[kept] = row;
+            kept += usize::from(admits(row as usize) & is_inside(row as usize));
+        }
+        rows.truncate(kept);
         if pools == 1 && rows.len() <= FEW {
-            sort_few(&mut rows);
+            dispatch!(self.level, simd => sort_few(simd, &mut rows));
         } else {
             rows.sort_unstable();
             rows.dedup();
@@ -119,20 +137,30 @@ impl<const D: usize> Finder<'_, D> {
 }
 
 /// Up to this many rows are quicker to sort by comparing every pair.
-const FEW: usize = 64;
+const FEW: usize = 96;
 
 /// Sorts distinct rows by counting those below each, which needs no branch that depends on them.
-fn sort_few(rows: &mut [u32]) {
-    let mut unsorted = [i32::MAX; FEW];
-    unsorted.iter_mut().zip(&*rows).for_each(|(to, &row)| *to = row as i32);
-    let unsorted = &unsorted[..rows.len().next_multiple_of(LANES)];
-    for pack in unsorted.as_chunks::<LANES>().0 {
-        let mut places = [0u32; LANES];
-        for other in &unsorted[..rows.len()] {
-            (0..LANES).for_each(|lane| places[lane] += u32::from(*other < pack[lane]));
+#[inline(always)]
+fn sort_few<S: Simd>(simd: S, rows: &mut [u32]) {
+    /// The packs that are counted for in one pass, which all fit in registers.
+    const PACKS: usize = 4;
+    let mut unsorted = [0; FEW];
+    unsorted[..rows.len()].copy_from_slice(rows);
+    for first in (0..rows.len()).step_by(PACKS * LANES) {
+        let own = &unsorted[first..first + PACKS * LANES];
+        let mut below = [i32x8::splat(simd, 0); PACKS];
+        for &other in &unsorted[..rows.len()] {
+            for pack in 0..PACKS {
+                let own = u32x8::load_array_ref(simd, &own.as_chunks().0[pack]);
+                below[pack] -= own.bitcast::<i32x8<S>>().simd_gt(other as i32).to_vector();
+            }
         }
-        for (&place, &row) in places.iter().zip(pack) {
-            rows.get_mut(place as usize).into_iter().for_each(|to| *to = row as u32);
+        let mut places = [[0; LANES]; PACKS];
+        for pack in 0..PACKS {
+            places[pack] = below[pack].to_array();
+        }
+        for (&place, &row) in places.as_flattened().iter().zip(&unsorted[first..rows.len()]) {
+            rows[place as usize] = row;
         }
     }
 }
@@ -140,9 +168,10 @@ fn sort_few(rows: &mut [u32]) {
 precompiled! {
     pub(crate) fn nearest<const D: usize>(finder: &Finder<'_, D>, point: Vector<D>, filter: &Filter) -> Option<Near> {
         let vicinity = Vicinity::point(&finder.space, Some(point).filter(|point| point.is_finite())?);
+        let distance = finder.distances_from(point);
         let mut nearest = None;
         finder.nearest_first(filter, &vicinity, filter.limit(f32::INFINITY), |reach, row| {
-            let found = (finder.distance(point, row), row);
+            let found = (distance(row), row);
             if found.0 <= *reach && nearest.is_none_or(|nearest| found < nearest) {
                 nearest = Some(found);
                 *reach = found.0;
@@ -166,8 +195,9 @@ precompiled! {
         let mut next_sort = count;
         let mut found = Vec::with_capacity(2 * count.min(FEW));
         let vicinity = Vicinity::point(&finder.space, point);
+        let distance = finder.distances_from(point);
         finder.nearest_first(filter, &vicinity, filter.limit(f32::INFINITY), |reach, row| {
-            let distance = finder.distance(point, row);
+            let distance = distance(row);
             found.extend((distance <= *reach).then_some((distance, row)));
             if found.len() == next_sort {
                 keep_nearest(&mut found);
@@ -186,7 +216,8 @@ precompiled! {
             return Vec::new();
         }
         let reach = filter.limit(radius);
-        finder.within(filter, &Vicinity::point(&finder.space, center), reach, |row| finder.distance(center, row) <= reach)
+        let distance = finder.distances_from(center);
+        finder.within(filter, &Vicinity::point(&finder.space, center), reach, |row| distance(row) <= reach)
     }
 }
 
@@ -201,10 +232,11 @@ precompiled! {
         let low = Vector::from_fn(|axis| clamp(min(a[axis], b[axis]), -FAR, FAR));
         let high = Vector::from_fn(|axis| clamp(max(a[axis], b[axis]), -FAR, FAR));
         let Finder { bodies, space, .. } = finder;
+        let distance = finder.distances_from((low + high) * 0.5);
         finder.within(filter, &Vicinity::boxed(space, low, high), 0.0, |row| {
             let gap = gap_to_box(space, bodies.state.position.get(row), low, high);
             gap.length() <= f64::from(bodies.radius[row])
-                && filter.range.is_none_or(|range| finder.distance((low + high) * 0.5, row) <= range)
+                && filter.range.is_none_or(|range| distance(row) <= range)
         })
     }
 }

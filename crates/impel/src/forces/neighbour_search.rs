@@ -42,6 +42,8 @@ pub struct Neighbours<'a, const D: usize> {
     nearby: &'a NeighbourSearch<'a, D>,
     point: Vector<D>,
     own_row: usize,
+    /// Whether a neighbour may be across the seam of a world that wraps.
+    is_at_seam: bool,
     /// The runs of candidates that are still to be sifted, with the next one last.
     runs: [&'a [Entry<D>]; MOST_RUNS],
     runs_left: usize,
@@ -101,6 +103,7 @@ impl<const D: usize> NeighbourSearch<'_, D> {
             nearby: self,
             point: body.position(),
             own_row: body.row,
+            is_at_seam: false,
             runs: [&[]; _],
             runs_left: 0,
             sifted: &[],
@@ -108,6 +111,14 @@ impl<const D: usize> NeighbourSearch<'_, D> {
         };
         find_runs(&mut neighbours);
         neighbours
+    }
+}
+
+impl<const D: usize> Neighbours<'_, D> {
+    #[inline(always)]
+    fn offset_to(&self, entry: &Entry<D>) -> Vector<D> {
+        let offset = entry.position - self.point;
+        if self.is_at_seam { self.nearby.grid.space.shortest(offset) } else { offset }
     }
 }
 
@@ -121,9 +132,8 @@ impl<'a, const D: usize> Iterator for Neighbours<'a, D> {
         }
         let entry = &self.sifted[self.near.trailing_zeros() as usize];
         self.near &= self.near - 1;
-        let context = &self.nearby.context;
-        let offset = context.offset(self.point, entry.position);
-        Some(Neighbour { body: context.view(entry.row as usize), offset })
+        let body = self.nearby.context.view(entry.row as usize);
+        Some(Neighbour { body, offset: self.offset_to(entry) })
     }
 }
 
@@ -135,6 +145,7 @@ precompiled! {
 
 precompiled! {
     fn find_runs<const D: usize>(search: &mut Neighbours<'_, D>) {
+        search.is_at_seam = search.nearby.grid.is_at_seam(search.point);
         search.nearby.grid.candidates(search.point, |run| {
             search.runs[search.runs_left] = run;
             search.runs_left += usize::from(!run.is_empty());
@@ -145,16 +156,16 @@ precompiled! {
 precompiled! {
     /// Goes on to the next candidates among which there is a neighbour, if there are any.
     fn sift<const D: usize>(search: &mut Neighbours<'_, D>) -> bool {
-        let NeighbourSearch { grid, radius_squared, .. } = *search.nearby;
+        let radius_squared = search.nearby.radius_squared;
         while search.near == 0 && search.runs_left > 0 {
             let run = &mut search.runs[search.runs_left - 1];
             (search.sifted, *run) = run.split_at(run.len().min(u64::BITS as usize));
             search.runs_left -= usize::from(run.is_empty());
             // About half are near, at random, so a branch for each would mostly be mispredicted.
-            for entry in search.sifted.iter().rev() {
-                let is_near = grid.space.offset(search.point, entry.position).length_squared() < radius_squared;
-                search.near = search.near << 1 | u64::from(is_near & (entry.row as usize != search.own_row));
-            }
+            search.near = search.sifted.iter().rev().fold(0, |near, entry| {
+                let is_near = search.offset_to(entry).length_squared() < radius_squared;
+                near << 1 | u64::from(is_near & (entry.row as usize != search.own_row))
+            });
         }
         search.near != 0
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, f32x8, prelude::*, u32x8};
 
+use super::grid::SEAM_MARGIN;
 use super::layout::Strips;
 use super::{Entry, Grid, MOST_RUNS};
 use crate::math::{LANES, Laps, Wide, only};
@@ -38,7 +39,7 @@ impl<S: Simd, const D: usize> Block<S, D> {
         let (position, velocity) = (Wide::load(simd, &position), Wide::load(simd, &velocity));
         let mut is_at_seam = grid.has_strays;
         for axis in 0..D {
-            let (period, reach) = (grid.space.period[axis], grid.reach * 1.001);
+            let (period, reach) = (grid.space.period[axis], grid.reach * SEAM_MARGIN);
             if period.is_finite() {
                 let inside = position.0[axis] - grid.space.origin[axis];
                 is_at_seam |= (inside.simd_le(reach) | inside.simd_ge(period - reach)).any_true();

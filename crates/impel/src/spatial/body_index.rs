@@ -33,40 +33,37 @@ struct Trees<const D: usize> {
     groups: BTreeMap<String, GroupIndex<D>>,
 }
 
-/// A group's name, and the lists of groups that have it.
-#[derive(Clone, Copy)]
-pub(crate) struct GroupLists<'a> {
-    pub name: &'a str,
-    pub lists: &'a [u32],
-}
-
 impl<const D: usize> BodyIndex<D> {
-    /// Calls `search` with the tree of a group, or of every body.
+    /// Calls `search` with the tree of a group, or of every body. It says whether there is such a group.
     #[inline]
     pub fn search(
         &self,
         bodies: &Bodies<D>,
         level: Level,
-        group: Option<GroupLists<'_>>,
+        group: Option<&str>,
         search: &mut dyn FnMut(&BallTree<D>),
-    ) {
+    ) -> bool {
+        let trees = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        if let Some(index) = group.map_or(Some(&trees.everyone), |name| trees.groups.get(name))
+            && index.seen == Some(Bookmark::of(bodies))
+            && !index.is_worth_sorting()
         {
-            let trees = self.0.read().unwrap_or_else(PoisonError::into_inner);
-            let index = group.map_or(Some(&trees.everyone), |group| trees.groups.get(group.name));
-            if let Some(index) = index
-                && index.seen == Some(Bookmark::of(bodies))
-                && !index.is_worth_sorting()
-            {
-                return search(index.lend());
-            }
+            search(index.lend());
+            return true;
+        }
+        drop(trees);
+        let lists = group.and_then(|name| bodies.groups.lists_with(name));
+        if group.is_some() && lists.is_none() {
+            return false;
         }
         let mut trees = self.0.write().unwrap_or_else(PoisonError::into_inner);
         let index = match group {
-            Some(group) => trees.groups.entry(group.name.to_owned()).or_default(),
+            Some(name) => trees.groups.entry(name.to_owned()).or_default(),
             None => &mut trees.everyone,
         };
-        index.refresh(bodies, level, group.map(|group| group.lists));
+        index.refresh(bodies, level, lists);
         search(index.lend());
+        true
     }
 }
 
@@ -116,7 +113,8 @@ impl<const D: usize> GroupIndex<D> {
         waste > 0 && waste / SCANS_FOR_A_SORT >= self.tree.len()
     }
 
-    /// `lists` are those of the group. With none, it is every body.
+    /// `lists` are the lists of groups that have this group. With none, it is every body.
+    #[inline(never)]
     fn refresh(&mut self, bodies: &Bodies<D>, level: Level, lists: Option<&[u32]>) {
         let now = Bookmark::of(bodies);
         let is_busy = match self.seen.replace(now) {
@@ -132,14 +130,11 @@ impl<const D: usize> GroupIndex<D> {
             }
             _ => std::mem::take(self.queries.get_mut()) >= SCANS_FOR_A_SORT,
         };
-        self.fill(bodies, lists);
-        if is_busy {
-            self.tree.sort(level);
-        }
+        self.fill(bodies, lists, is_busy.then_some(level));
         self.queries_at_sort = *self.queries.get_mut();
     }
 
-    fn fill(&mut self, bodies: &Bodies<D>, lists: Option<&[u32]>) {
+    fn fill(&mut self, bodies: &Bodies<D>, lists: Option<&[u32]>, sort: Option<Level>) {
         self.runs.clear();
         match lists {
             // A list that names the group twice comes twice.
@@ -147,7 +142,7 @@ impl<const D: usize> GroupIndex<D> {
                 .for_each(|same| bodies.find_runs(Some(same[0]), &mut self.runs)),
             None => bodies.find_runs(None, &mut self.runs),
         }
-        self.tree.fill(bodies, &self.runs);
+        self.tree.fill(bodies, &self.runs, sort);
         self.places.clear();
         self.vacated = 0;
     }
@@ -157,7 +152,7 @@ impl<const D: usize> GroupIndex<D> {
         let is_unknown = self.places.is_empty();
         self.places.resize(bodies.len(), NOWHERE);
         if is_unknown {
-            self.tree.balls().for_each(|(place, row)| self.places[row] = place as u32);
+            self.tree.places().for_each(|(place, row)| self.places[row] = place as u32);
         }
         let list = bodies.details[row].groups;
         let belongs = bodies.alive[row] && lists.is_none_or(|all| all.binary_search(&list).is_ok());

@@ -1,4 +1,4 @@
-//! What a search of a [`BallTree`](super::BallTree) measures from: a place, or a ray.
+//! What a search of a [`BallTree`](super::BallTree) measures from: a point, a box or a ray.
 //!
 //! A gauge only rules things out, so it may fall short of a distance but must never exceed it. The
 //! caller measures whatever is left exactly, and so no result depends on a tree's shape.
@@ -7,7 +7,7 @@ use fearless_simd::{Simd, f32x8, prelude::*};
 
 use super::BallPath;
 use crate::Vector;
-use crate::math::{Laps, Space, Wide, greatest, least, max};
+use crate::math::{Laps, Space, Wide, clamp, max, only, positive};
 
 /// The share of a length that is allowed for rounding: some thirty times what one operation loses.
 pub(super) const ROUNDING: f32 = 2e-6;
@@ -15,21 +15,25 @@ pub(super) const ROUNDING: f32 = 2e-6;
 const SHORTEST: f32 = 1e-18;
 const LONGEST: f32 = 1e18;
 
-/// Eight boxes with rounded corners. A ball has no `half`, and a plain box has no `radius`. In a lane
-/// that is vacant, one of those is NaN.
+/// The size of a box or ball that is not there. Every gauge finds it infinitely far away.
+pub(super) const VACANT: f32 = f32::NEG_INFINITY;
+
+/// A box in each lane.
 #[derive(Clone, Copy)]
-pub(crate) struct Shapes<S: Simd, const D: usize> {
+pub(crate) struct Extents<S: Simd, const D: usize> {
     pub center: Wide<S, D>,
     pub half: Wide<S, D>,
-    pub radius: f32x8<S>,
 }
 
 pub(crate) trait Gauge<const D: usize> {
-    /// No more than the distance to each shape. It is NaN for one that is vacant, or is never reached.
-    fn distances<S: Simd>(&self, simd: S, shapes: Shapes<S, D>) -> f32x8<S>;
+    /// A reading for each box. It is never negative, and it rises with distance.
+    fn read<S: Simd>(&self, simd: S, boxes: Extents<S, D>) -> f32x8<S>;
+
+    /// The most that it reads for a box which holds something within `reach`. It is finite.
+    fn limit(&self, reach: f32) -> f32;
 }
 
-/// A point or a box, from which distances go the short way round a world that wraps.
+/// A point or a box. It reads squared distances, the short way round a world that wraps.
 pub(crate) struct Vicinity<const D: usize> {
     center: Vector<D>,
     half: Vector<D>,
@@ -40,7 +44,7 @@ impl<const D: usize> Vicinity<D> {
     #[inline]
     pub fn point(space: &Space<D>, point: Vector<D>) -> Self {
         // From too far away to measure, nothing is ruled out.
-        let half = |axis: usize| if point[axis].abs() < LONGEST { SHORTEST } else { f32::INFINITY };
+        let half = |axis: usize| if point[axis].abs() < LONGEST { SHORTEST } else { f32::MAX };
         let laps = space.wraps().then(|| Laps::of(space));
         Self { center: point, half: Vector::from_fn(half), laps }
     }
@@ -58,21 +62,36 @@ impl<const D: usize> Vicinity<D> {
 
 impl<const D: usize> Gauge<D> for Vicinity<D> {
     #[inline(always)]
-    fn distances<S: Simd>(&self, simd: S, shapes: Shapes<S, D>) -> f32x8<S> {
-        let straight = shapes.center - Wide::splat(simd, self.center);
-        let mut gap = match &self.laps {
-            Some(laps) => straight.shortest(laps),
-            None => straight,
-        };
-        for axis in 0..D {
-            let room = shapes.half.0[axis] + self.half[axis] + straight.0[axis].abs() * ROUNDING;
-            gap.0[axis] = greatest(f32x8::splat(simd, 0.0), gap.0[axis].abs() - room);
+    fn read<S: Simd>(&self, simd: S, boxes: Extents<S, D>) -> f32x8<S> {
+        let mut gap = boxes.center - Wide::splat(simd, self.center);
+        let mut room = boxes.half + Wide::splat(simd, self.half);
+        if let Some(laps) = &self.laps {
+            // The short way keeps the rounding of the long one.
+            for axis in 0..D {
+                room.0[axis] += gap.0[axis].abs() * ROUNDING;
+            }
+            gap = gap.shortest(laps);
+            for axis in 0..D {
+                // Too many laps to count give infinity or NaN, in place of at most half of one.
+                gap.0[axis] = only(gap.0[axis].abs().simd_lt(f32::INFINITY), gap.0[axis]);
+            }
         }
-        gap.dot(gap).sqrt() - shapes.radius
+        for axis in 0..D {
+            gap.0[axis] = positive(gap.0[axis].abs() - room.0[axis]);
+        }
+        gap.dot(gap)
+    }
+
+    /// A box that holds the point may hold a ball that is any depth around it, so a negative reach
+    /// rules out no more than zero does.
+    #[inline(always)]
+    fn limit(&self, reach: f32) -> f32 {
+        let reach = clamp(reach, 0.0, 10.0 * LONGEST) * (1.0 + ROUNDING);
+        reach * reach
     }
 }
 
-/// The path of a ball at unit speed. Distances are along it, and it takes every shape for a box.
+/// The path of a ball at unit speed. It reads distances along the path, and infinity for a miss.
 pub(crate) struct Beam<const D: usize> {
     from: Vector<D>,
     /// The distance along the path for each unit along an axis, and which way it goes on that axis.
@@ -87,9 +106,10 @@ impl<const D: usize> Beam<D> {
         const SLOWEST: f32 = 1e-30;
         /// The share of a coordinate that is lost when it is rounded to an `f32`, with a margin.
         const NARROWING: f64 = 2e-7;
-        let velocity = path.velocity.narrow();
+        let (from, velocity) = (path.from.narrow(), path.velocity.narrow());
         Self {
-            from: path.from.narrow(),
+            // No ray reaches a body from this far, and sums of these stay finite.
+            from: Vector::from_fn(|axis| clamp(from[axis], -LONGEST, LONGEST)),
             pace: Vector::from_fn(|axis| 1.0 / max(velocity[axis].abs(), SLOWEST)),
             sign: Vector::from_fn(|axis| 1f32.copysign(velocity[axis])),
             radius: (path.radius + NARROWING * path.from.largest()) as f32 + SHORTEST,
@@ -99,21 +119,25 @@ impl<const D: usize> Beam<D> {
 
 impl<const D: usize> Gauge<D> for Beam<D> {
     #[inline(always)]
-    fn distances<S: Simd>(&self, simd: S, shapes: Shapes<S, D>) -> f32x8<S> {
-        let offset = shapes.center - Wide::splat(simd, self.from);
-        let radius = shapes.radius + self.radius;
-        let mut scale = radius;
+    fn read<S: Simd>(&self, simd: S, boxes: Extents<S, D>) -> f32x8<S> {
+        let offset = boxes.center - Wide::splat(simd, self.from);
+        let mut scale = f32x8::splat(simd, self.radius);
         for axis in 0..D {
-            scale += offset.0[axis].abs() + shapes.half.0[axis];
+            scale += offset.0[axis].abs() + boxes.half.0[axis];
         }
-        let mut enter = f32x8::splat(simd, 0.0);
-        let mut leave = f32x8::splat(simd, f32::INFINITY);
+        let never = f32x8::splat(simd, f32::INFINITY);
+        let (mut enter, mut leave) = (f32x8::splat(simd, 0.0), never);
         for axis in 0..D {
             let ahead = offset.0[axis] * self.sign[axis];
-            let half = shapes.half.0[axis] + radius + scale * ROUNDING;
-            enter = greatest(enter, (ahead - half) * self.pace[axis]);
-            leave = least(leave, (ahead + half) * self.pace[axis]);
+            let half = boxes.half.0[axis] + self.radius + scale * ROUNDING;
+            enter = enter.max((ahead - half) * self.pace[axis]);
+            leave = leave.min((ahead + half) * self.pace[axis]);
         }
-        enter.simd_le(leave).select(enter, f32x8::splat(simd, f32::NAN))
+        enter.simd_le(leave).select(positive(enter), never)
+    }
+
+    #[inline(always)]
+    fn limit(&self, reach: f32) -> f32 {
+        clamp(reach, 0.0, LONGEST)
     }
 }

@@ -14,6 +14,9 @@ use crate::math::{LANES, Space};
 /// The most runs of entries around one point: nine strips, each of which may cross the fold.
 pub(crate) const MOST_RUNS: usize = 18;
 
+/// A body is at a seam within this many reaches of it, which allows for rounding.
+pub(super) const SEAM_MARGIN: f32 = 1.001;
+
 /// What a search needs of a body, side by side so that sorting it costs one cache miss.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Entry<const D: usize> {
@@ -168,6 +171,17 @@ impl<const D: usize> Grid<D> {
                 }
             }
         });
+    }
+
+    /// Whether something within reach of `point` may be across the seam of a world that wraps.
+    #[inline]
+    pub fn is_at_seam(&self, point: Vector<D>) -> bool {
+        let (inside, reach) = (point - self.space.origin, self.reach * SEAM_MARGIN);
+        let is_near = |axis: usize| {
+            let period = self.space.period[axis];
+            period.is_finite() && (inside[axis] <= reach || inside[axis] >= period - reach)
+        };
+        self.has_strays || (0..D).any(is_near)
     }
 
     /// The entries in some cells of the strip that starts at cell `strip`.

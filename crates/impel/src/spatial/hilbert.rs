@@ -8,58 +8,53 @@ use std::sync::LazyLock;
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
+use super::balls::Balls;
 use crate::math::{LANES, max, min};
 
 /// A cube has 2¹² cells, which is 64² or 16³. Its tables then fit the processor's nearest cache.
 const CELL_BITS: usize = 12;
 const CELLS: usize = 1 << CELL_BITS;
 /// A cell with more points than this is put in order in its turn.
-const CROWDED: usize = 48;
+const CROWDED: usize = 64;
 
 /// Each cell's place along the curve, in 2D and in 3D.
 static CURVES: LazyLock<[[u16; CELLS]; 2]> = LazyLock::new(|| [2, 3].map(curve));
 
 /// Working memory for the sort.
 #[derive(Default)]
-pub(super) struct HilbertSort {
+pub(super) struct HilbertSort<const D: usize> {
     cells: Vec<u32>,
+    /// For each cell, the next place in the sorted run.
+    cursors: Vec<u32>,
     /// For each place in the sorted run, where in the run its point was.
     sources: Vec<u32>,
     crowded: Vec<Range<usize>>,
-    spare_numbers: Vec<f32>,
-    spare_labels: Vec<u32>,
+    spare: Balls<D>,
 }
 
-impl HilbertSort {
-    /// Sorts some points, and their `sizes` and `labels` with them.
+impl<const D: usize> HilbertSort<D> {
+    /// Sorts balls by their centres.
     #[inline(always)]
-    pub fn sort<S: Simd, const D: usize>(
-        &mut self,
-        simd: S,
-        points: &mut [Vec<f32>; D],
-        sizes: &mut [f32],
-        labels: &mut [u32],
-    ) {
-        self.crowded.extend((labels.len() > LANES).then_some(0..labels.len()));
+    pub fn sort<S: Simd>(&mut self, simd: S, balls: &mut Balls<D>) {
+        self.spare.resize(balls.len());
+        self.crowded.extend((balls.len() > LANES).then_some(0..balls.len()));
         while let Some(run) = self.crowded.pop() {
-            if self.find_cells(simd, points, &run) {
-                self.find_sources(&CURVES[D - 2], &run);
-                for column in points.iter_mut().map(Vec::as_mut_slice).chain([&mut *sizes]) {
-                    rearrange(&mut column[run.clone()], &self.sources, &mut self.spare_numbers);
-                }
-                rearrange(&mut labels[run], &self.sources, &mut self.spare_labels);
+            if !self.find_cells(simd, &balls.center, &run) {
+                continue;
+            }
+            self.find_sources(&CURVES[D - 2], &run);
+            self.spare.gather(balls, run.start, &self.sources);
+            if run.len() == balls.len() {
+                std::mem::swap(balls, &mut self.spare);
+            } else {
+                balls.copy(&self.spare, run);
             }
         }
     }
 
     /// Finds each point's cell, unless they are all on one spot.
     #[inline(always)]
-    fn find_cells<S: Simd, const D: usize>(
-        &mut self,
-        simd: S,
-        points: &[Vec<f32>; D],
-        run: &Range<usize>,
-    ) -> bool {
+    fn find_cells<S: Simd>(&mut self, simd: S, points: &[Vec<f32>; D], run: &Range<usize>) -> bool {
         /// Adding 1.5 × 2²³ rounds a small number, and leaves it in the lowest bits.
         const ROUND: f32 = 12_582_912.0;
         let (mut low, mut side) = ([0.0; D], 0.0);
@@ -74,21 +69,30 @@ impl HilbertSort {
         if !scale.is_finite() {
             return false;
         }
-        self.cells.clear();
         self.cells.resize(run.len(), 0);
+        let cells = &mut self.cells[..];
+        let mut columns = [&[][..]; D];
         for axis in 0..D {
-            for (cell, at) in self.cells.iter_mut().zip(&points[axis][run.clone()]) {
-                *cell |=
-                    (((at - low[axis]) * scale + ROUND).to_bits() & last_cell) << (bits * axis);
+            columns[axis] = &points[axis][run.start..][..cells.len()];
+        }
+        for point in 0..cells.len() {
+            let mut cell = 0;
+            for axis in 0..D {
+                let rounded = (columns[axis][point] - low[axis]) * scale + ROUND;
+                cell |= (rounded.to_bits() & last_cell) << (bits * axis);
             }
+            cells[point] = cell;
         }
         true
     }
 
-    /// A counting sort. Cells that follow each other are merged until there are fewer than points.
+    /// A counting sort. Cells that follow each other are merged until each has two to four points.
+    #[inline(never)]
     fn find_sources(&mut self, curve: &[u16; CELLS], run: &Range<usize>) {
-        let merged = CELL_BITS.saturating_sub(run.len().ilog2() as usize);
-        let mut cursors = [0u32; CELLS];
+        let merged = CELL_BITS.saturating_sub((run.len() / 2).ilog2() as usize);
+        self.cursors.resize(CELLS, 0);
+        let cursors = &mut self.cursors[..CELLS];
+        cursors[..CELLS >> merged].fill(0);
         for cell in &mut self.cells {
             *cell = u32::from(curve[*cell as usize % CELLS]) >> merged;
             cursors[*cell as usize % CELLS] += 1;
@@ -124,14 +128,6 @@ fn span<S: Simd>(simd: S, numbers: &[f32]) -> Range<f32> {
     }
     let packed = low.reduce_min()..high.reduce_max();
     rest.iter().fold(packed, |span, &number| min(number, span.start)..max(number, span.end))
-}
-
-#[inline(never)]
-fn rearrange<T: Copy>(column: &mut [T], sources: &[u32], spare: &mut Vec<T>) {
-    spare.clear();
-    spare.extend_from_slice(column);
-    let old = &spare[..];
-    column.iter_mut().zip(sources).for_each(|(item, &source)| *item = old[source as usize]);
 }
 
 /// The curve passes through the halves of a cube in the order of the Gray code. Inside each half it is

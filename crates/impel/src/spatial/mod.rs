@@ -9,6 +9,7 @@
 
 mod aabb;
 mod ball_tree;
+mod balls;
 mod block;
 mod body_index;
 mod box_tree;
@@ -23,7 +24,7 @@ mod tests;
 pub(crate) use aabb::Aabb;
 pub(crate) use ball_tree::BallTree;
 pub(crate) use block::{Block, Candidates, SHORTLIST};
-pub(crate) use body_index::{BodyIndex, GroupLists};
+pub(crate) use body_index::BodyIndex;
 pub(crate) use box_tree::{BallPath, BoxTree};
 pub(crate) use broadphase::{Broadphase, images};
 pub(crate) use gauge::{Beam, Gauge, Vicinity};
