@@ -51,6 +51,15 @@ for (const format of ["esm", "iife"]) {
   });
 }
 
+test("esbuild takes only the 2D engine for impel/2d", async () => {
+  writeFileSync(join(folder, "flat.js"), sketch.replace('"impel"', '"impel/2d"'));
+  const outfile = join(folder, "flat-bundle.js");
+  const entryPoints = [join(folder, "flat.js")];
+  const { metafile } = await esbuild.build({ entryPoints, bundle: true, format: "esm", outfile, metafile: true });
+  assert.deepEqual(Object.keys(metafile.inputs).filter((path) => !/dist.2d|flat\.js/.test(path)), []);
+  assert.equal(node(outfile), "at 1,0\n");
+});
+
 test("Vite's dev server", async (t) => {
   const server = await vite.createServer({ root: folder, logLevel: "error", server: { host: "127.0.0.1", port: 0 } });
   t.after(() => server.close());

@@ -62,18 +62,35 @@ test("the engine is found by a path, or by the text of an address", () => {
   }
 });
 
-// A page takes the engine as a file or as its copy in code, never both.
-const dist = join(folder, "node_modules/impel/dist");
-const files = readdirSync(dist, { recursive: true }).filter((name) => /\.(js|wasm)$/.test(name));
-const sizeWithout = (unused) =>
-  files.filter((name) => !name.endsWith(unused)).reduce((sum, name) => sum + gzipSync(readFileSync(join(dist, name))).length, 0);
-const [size, bundledSize] = [sizeWithout("copy.js"), sizeWithout(".wasm")];
-
-test("what a page downloads has not grown", (t) => {
-  t.diagnostic(`${size} bytes, or ${bundledSize} with the copy`);
-  assert.ok(Math.max(size, bundledSize) < 1_100_000);
+test("impel/2d gives the same bits, and refuses 3D", () => {
+  const printed = runTypeScript(`
+    import * as both from "impel";
+    import * as flat from "impel/2d";
+    await Promise.all([both.init(), flat.init()]);
+    const spawn = [{ kind: "scatter", count: 200, region: { center: [0, 0], radius: 30 }, max_speed: 9 }];
+    const scene = { spawn, force: [{ kind: "flock", radius: 6 }, { kind: "wander" }] };
+    const [one, other] = [new both.World(scene), new flat.World(scene)];
+    [one, other].forEach((world) => world.advance(0.25));
+    console.log(one.hash() === other.hash(), flat.World.fromSnapshot(one.snapshot()).hash() === one.hash());
+    const solid = { world: { dimensions: 3 } };
+    for (const load of [() => new flat.World(solid), () => flat.World.fromSnapshot(new both.World(solid).snapshot())]) {
+      try {
+        load();
+      } catch (error) {
+        if (error instanceof flat.ImpelError) console.log(error.path);
+      }
+    }
+  `);
+  assert.equal(printed, "true true\nworld.dimensions\nworld.dimensions\n");
 });
 
-test("it is under 500 kB", { todo: "the engine alone is larger" }, () => {
-  assert.ok(size < 500_000, `${size} bytes`);
+test("a 2D sketch downloads under 1 MB", (t) => {
+  // A page takes the engine as a file or as its copy in code, never both.
+  const dist = join(folder, "node_modules/impel/dist/2d");
+  const files = readdirSync(dist, { recursive: true }).filter((name) => /\.(js|wasm)$/.test(name));
+  const gzipped = (name) => gzipSync(readFileSync(join(dist, name))).length;
+  const sizeWithout = (unused) => files.filter((name) => !name.endsWith(unused)).reduce((sum, name) => sum + gzipped(name), 0);
+  const [size, bundledSize] = [sizeWithout("copy.js"), sizeWithout(".wasm")];
+  t.diagnostic(`${size} bytes, or ${bundledSize} with the copy`);
+  assert.ok(Math.max(size, bundledSize) < 1_000_000);
 });

@@ -5,19 +5,27 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
 import { notices } from "./notices.js";
+import { withBareTraps } from "./shrink.js";
 import { buildWasm, node, tsc, WEB } from "./wasm.js";
 
 const [root, packed] = [join(WEB, "package"), join(WEB, "dist")];
 const [glue, dist] = [join(root, "src/wasm"), join(root, "dist")];
 
-// The engine's hot loops ask to be inlined. Inlining less of the rest saves over 40 kB of download.
-buildWasm("npm", { "impel-js": "impel" }, glue, ["-Cllvm-args=-inline-threshold=20"]);
-const gzipped = gzipSync(readFileSync(join(glue, "impel_bg.wasm")), { level: 9 }).toString("base64");
-writeFileSync(join(glue, "copy.js"), `export const gzipped = "${gzipped}";\n`);
-writeFileSync(join(glue, "copy.d.ts"), "export const gzipped: string;\n");
+/** Makes one of the package's entries in `folder`. They differ only in their WebAssembly. */
+function buildEntry(folder, features) {
+  // The engine's hot loops ask to be inlined. Inlining less of the rest saves over 40 kB of download.
+  const flags = ["-Cllvm-args=-inline-threshold=20"];
+  buildWasm("npm", { "impel-js": "impel" }, glue, { flags, features, rewrite: withBareTraps });
+  const gzipped = gzipSync(readFileSync(join(glue, "impel_bg.wasm")), { level: 9 }).toString("base64");
+  writeFileSync(join(glue, "copy.js"), `export const gzipped = "${gzipped}";\n`);
+  writeFileSync(join(glue, "copy.d.ts"), "export const gzipped: string;\n");
+  tsc("--project", root, "--outDir", folder);
+  cpSync(glue, join(folder, "wasm"), { recursive: true, filter: (path) => !path.endsWith(".d.ts") });
+}
+
 rmSync(dist, { recursive: true, force: true });
-tsc("--project", root);
-cpSync(glue, join(dist, "wasm"), { recursive: true, filter: (path) => !path.endsWith(".d.ts") });
+buildEntry(join(dist, "2d"), ["only-2d"]);
+buildEntry(dist, []);
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) {
   cpSync(join(WEB, "..", licence), join(dist, licence));
 }

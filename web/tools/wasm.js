@@ -1,7 +1,7 @@
 // Compiles the crates in web/crates to WebAssembly modules with JavaScript glue.
 
 import { spawnSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -30,13 +30,13 @@ export function metadata(...args) {
 }
 
 /** Fills `folder` with NAME.js, NAME.d.ts and NAME_bg.wasm for each `{ crate: NAME }` of `modules`. */
-export function buildWasm(profile, modules, folder, moreFlags = []) {
+export function buildWasm(profile, modules, folder, { flags: moreFlags = [], features = [], rewrite } = {}) {
   // Panic messages hold paths, which should not publish the builder's home folder.
   const flags = ["-Ctarget-feature=+simd128", `--remap-path-prefix=${homedir()}=~`, ...moreFlags];
   const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
   const crates = Object.keys(modules).map((crate) => `--package=${crate}`);
   const build = ["build", "--locked", `--profile=${profile}`, `--target=${TARGET}`, ...crates];
-  run("cargo", build, { env });
+  run("cargo", [...build, `--features=${features}`], { env });
 
   rmSync(folder, { recursive: true, force: true });
   const built = join(metadata("--no-deps").target_directory, TARGET, profile);
@@ -44,8 +44,9 @@ export function buildWasm(profile, modules, folder, moreFlags = []) {
     const module = join(built, `${crate.replaceAll("-", "_")}.wasm`);
     const bindgen = ["run", "--locked", "--quiet", "--package=impel-bindgen", "--"];
     run("cargo", [...bindgen, module, folder, name]);
-    // Sorting by name puts the copies of a generic function together, where gzip can see them all.
     const wasm = join(folder, `${name}_bg.wasm`);
+    if (rewrite) writeFileSync(wasm, rewrite(readFileSync(wasm)));
+    // Sorting by name puts the copies of a generic function together, where gzip can see them all.
     const trims = ["--duplicate-function-elimination", "--strip-debug", "--strip-producers"];
     const passes = ["--reorder-functions-by-name", ...trims];
     node(join(WEB, "node_modules/binaryen/bin/wasm-opt"), [wasm, ...passes, "--output", wasm]);

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::{ValueEnum, ValueHint};
-use impel_scene::internal::decode;
+use impel_scene::internal::source_with_files;
 use impel_scene::{Error, Files, Source};
 use impel_stage::Stage;
 
@@ -14,7 +14,7 @@ use crate::progress::Progress;
 /// Which scene, and how to run it.
 #[derive(clap::Args)]
 pub struct SceneArgs {
-    /// A scene file, a replay, the name of a built-in scene, or - for standard input
+    /// A scene file, a snapshot, a replay, the name of a built-in scene, or - for standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub scene: PathBuf,
     /// Override a value, as in world.seed=7 or force.flock.radius=12
@@ -78,7 +78,7 @@ fn standard_input() -> Result<Source, Failure> {
     // One byte past the limit on a file is enough for the loader to refuse it.
     let mut bytes = Vec::new();
     io::stdin().take((1 << 30) + 1).read_to_end(&mut bytes).map_err(Failure::input)?;
-    Ok(Source::new(NAME, decode(NAME, &bytes)?).with_files(Files::in_folder("")))
+    Ok(source_with_files(NAME, bytes, Files::in_folder(""))?)
 }
 
 pub fn no_such_scene(name: &str, what: &str, help: Option<String>) -> Failure {

@@ -23,7 +23,7 @@ pub(crate) fn body_count(stage: &Stage) -> usize {
 /// Whether there is nothing to see, nor anything that would make something.
 pub(crate) fn is_empty(stage: &Stage) -> bool {
     let has = |list| stage.scene().get(list).is_some();
-    !["body", "spawn", "wall", "emitter", "toy"].into_iter().any(has)
+    !["body", "spawn", "wall", "emitter", "toy", "saved.snapshot"].into_iter().any(has)
         && stage.scene().get("force[1]").is_none()
 }
 

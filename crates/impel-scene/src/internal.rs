@@ -8,12 +8,12 @@ use impel::{PathStep, Subject};
 
 #[cfg(not(target_family = "wasm"))]
 pub use crate::files::atomic::{AtomicFile, BUFFER_BYTES, Destination, write_file};
-pub use crate::files::decode;
 pub use crate::format::schema::to_json;
 pub use crate::format::{Section, Variant};
 pub use crate::host::assume_3d;
 pub use crate::references::{add_body, remove_body, remove_spawn};
-use crate::{Error, Loader, Scene, Source, format, text};
+pub use crate::saved::snapshot::source as source_with_files;
+use crate::{Error, Loader, Result, Scene, Source, format, text};
 
 /// The keys at the top of a scene, such as `title`.
 pub fn top_keys() -> Vec<Param> {
@@ -53,6 +53,11 @@ pub fn entry_of(scene: &Scene, subject: Subject) -> Option<(String, usize)> {
 pub fn set_in_place(scene: &mut Scene, path: &str, value: &Value) -> bool {
     text::path::resolve(&scene.tree, path)
         .is_ok_and(|steps| scene.put_in_place(&steps, Some(value)))
+}
+
+/// As [`Scene::snapshot`], with the text of the scene's own tables passed through `edit`.
+pub fn snapshot(scene: &Scene, edit: impl FnOnce(String) -> Result<String>) -> Result<Vec<u8>> {
+    scene.snapshot_with(&edit(scene.outline()?)?)
 }
 
 /// An error that points at a whole line of `text`, counted from 1.

@@ -10,6 +10,7 @@ use crate::entry::{Context, Fault, keys};
 use crate::files::check_size;
 use crate::format::{self, FORMAT, Heading, Section, Shape, Variant, slips};
 use crate::host::{HAS_3D, LazyText};
+use crate::saved::snapshot;
 use crate::text::{Locator, sections, tree};
 use crate::{AnyWorld, Limits, Result, Scene, Source, in_world, load, saved};
 

@@ -73,3 +73,8 @@ pub fn check_body_references<const D: usize>(world: &mut World<D>, table: &Value
         false => Ok(()),
     }
 }
+
+/// What events call a party.
+pub fn party_value<const D: usize>(world: &World<D>, party: crate::Party) -> Value {
+    party.to_value(world)
+}

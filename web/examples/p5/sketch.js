@@ -1,6 +1,6 @@
 // A flock that keeps away from the pointer. Click to add a bird.
 
-import { init, World } from "impel";
+import { init, World } from "impel/2d";
 import p5 from "p5";
 
 await init();

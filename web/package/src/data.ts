@@ -24,8 +24,18 @@ export interface Body extends Table {
   readonly velocity?: Vector | undefined;
   readonly mass?: number | undefined;
   readonly radius?: number | undefined;
-  /** The fastest that it may move, and the speed that steering aims for. */
+  /** The fastest that it may move, whatever pushes it. */
   readonly max_speed?: number | undefined;
+  /** The speed that steering aims for; by default `max_speed`. A blow can throw it faster. */
+  readonly cruise?: number | undefined;
+  /** The point or body that a `seek`, `arrive` or `pursue` with no `target` takes it to. */
+  readonly goal?: Vector | BodyKey | undefined;
+  /** The bodies that it accepts: all, none, or some groups. Two meet if each accepts the other. */
+  readonly collide?: boolean | readonly string[] | undefined;
+  /** With `collide`: it stops no body, and raises `cross` as each touch begins and ends. */
+  readonly sensor?: boolean | undefined;
+  /** A whole number of your own, below 2^64. From 2^53, it is given back as its digits. */
+  readonly data?: number | bigint | string | undefined;
   /** The most steering force that it may use. */
   readonly max_force?: number | undefined;
   /** Whether it turns to face its velocity. */
@@ -76,6 +86,58 @@ export interface PositionOptions extends ReadOptions {
   readonly fraction?: number;
 }
 
+export interface SnapshotOptions {
+  /** What errors call the snapshot. */
+  readonly name?: string;
+}
+
+/** The bodies that an array is for. With neither key, it is for all of them, in order of id. */
+export interface WriteOptions {
+  /** The members of this group, in order of id. */
+  readonly group?: string;
+  /** These bodies, in this order. */
+  readonly ids?: readonly number[] | Float64Array;
+}
+
+/** Which bodies a query may find. A group or body that does not exist has none to find or to skip. */
+export interface Filter {
+  /** Only these: a group, a body, or a list of them. */
+  readonly group?: BodyKey | readonly BodyKey[] | undefined;
+  /** Only what is at most this far from the point, from the middle of the ball or box, or along the ray. */
+  readonly range?: number | undefined;
+  /** A body to leave out, such as the one that is asking. */
+  readonly skip?: BodyKey | undefined;
+}
+
+export interface CastOptions extends Filter {
+  /** The radius of a ball that is swept along the ray. */
+  readonly radius?: number | undefined;
+  /** The body that casts it. The ray passes through that, and through the walls that do not stop it. */
+  readonly cast_by?: BodyKey | undefined;
+  /** Whether it meets only walls and bounds. */
+  readonly past_bodies?: boolean | undefined;
+  /** Whether it goes on through bounds that wrap. */
+  readonly wrapping?: boolean | undefined;
+}
+
+/** A body that a search has found. */
+export interface Near {
+  readonly id: number;
+  /** To its surface; negative from inside. */
+  readonly distance: number;
+}
+
+/** What a ray has met, or a body is touching. */
+export interface Found {
+  /** A body's id, a wall's name, or `"bounds"`. */
+  readonly other: number | string;
+  /** Along the ray, or between the two surfaces. */
+  readonly distance: number;
+  readonly point: number[];
+  /** The unit vector out of the other. */
+  readonly normal: number[];
+}
+
 /** What one frame came to. */
 export interface Tick {
   /** The whole steps that were taken. */
@@ -85,7 +147,7 @@ export interface Tick {
 }
 
 /** Something that happened during a step. Later releases may add kinds and fields. */
-export type WorldEvent = Hit | Crossing | Break;
+export type WorldEvent = Hit | Crossing | Break | Arrival | Expiry;
 
 interface Happening {
   /** When, in seconds since the world began. */
@@ -107,14 +169,31 @@ export interface Hit extends Happening {
   readonly other_velocity: number[];
 }
 
-/** A body's centre crossed a sensor, or bounds that wrap or remove. */
+/** A body's centre crossed a sensor wall or bounds that wrap or remove, or its touch with a sensor began or ended. */
 export interface Crossing extends Happening {
   readonly kind: "cross";
   readonly body: number;
-  /** A wall's name, or `"bounds"`. */
-  readonly other: string;
+  /** A body's id, a wall's name, or `"bounds"`. */
+  readonly other: number | string;
   readonly velocity: number[];
   readonly entering: boolean;
+  /** The body's own, since it may be gone. */
+  readonly data: number | string;
+}
+
+/** A body reached its goal. It does so once for each goal. */
+export interface Arrival extends Happening {
+  readonly kind: "arrive";
+  readonly body: number;
+  readonly data: number | string;
+}
+
+/** A body's lifetime ended, and it is gone. */
+export interface Expiry extends Happening {
+  readonly kind: "expire";
+  readonly body: number;
+  readonly velocity: number[];
+  readonly data: number | string;
 }
 
 /** A spring tore, and is gone. */

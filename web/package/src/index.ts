@@ -4,6 +4,8 @@
  * Call {@link init} once, and then make a {@link World}. Methods have the names of the Rust API, in
  * camelCase; data has the keys of a scene file, in snake_case.
  *
+ * `impel/2d` has the same API as `impel`, for 2D worlds only, and is a smaller download.
+ *
  * @module
  */
 

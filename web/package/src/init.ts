@@ -16,7 +16,8 @@ let isLoaded = false;
 /**
  * Loads the engine. Later calls do nothing, unless the first failed.
  *
- * @param wasm The file `impel/impel.wasm`, its address, or in Node its path. It is seldom needed.
+ * @param wasm The file `impel/impel.wasm`, or for `impel/2d` the file `impel/2d/impel.wasm`; or its
+ * address, or in Node its path. It is seldom needed.
  */
 export function init(wasm?: Wasm): Promise<void> {
   loading ??= (wasm === undefined ? loadOwn() : load(wasm)).catch((error: unknown) => {

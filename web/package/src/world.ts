@@ -18,6 +18,19 @@ export class World {
     this.#held = new Engine(scene, text(options.name ?? "scene", "name"), names, contents);
   }
 
+  /** The world of a {@link snapshot}, from this package, from Rust or from `impel run --save`. */
+  static fromSnapshot(bytes: Uint8Array | ArrayBuffer, { name = "snapshot" }: data.SnapshotOptions = {}): World {
+    requireEngine();
+    return World.#holding(Engine.restore(bytesOf([name, bytes]), text(name, "name")));
+  }
+
+  static #holding(engine: Engine): World {
+    const world = new World();
+    world.free();
+    world.#held = engine;
+    return world;
+  }
+
   get #engine(): Engine {
     if (!this.#held) throw new ImpelError("this world has been freed");
     return this.#held;
@@ -128,6 +141,48 @@ export class World {
     this.#engine.push(body, "impulse", impulse);
   }
 
+  /** Gives a body a point or a body to go to, under a goal force with no `target`. */
+  setGoal(body: data.BodyKey, goal: data.Vector | data.BodyKey): void {
+    this.#engine.push(body, "goal", goal);
+  }
+
+  /** Takes a body's goal away, so that such forces leave it alone. */
+  clearGoal(body: data.BodyKey): void {
+    this.editBody(body, { goal: undefined });
+  }
+
+  /** Moves many bodies, from an array that is laid out as {@link positions} are. */
+  setPositions(positions: data.Vector, which: data.WriteOptions = {}): void {
+    this.#write("position", positions, which);
+  }
+
+  setVelocities(velocities: data.Vector, which: data.WriteOptions = {}): void {
+    this.#write("velocity", velocities, which);
+  }
+
+  /** As {@link applyForce}, for many bodies. */
+  applyForces(forces: data.Vector, which: data.WriteOptions = {}): void {
+    this.#write("force", forces, which);
+  }
+
+  /** Gives each of many bodies a point to go to. */
+  setGoals(goals: data.Vector, which: data.WriteOptions = {}): void {
+    this.#write("goal", goals, which);
+  }
+
+  #write(how: string, vectors: data.Vector, { group, ids }: data.WriteOptions): void {
+    const numbers = vectors instanceof Float32Array ? vectors : Float32Array.from(list(vectors, how));
+    this.#engine.write(how, numbers, groupName(group), ids && Float64Array.from(list(ids, "ids")));
+  }
+
+  /**
+   * Adds what a `[[spawn]]` with these keys makes, such as a chain, a cloth or a blob, and returns the
+   * ids of its bodies. It copies the world, so it is not for every frame.
+   */
+  spawn(entry: data.Table): Float64Array {
+    return this.#engine.spawn(entry);
+  }
+
   /** Adds a spring, and returns its id. */
   addSpring(spring: data.Spring): number {
     return this.#engine.add_entry("spring", spring);
@@ -140,6 +195,43 @@ export class World {
 
   removeSpring(id: number): void {
     this.#engine.remove_entry("spring", id);
+  }
+
+  /** The present force of a spring or rod: positive for a pull, and negative for a push. */
+  tension(id: number): number {
+    return this.#engine.tension(id);
+  }
+
+  /** The body whose surface is nearest to a point. A tie goes to the lower id. */
+  nearest(point: data.Vector, filter: data.Filter = {}): data.Near | undefined {
+    return this.kNearest(point, 1, filter)[0];
+  }
+
+  /** Up to `count` bodies, the nearest first. */
+  kNearest(point: data.Vector, count: number, filter: data.Filter = {}): data.Near[] {
+    const pairs = this.#engine.nearest(point, count, filter);
+    const near = (_: unknown, at: number) => ({ id: pairs[2 * at], distance: pairs[2 * at + 1] }) as data.Near;
+    return Array.from({ length: pairs.length / 2 }, near);
+  }
+
+  /** The ids of the bodies of which any part is in a ball, rising. */
+  withinBall(center: data.Vector, radius: number, filter: data.Filter = {}): Float64Array {
+    return this.#engine.within_ball(center, radius, filter);
+  }
+
+  /** The ids of the bodies of which any part is in the box between two opposite corners, rising. */
+  withinBox(corner: data.Vector, opposite: data.Vector, filter: data.Filter = {}): Float64Array {
+    return this.#engine.within_box(corner, opposite, filter);
+  }
+
+  /** The first body, wall or bound that a ray meets. The filter picks among bodies only. */
+  cast(origin: data.Vector, direction: data.Vector, options: data.CastOptions = {}): data.Found | undefined {
+    return this.#engine.cast(origin, direction, options) as data.Found | undefined;
+  }
+
+  /** The walls, bounds and bodies that a body is touching. Each `normal` points at the body. */
+  touching(body: data.BodyKey): data.Found[] {
+    return this.#engine.touching(body) as data.Found[];
   }
 
   /** The bodies' ids, rising. Every array of bodies is in this order, and is yours to keep. */
@@ -172,6 +264,11 @@ export class World {
     return this.#engine.spring_ends();
   }
 
+  /** The {@link tension} of one spring after another, in the order of {@link springEnds}. */
+  tensions(): Float32Array {
+    return this.#engine.tensions();
+  }
+
   /** What happened in the last {@link step} or {@link advance}, in order of time. */
   events(): data.WorldEvent[] {
     return this.#engine.events() as data.WorldEvent[];
@@ -202,12 +299,14 @@ export class World {
     return this.#engine.save();
   }
 
+  /** The same as bytes, which are far fewer and quicker. See {@link World.fromSnapshot}. */
+  snapshot(): Uint8Array {
+    return this.#engine.snapshot();
+  }
+
   /** A copy that continues bit for bit. */
   clone(): World {
-    const [engine, copy] = [this.#engine, new World()];
-    copy.free();
-    copy.#held = engine.copy();
-    return copy;
+    return World.#holding(this.#engine.copy());
   }
 
   /** Releases its memory now. The garbage collector does so too, but cannot see how much it is. */
@@ -221,6 +320,13 @@ export class World {
 function text(value: unknown, name: string): string {
   if (typeof value === "string") return value;
   throw new ImpelError(`${name}: expected text, not ${typeof value}`);
+}
+
+/** A typed array would make numbers of `null`, `true` and text. */
+function list(numbers: unknown, name: string): ArrayLike<number> {
+  if (numbers instanceof Float32Array || numbers instanceof Float64Array) return numbers;
+  if (Array.isArray(numbers) && numbers.every((item): item is number => typeof item === "number")) return numbers;
+  throw new ImpelError(`${name}: expected a flat array of numbers`);
 }
 
 function groupName(group: unknown): string | undefined {

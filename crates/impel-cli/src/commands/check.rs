@@ -13,7 +13,7 @@ use crate::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Scene files, replays, or names of built-in scenes
+    /// Scene files, snapshots, replays, or names of built-in scenes
     #[arg(required = true, value_name = "SCENE", value_hint = ValueHint::FilePath)]
     scenes: Vec<PathBuf>,
     /// Override a value, as in world.seed=7 or force.flock.radius=12

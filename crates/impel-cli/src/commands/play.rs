@@ -8,7 +8,7 @@ use crate::failure::Failure;
 
 #[derive(clap::Args, Default)]
 pub struct Args {
-    /// A scene file, a replay, or the name of a built-in scene [default: the gallery]
+    /// A scene file, a snapshot, a replay, or the name of a built-in scene [default: the gallery]
     #[arg(value_hint = ValueHint::FilePath)]
     scene: Option<PathBuf>,
     /// Override a value, as in world.seed=7 or force.flock.radius=12

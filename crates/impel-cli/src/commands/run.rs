@@ -39,7 +39,7 @@ pub struct Args {
     /// Write the energy and momentum of each written step as CSV
     #[arg(long, value_name = "FILE")]
     totals: Option<PathBuf>,
-    /// Write the last state as a scene, which resumes bit for bit
+    /// Write the last state as a .toml scene or a binary .snapshot, which resumes bit for bit
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     #[command(flatten)]
@@ -53,7 +53,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
         return Err(Failure::input("the npy format needs a file: give -o"));
     }
     if args.save.as_ref().is_some_and(|save| save.extension().is_some_and(|end| end == "replay")) {
-        return Err(Failure::input("`--save` writes a scene, not a replay; end the name in .toml"));
+        return Err(Failure::input(
+            "`--save` writes a scene, not a replay; end the name in .toml or .snapshot",
+        ));
     }
     if args.save.as_deref().is_some_and(|save| save == STDOUT) && path == STDOUT {
         return Err(Failure::input(
@@ -108,10 +110,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     if let Some(out) = &mut summary {
         writeln!(out, "{}", summarise(&stage, steps, stepping))?;
     }
-    if let Some(out) = &mut save {
-        out.write_all(
-            Progress::during("saving", || stage.save()).map_err(Failure::run)?.as_bytes(),
-        )?;
+    if let Some((out, path)) = save.as_mut().zip(args.save.as_deref()) {
+        out.write_all(&Progress::during("saving", || stage.save_for(path)).map_err(Failure::run)?)?;
     }
     let events = events.map(Events::finish).transpose()?;
     let totals = totals.map(Totals::finish).transpose()?;

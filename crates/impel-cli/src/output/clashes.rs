@@ -26,7 +26,9 @@ pub fn refuse_clashes(
         let name = path.display();
         let path = if path == STDOUT { Path::new("/dev/stdout") } else { path };
         let Some(file) = identity(path) else { continue };
-        if data.contains(&file) || !may_be_scene && scene.as_ref() == Some(&file) {
+        // A snapshot is both the scene and a data file of it.
+        let is_scene = scene.as_ref() == Some(&file);
+        if is_scene && !may_be_scene || !is_scene && data.contains(&file) {
             return Err(Failure::input(format!("`{name}` is an input; write to another file")));
         }
         // Several outputs may share a stream, even one that the shell leads into a file.

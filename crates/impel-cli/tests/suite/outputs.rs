@@ -153,3 +153,27 @@ fn outputs_that_share_standard_output_keep_their_lines_whole() {
         |text: &str| text.lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>();
     assert!(lines(&apart) == lines(&together));
 }
+
+#[test]
+fn a_snapshot_is_a_scene_to_every_command_and_may_replace_itself() {
+    let folder = Folder::with_scene("");
+    folder.hash("pong --steps 40 --save game.snapshot");
+    folder.hash("game.snapshot --steps 40 --save game.snapshot");
+    assert_eq!(folder.hash("game.snapshot --steps 40"), folder.hash("pong --steps 120"));
+    for command in ["check game.snapshot", "explain game.snapshot", "render game.snapshot -o a.svg"]
+    {
+        folder.impel(command);
+    }
+    assert!(
+        folder.exits(2, "run game.snapshot --events game.snapshot").errors.contains("is an input")
+    );
+
+    let whole = std::fs::read(folder.path("game.snapshot")).unwrap();
+    folder.write("cut.snapshot", &whole[..whole.len() - 1]);
+    assert!(
+        folder
+            .exits(2, "run cut.snapshot")
+            .errors
+            .contains("cut.snapshot: this snapshot is damaged")
+    );
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use eframe::egui::Context;
 use impel::params::Value;
-use impel_scene::internal::{decode, named_files};
+use impel_scene::internal::named_files;
 use impel_scene::{Document, Error, Files, Source};
 use impel_stage::Stage;
 
@@ -70,8 +70,18 @@ pub(super) fn with_data(scene: &Source, more: &[Named]) -> Source {
     scene.clone().with_files(files)
 }
 
-fn has_scene_ending(name: &str) -> bool {
-    [".toml", ".replay"].iter().any(|ending| name.to_ascii_lowercase().ends_with(ending))
+fn has_scene_ending(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    ["toml", "replay"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+}
+
+/// Whether a file is the scene to open, if its name tells. A snapshot that comes with a scene
+/// is one of its data files.
+fn is_scene_by_name(path: &Path, has_scene: bool) -> Option<bool> {
+    match Stage::is_snapshot(path) {
+        true => Some(!has_scene),
+        false => has_scene_ending(path).then_some(true),
+    }
 }
 
 fn only<T>(mut scenes: Vec<T>) -> Result<Option<T>, Error> {
@@ -88,19 +98,24 @@ impl Playground {
         files: Vec<(String, Vec<u8>)>,
         ctx: &Context,
     ) -> Result<(), Error> {
-        let files = files.into_iter().map(|(name, bytes)| (name, bytes.into()));
-        let (scenes, data): (Vec<Named>, _) = files.partition(|(name, _)| has_scene_ending(name));
+        let has_scene = files.iter().any(|(name, _)| has_scene_ending(Path::new(name)));
+        let (scenes, data): (Vec<_>, Vec<_>) = files
+            .into_iter()
+            .partition(|(name, _)| is_scene_by_name(Path::new(name), has_scene) == Some(true));
+        let data = data.into_iter().map(|(name, bytes)| (name, bytes.into())).collect();
         let Some((name, bytes)) = only(scenes)? else { return self.add_data(data) };
-        self.leave(Destination::Picked(Source::new(&name, decode(&name, &bytes)?), data), ctx);
+        self.leave(Destination::Picked(Source::from_bytes(name, bytes)?, data), ctx);
         Ok(())
     }
 
     pub(super) fn open_paths(&mut self, paths: &[PathBuf], ctx: &Context) -> Result<(), Error> {
+        let has_scene = paths.iter().any(|path| has_scene_ending(path));
         let (scenes, others): (Vec<_>, Vec<_>) = paths.iter().partition(|path| {
             // A scene may have any name, but an empty table is no empty scene.
             let is_scene =
                 |file: Source| !file.text().trim().is_empty() && Stage::new(&file).is_ok();
-            has_scene_ending(&path.to_string_lossy()) || self.host.read(path).is_ok_and(is_scene)
+            is_scene_by_name(path, has_scene)
+                .unwrap_or_else(|| self.host.read(path).is_ok_and(is_scene))
         });
         let read = |path: &PathBuf| {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -210,7 +225,7 @@ fn renamed(scene: &Source, old: &str, new: &str, bytes: &Arc<[u8]>) -> Result<So
     let mut document = Document::parse(scene.text())?;
     let mut paths = Vec::new();
     // These are the sections that read files.
-    for section in ["spawn", "wall", "sound"] {
+    for section in ["spawn", "wall", "sound", "saved"] {
         document
             .get(section)
             .into_iter()

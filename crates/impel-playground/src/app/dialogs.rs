@@ -41,15 +41,17 @@ impl Purpose {
         match self {
             Self::Open => (
                 "Open a file",
-                "A scene, a replay, or a data file for a scene. You can also drop them here.",
+                "A scene, a snapshot, a replay, or a data file for a scene. You can also drop them here.",
                 &[],
             ),
             Self::Scene(_) => {
                 ("Save the scene", "With your edits, comments and layout.", &["toml"])
             }
-            Self::Moment => {
-                ("Save this moment", "A scene that starts where this one is now.", &["toml"])
-            }
+            Self::Moment => (
+                "Save this moment",
+                "A scene that starts where this one is now. A .snapshot is smaller.",
+                &["toml", "snapshot"],
+            ),
             Self::Replay => {
                 ("Save a replay", "All that you have done since the last reset.", &["replay"])
             }
@@ -240,8 +242,9 @@ impl Playground {
                 Ok(())
             }
             Purpose::Moment => {
-                let text = self.player.stage().save().map_err(|error| error.to_string())?;
-                self.write(path, text.as_bytes())
+                let bytes =
+                    self.player.stage().save_for(path).map_err(|error| error.to_string())?;
+                self.write(path, &bytes)
             }
             Purpose::Replay => self.write(path, self.player.stage().replay().as_bytes()),
             Purpose::Picture => self.export_picture(path),

@@ -68,8 +68,17 @@ impl Opening {
             Err(error) if is_replay || is_other_file || !overrides.is_empty() => return Err(error),
             Err(error) => Player::broken(source, error)?,
         };
-        let file =
-            path.filter(|_| !is_replay).map(|path| SceneFile::new(path, source.text(), overrides));
+        // Saving writes text, which must not take the place of a replay or a snapshot.
+        let is_data = |path: &PathBuf| {
+            source
+                .files()
+                .contents()
+                .iter()
+                .any(|(name, _)| path.file_name() == Some(name.as_ref()))
+        };
+        let file = path
+            .filter(|path| !is_replay && !is_data(path))
+            .map(|path| SceneFile::new(path, source.text(), overrides));
         Ok(Self { player, file, has_gallery: false })
     }
 

@@ -44,6 +44,23 @@ fn saving_keeps_comments_and_layout() {
 }
 
 #[test]
+fn a_snapshot_opens_and_its_edits_are_saved_beside_it() {
+    let stage = Stage::new(&Source::new("balls", format!("{BALLS}{GRAVITY}"))).unwrap();
+    let bytes = stage.snapshot().unwrap();
+    let mut rig = Rig::new(|folder| {
+        let path = folder.join("moment.snapshot");
+        fs::write(&path, &bytes).unwrap();
+        Opening::scene(&Source::open(&path).unwrap(), Some(path), &[]).unwrap()
+    });
+    rig.enter(PULL, "-3");
+    rig.chord(CTRL, Key::S);
+    rig.name_file("edited.toml");
+    assert_eq!(fs::read(rig.path("moment.snapshot")).unwrap(), bytes);
+    let saved = Stage::new(&Source::open(rig.path("edited.toml")).unwrap()).unwrap();
+    assert_eq!((saved.hash(), saved.scene().get(PULL)), (stage.hash(), Some(&(-3).into())));
+}
+
+#[test]
 fn a_saved_file_is_reloaded_live_and_a_broken_one_is_shown_in_place() {
     let mut rig = Rig::running(&format!("{BALLS}{GRAVITY}"));
     rig.run_steps(20);

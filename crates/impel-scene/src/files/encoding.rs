@@ -7,7 +7,7 @@ use crate::Error;
 /// The text of the file `name`, in the encoding that its byte order mark gives, or else the likeliest.
 ///
 /// A Markdown fence round the whole is dropped, and a lone carriage return ends a line.
-pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Error> {
+pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<String, Error> {
     let text = str::from_utf8(bytes).map_or_else(|_| transcode(bytes), Cow::Borrowed);
     // DOS ends a file with Ctrl-Z, and some exporters pad one with zeros.
     let text = text.trim_start_matches('\u{FEFF}').trim_end_matches(['\x1A', '\0']);

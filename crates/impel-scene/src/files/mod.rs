@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fmt, fs};
 
-pub use encoding::decode;
+pub(crate) use encoding::decode;
 
 use impel::params::Value;
 

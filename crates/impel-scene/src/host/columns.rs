@@ -1,9 +1,9 @@
 //! Something of every body at once, through the caller's slice.
 
 use impel::params::Choice;
-use impel::{BodyView, Error, Result, Vector, World};
+use impel::{BodyView, Error, Result, Vector, Which, World};
 
-use crate::{AnyWorld, in_world};
+use crate::{AnyWorld, Push, in_world};
 
 /// Something that every body has; see [`AnyWorld::read`].
 ///
@@ -81,6 +81,21 @@ impl AnyWorld {
         in_world!(self, world => fill(out, world.springs().flat_map(|spring| spring.ends())));
         Ok(())
     }
+
+    /// Reads the [tension](Self::tension) of one spring after another.
+    pub fn read_tensions(&self, out: &mut [f32]) -> Result<()> {
+        fits(out.len(), self.spring_count(), 1)?;
+        in_world!(self, world => {
+            out.iter_mut().zip(world.springs()).for_each(|(force, spring)| *force = spring.tension());
+        });
+        Ok(())
+    }
+
+    /// As [`push`](Self::push), with a vector for each of many bodies, and not for impulses. If the
+    /// slice is too long or short, or any of it is refused, nothing changes.
+    pub fn write(&mut self, how: Push, which: Which<'_>, numbers: &[f32]) -> Result<()> {
+        in_world!(self, world => write(world, how, which, numbers))
+    }
 }
 
 fn fits(length: usize, rows: usize, width: usize) -> Result<()> {
@@ -128,6 +143,25 @@ fn read<'a, const D: usize>(
         _ => world.interpolated_position(body.id(), fraction).unwrap_or_default(),
     };
     fill(out, bodies.map(vector));
+}
+
+fn write<const D: usize>(
+    world: &mut World<D>,
+    how: Push,
+    which: Which<'_>,
+    numbers: &[f32],
+) -> Result<()> {
+    let (vectors, []) = numbers.as_chunks::<D>() else {
+        let message = format!("expected {D} numbers for each body, not {} in all", numbers.len());
+        return Err(Error::invalid(message));
+    };
+    match how {
+        Push::Position => world.set_positions(which, vectors),
+        Push::Velocity => world.set_velocities(which, vectors),
+        Push::Force => world.apply_forces(which, vectors),
+        Push::Goal => world.set_goals(which, vectors),
+        Push::Impulse => Err(Error::invalid("impulses are given to one body at a time")),
+    }
 }
 
 fn fill<const D: usize>(out: &mut [f32], vectors: impl Iterator<Item = Vector<D>>) {

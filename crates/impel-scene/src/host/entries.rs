@@ -1,11 +1,15 @@
 //! Bodies, springs, bends, blobs, walls and emitters, one at a time, as tables. These go straight to
 //! the engine, and the scene's text does not show them.
 
+use std::ops::Range;
+
 use impel::params::{Choice, ParamType, Value};
-use impel::{BodyId, BodyKey, Error, ErrorKind, Result, Vector, World};
+use impel::{BodyId, BodyKey, Error, ErrorKind, Goal, Result, Vector, World};
 
 use crate::entry::lists::{self, List};
-use crate::{AnyWorld, in_world};
+use crate::entry::{Context, Fault};
+use crate::spawn::{self, Streams};
+use crate::{AnyWorld, Scene, in_world};
 
 /// What a vector does to a body; see [`AnyWorld::push`].
 ///
@@ -29,6 +33,8 @@ pub enum Push {
     Force,
     /// Changes its momentum.
     Impulse,
+    /// Becomes its goal. For one body, that may also be another body.
+    Goal,
 }
 
 /// In these, `list` is `"body"`, `"spring"`, `"bend"`, `"blob"`, `"wall"` or `"emitter"`, and a table
@@ -78,9 +84,36 @@ impl AnyWorld {
     }
 
     /// Moves or pushes a body.
-    pub fn push(&mut self, key: &Value, how: Push, vector: &Value) -> Result<()> {
+    pub fn push(&mut self, key: &Value, how: Push, value: &Value) -> Result<()> {
         let id = self.body_id(key)?;
-        in_world!(self, world => push(world, id, how, vector))
+        in_world!(self, world => push(world, id, how, value))
+    }
+}
+
+impl Scene {
+    /// Adds to the running world what a `[[spawn]]` with these keys makes, such as a chain or a cloth,
+    /// and returns the ids of its bodies. The scene's text does not show it.
+    ///
+    /// It works on a copy of the world, so that after an error nothing has changed.
+    pub fn spawn(&mut self, table: &Value) -> crate::Result<Range<u64>> {
+        let mut edited = self.world.clone();
+        let context = &mut Context::new(self.text.files(), self.loader.limits);
+        let spawned = in_world!(&mut edited, world => {
+            // No two spawns start at one id, so each draws other random numbers.
+            let streams = Streams::new(world.seed(), world.next_body_id().number() as usize);
+            spawn::add(world, table, &streams, context).and_then(|spawned| {
+                spawn::groups(table).into_iter().for_each(|group| world.declare(group));
+                Ok(world.validate().map(|()| spawned)?)
+            })
+        });
+        let bodies = spawned
+            .map_err(|fault| match fault {
+                Fault::Scene(error) => error.into(),
+                Fault::File(error) => error,
+            })?
+            .bodies;
+        self.world = edited;
+        Ok(bodies)
     }
 }
 
@@ -102,17 +135,19 @@ fn find<const D: usize>(world: &World<D>, list: &str, key: &Value) -> Result<Opt
     found.map_err(|error| error.at(list))
 }
 
-fn absent(list: &str, key: &Value) -> Error {
+pub(super) fn absent(list: &str, key: &Value) -> Error {
     let key = key.as_text().map_or_else(|| key.to_string(), |name| format!("`{name}`"));
     Error::new(ErrorKind::NotFound, format!("{list} {key} is not in this world"))
 }
 
-fn push<const D: usize>(world: &mut World<D>, id: BodyId, how: Push, vector: &Value) -> Result<()> {
-    let vector = Vector::<D>::read(vector).map_err(|error| error.at(how.name()))?;
+fn push<const D: usize>(world: &mut World<D>, id: BodyId, how: Push, value: &Value) -> Result<()> {
+    let blame = |error: Error| error.at(how.name());
+    let vector = || Vector::<D>::read(value).map_err(blame);
     match how {
-        Push::Position => world.set_position(id, vector),
-        Push::Velocity => world.set_velocity(id, vector),
-        Push::Force => world.apply_force(id, vector),
-        Push::Impulse => world.apply_impulse(id, vector),
+        Push::Goal => world.set_goal(id, Goal::read(value).map_err(blame)?),
+        Push::Position => world.set_position(id, vector()?),
+        Push::Velocity => world.set_velocity(id, vector()?),
+        Push::Force => world.apply_force(id, vector()?),
+        Push::Impulse => world.apply_impulse(id, vector()?),
     }
 }

@@ -6,6 +6,7 @@ mod edits;
 mod entries;
 mod in_place;
 mod lazy_text;
+mod queries;
 mod reports;
 mod stepping;
 

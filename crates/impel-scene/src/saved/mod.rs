@@ -11,6 +11,7 @@
 
 pub(crate) mod carried;
 mod page;
+pub(crate) mod snapshot;
 mod write;
 
 use impel::params::Value;
@@ -27,9 +28,10 @@ const OPENING: &str = "saved.by = ";
 /// Refuses a saved world that lacks an end, or has keys in `saved` or `state` that no save writes.
 pub(crate) fn check_whole(tree: &Value) -> Result<()> {
     let is_sealed = tree.get("saved").is_some_and(|saved| saved.get("by").is_some());
-    for (name, known) in
-        [("saved", &["by", carried::KEY, END][..]), ("state", &[DEPARTED, ENGINE, END])]
-    {
+    for (name, known) in [
+        ("saved", &["by", carried::KEY, snapshot::KEY, END][..]),
+        ("state", &[DEPARTED, ENGINE, END]),
+    ] {
         let Some(table) = tree.get(name) else { continue };
         if is_sealed && table.get(END).is_none() {
             let message = format!("this saved world is cut short: `[{name}.{END}]` is missing");

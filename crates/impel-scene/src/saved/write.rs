@@ -24,7 +24,23 @@ impl Scene {
     /// in a `#[param(skip)]` field.
     pub fn save(&self) -> Result<String, Error> {
         let release = env!("CARGO_PKG_VERSION");
-        let mut page = Page(format!("{OPENING}\"impel {release}\"\nformat = {FORMAT}\n"));
+        let mut page = Page(format!("{OPENING}\"impel {release}\"\n"));
+        self.write_tables(&mut page, &|_| true)?;
+        let (departed, engine) = in_world!(&self.world, world => state(world));
+        page.heading(&format!("[saved.{END}]"));
+        page.table("[state]", &Value::table([(DEPARTED, departed)]), &[]);
+        page.nested(&format!("state.{ENGINE}"), false, &engine);
+        page.heading(&format!("[state.{END}]"));
+        Ok(page.0)
+    }
+
+    /// Writes the scene's own tables and their files, and of the world's lists those that `has` picks.
+    pub(super) fn write_tables(
+        &self,
+        page: &mut Page,
+        has: &dyn Fn(&str) -> bool,
+    ) -> Result<(), Error> {
+        page.key("format", &Value::Integer(FORMAT as i64));
         let mut packer = Packer::new(self.text.files());
         let kept =
             |name: &str| name == "meta" || name != "format" && !sections::OWN.contains(&name);
@@ -36,22 +52,18 @@ impl Scene {
             let table = if name == "meta" { table.clone() } else { packer.pack(table) };
             page.table(&format!("[{name}]"), &table, &[]);
         }
-        in_world!(&self.world, world => self.save_contents(world, &mut page))?;
-        let (departed, engine) = in_world!(&self.world, world => state(world));
+        in_world!(&self.world, world => self.save_contents(world, page, has))?;
         for file in packer.entries() {
             page.table(&format!("[[saved.{}]]", carried::KEY), &file, &[]);
         }
-        page.heading(&format!("[saved.{END}]"));
-        page.table("[state]", &Value::table([(DEPARTED, departed)]), &[]);
-        page.nested(&format!("state.{ENGINE}"), false, &engine);
-        page.heading(&format!("[state.{END}]"));
-        Ok(page.0)
+        Ok(())
     }
 
     fn save_contents<const D: usize>(
         &self,
         world: &World<D>,
         page: &mut Page,
+        has: &dyn Fn(&str) -> bool,
     ) -> Result<(), Error> {
         // The engine's own cap may be a host's lower limit, which is not the scene's.
         let own_cap = self.get("world.max_bodies").cloned();
@@ -63,7 +75,7 @@ impl Scene {
         for (_, force) in world.forces() {
             page.table("[[force]]", &self.describe(force)?, &force.declared());
         }
-        for list in lists::all() {
+        for list in lists::all().filter(|list| has(list.name)) {
             let (heading, declared) = (format!("[[{}]]", list.name), (list.declared)());
             (list.each)(world, &mut |table| page.table(&heading, &table, &declared));
         }

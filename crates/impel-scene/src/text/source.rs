@@ -1,13 +1,11 @@
 //! A scene's text, with the files that it may name.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use impel::PathStep;
 
 use super::{Document, tree};
-use crate::files::{decode, read_regular};
-use crate::{Error, Files, Limits, Result};
+use crate::{Error, Files, Result};
 
 /// Everything that a scene is loaded from. It is cheap to clone.
 ///
@@ -40,27 +38,6 @@ impl Source {
         let text: Arc<str> = text.as_ref().trim_start_matches('\u{FEFF}').into();
         let name = name.as_ref().into();
         Self { name, as_written: text.clone(), text, overrides: Vec::new(), files: Files::new() }
-    }
-
-    /// Reads a scene file. The files that it names are found from its folder.
-    ///
-    /// # Errors
-    ///
-    /// If it cannot be read, is not a regular file, is larger than 1 GiB, or is not text.
-    ///
-    /// ```
-    /// let folder = tempfile::tempdir()?;
-    /// let path = folder.path().join("void.toml");
-    /// std::fs::write(&path, "title = \"Void\"")?;
-    /// assert_eq!(impel_scene::Source::open(&path)?.text(), "title = \"Void\"");
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let name = path.display().to_string();
-        let text = decode(&name, &read_regular(path, Limits::FORMAT.file_bytes)?)?;
-        let folder = path.parent().unwrap_or(Path::new(""));
-        Ok(Self::new(name, text).with_files(Files::in_folder(folder)))
     }
 
     /// Sets the files that the scene may name.

@@ -127,9 +127,9 @@ fn is_renumbered(made: &Made, tree: &Value) -> bool {
 }
 
 #[derive(Clone, Copy)]
-struct Edit<'a> {
-    old: &'a Value,
-    new: &'a Value,
+pub(crate) struct Edit<'a> {
+    pub old: &'a Value,
+    pub new: &'a Value,
 }
 
 impl<'a> Edit<'a> {
@@ -141,7 +141,7 @@ impl<'a> Edit<'a> {
         (entries(self.old, list), entries(self.new, list))
     }
 
-    fn apply<const D: usize>(
+    pub fn apply<const D: usize>(
         self,
         world: &mut World<D>,
         made: &mut Made,

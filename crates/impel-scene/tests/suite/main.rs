@@ -15,6 +15,7 @@ mod numbering;
 mod saving;
 #[cfg(feature = "svg")]
 mod sloppy;
+mod snapshots;
 mod spawns;
 mod structures;
 mod tables;

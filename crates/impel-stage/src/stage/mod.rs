@@ -3,8 +3,11 @@
 mod control;
 mod output;
 
+use std::borrow::Cow;
+use std::path::Path;
+
 use impel::params::Value;
-use impel_scene::{Document, Error, Limits, Loader, Scene, Source, Warning, in_world};
+use impel_scene::{Document, Error, Limits, Loader, Scene, Source, Warning, in_world, internal};
 use impel_sound::{Effects, Note};
 
 use crate::hand::Hand;
@@ -219,12 +222,39 @@ impl Stage {
     /// The running world and its toy as a scene file, which resumes bit for bit. A body that is
     /// held is saved as if it had been let go.
     pub fn save(&self) -> Result<String, Error> {
-        if let Some(body) = self.hand.held().next() {
-            let mut released = self.clone();
-            released.apply(Input::LetGo { body })?;
-            return released.save();
+        let stage = self.released()?;
+        stage.with_toy_state(stage.scene.save()?)
+    }
+
+    /// The same as bytes, which are far fewer.
+    pub fn snapshot(&self) -> Result<Vec<u8>, Error> {
+        let stage = self.released()?;
+        internal::snapshot(&stage.scene, |text| stage.with_toy_state(text))
+    }
+
+    /// What to write to a file: a snapshot if its name ends in `.snapshot`, and otherwise a scene.
+    pub fn save_for(&self, path: &Path) -> Result<Vec<u8>, Error> {
+        match Self::is_snapshot(path) {
+            true => self.snapshot(),
+            false => self.save().map(String::into_bytes),
         }
-        let text = self.scene.save()?;
+    }
+
+    /// Whether a file is named as a snapshot is.
+    pub fn is_snapshot(path: &Path) -> bool {
+        path.extension().is_some_and(|end| end.eq_ignore_ascii_case("snapshot"))
+    }
+
+    /// This stage, with every body let go.
+    fn released(&self) -> Result<Cow<'_, Self>, Error> {
+        let mut stage = Cow::Borrowed(self);
+        for body in self.hand.held() {
+            stage.to_mut().apply(Input::LetGo { body })?;
+        }
+        Ok(stage)
+    }
+
+    fn with_toy_state(&self, text: String) -> Result<String, Error> {
         let Some(toy) = &self.toy else { return Ok(text) };
         let state = toy.state().map(|state| ("state".to_owned(), state));
         with_toy_keys(&text, toy.choices().into_iter().chain(state))

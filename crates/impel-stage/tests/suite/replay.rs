@@ -146,6 +146,18 @@ fn an_edit_in_place_is_in_the_text_and_the_replay() {
 }
 
 #[test]
+fn a_replay_and_a_link_carry_the_snapshot_that_their_scene_starts_from() {
+    let bytes = stage("body = [{ velocity = [1, 0] }]").snapshot().unwrap();
+    let mut played = Stage::new(&Source::from_bytes("drift.snapshot", bytes).unwrap()).unwrap();
+    let linked = link::read(&link::write(played.source()).unwrap()).unwrap();
+    run(&mut played, 5);
+    for mut again in [stage(&played.replay()), Stage::new(&linked).unwrap()] {
+        run(&mut again, 5);
+        assert_eq!(again.hash(), played.hash());
+    }
+}
+
+#[test]
 fn a_bad_edit_changes_nothing() {
     let text = "body = [{ velocity = [1, 0] }]\nforce = [{ kind = \"drag\", linear = 1 }]\n";
     let (mut edited, mut plain) = (stage(text), stage(text));

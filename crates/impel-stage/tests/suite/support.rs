@@ -62,11 +62,15 @@ pub fn near(got: impl Into<Vector<2>>, want: [f32; 2], within: f32) {
     assert!((got - Vector::from(want)).length() <= within, "{got:?} is not near {want:?}");
 }
 
-/// Checks that a stage, saved now and started again, goes on to the same bits.
+/// Checks that a stage, saved now in either form and started again, goes on to the same bits.
 #[track_caller]
 pub fn resumes(mut original: Stage, steps: u64) {
-    let mut resumed = stage(&original.save().unwrap());
+    let bytes = original.snapshot().unwrap();
+    let snapshot = Stage::new(&Source::from_bytes("test.snapshot", bytes).unwrap()).unwrap();
+    let resumed = [stage(&original.save().unwrap()), snapshot];
     run(&mut original, steps);
-    run(&mut resumed, steps);
-    assert_eq!(original.hash(), resumed.hash(), "{}", original.source().name());
+    for mut resumed in resumed {
+        run(&mut resumed, steps);
+        assert_eq!(original.hash(), resumed.hash(), "{}", original.source().name());
+    }
 }

@@ -4,20 +4,26 @@ use crate::bodies::UserData;
 use crate::params::Value;
 use crate::{Event, Party, World};
 
+impl Party {
+    pub(crate) fn to_value<const D: usize>(self, world: &World<D>) -> Value {
+        match self {
+            Self::Body(body) => Value::Integer(body.number() as i64),
+            Self::Bounds => "bounds".into(),
+            Self::Wall(wall) => {
+                let name = world.wall(wall).and_then(|wall| wall.name());
+                name.map_or_else(|| wall.to_string().into(), Value::from)
+            }
+        }
+    }
+}
+
 impl<const D: usize> Event<D> {
     /// A table of its `time`, its `kind` and its fields, as event files show it.
     ///
     /// `other` is a body's id, `"bounds"`, or a wall's name in `world`; without one, `"wall 3"`.
     pub fn to_value(&self, world: &World<D>) -> Value {
         let id = |number: u64| Value::Integer(number as i64);
-        let party = |party| match party {
-            Party::Body(body) => id(body.number()),
-            Party::Bounds => "bounds".into(),
-            Party::Wall(wall) => {
-                let name = world.wall(wall).and_then(|wall| wall.name());
-                name.map_or_else(|| wall.to_string().into(), Value::from)
-            }
-        };
+        let party = |party: Party| party.to_value(world);
         match self {
             Self::Break(event) => Value::table([
                 ("time", event.time.into()),

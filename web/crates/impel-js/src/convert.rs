@@ -28,6 +28,11 @@ pub fn choice<T: ParamType>(word: &str) -> Result<T> {
     T::read(&word.into())
 }
 
+/// Ids as JavaScript's numbers.
+pub fn ids(ids: impl IntoIterator<Item = u64>) -> Vec<f64> {
+    ids.into_iter().map(|id| id as f64).collect()
+}
+
 fn read(value: &JsValue, depth: usize) -> Result<Value> {
     if let Some(number) = value.as_f64() {
         let is_whole = (number as i64 as f64).to_bits() == number.to_bits();
@@ -38,8 +43,10 @@ fn read(value: &JsValue, depth: usize) -> Result<Value> {
     } else if let Some(text) = value.as_string() {
         Ok(text.into())
     } else if value.is_bigint() {
-        let whole = i64::try_from(value.clone());
-        whole.map(Value::Integer).map_err(|_| Error::invalid("does not fit in 64 bits"))
+        // Only a body's `data` takes so large a number, and it does so as digits.
+        let digits = |value| u64::try_from(value).map(|large| large.to_string().into());
+        let whole = i64::try_from(value.clone()).map(Value::Integer).or_else(digits);
+        whole.map_err(|_| Error::invalid("does not fit in 64 bits"))
     } else if !value.is_object() {
         let kind =
             if value.is_null() { Some("null".into()) } else { value.js_typeof().as_string() };

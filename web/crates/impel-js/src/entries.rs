@@ -1,6 +1,7 @@
-//! Bodies and springs, one at a time.
+//! Changes to the world alone, which the scene's text does not show.
 
-use impel::params::Value;
+use impel::params::{ParamType, Value};
+use impel::{BodyId, Which};
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{self, choice, from_js, named, to_js};
@@ -38,5 +39,35 @@ impl Engine {
     pub fn push(&mut self, key: &JsValue, how: &str, vector: &JsValue) -> Result<()> {
         let (key, vector) = (named(key, "body")?, named(vector, how)?);
         Ok(self.scene.world_mut().push(&key, choice(how)?, &vector)?)
+    }
+
+    /// Moves or pushes the bodies with these `ids`, or those of a group, or else all.
+    pub fn write(
+        &mut self,
+        how: &str,
+        numbers: &[f32],
+        group: Option<String>,
+        ids: Option<Vec<f64>>,
+    ) -> Result<()> {
+        let id = |(index, id): (usize, f64)| {
+            let read = u64::read(&id.into()).map(BodyId::from_number);
+            read.map_err(|error| error.at(index).at("ids"))
+        };
+        let ids =
+            ids.map(|ids| ids.into_iter().enumerate().map(id).collect::<impel::Result<Vec<_>>>());
+        let ids = ids.transpose()?;
+        let which = match (&ids, group.as_deref()) {
+            (Some(_), Some(_)) => {
+                return Err(impel::Error::invalid("give `ids` or `group`, not both").into());
+            }
+            (Some(ids), None) => Which::Ids(ids),
+            (None, group) => group.map_or(Which::All, Which::from),
+        };
+        Ok(self.scene.world_mut().write(choice(how)?, which, numbers)?)
+    }
+
+    /// Adds what a `[[spawn]]` makes, and returns the ids of its bodies.
+    pub fn spawn(&mut self, table: &JsValue) -> Result<Vec<f64>> {
+        Ok(convert::ids(self.scene.spawn(&from_js(table)?)?))
     }
 }

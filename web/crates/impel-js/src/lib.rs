@@ -5,9 +5,11 @@ mod convert;
 mod edits;
 mod entries;
 mod error;
+mod queries;
 mod readout;
 
 use error::Result;
+use impel::Snapshot;
 use impel::params::Value;
 use impel_scene::{Files, Limits, Loader, Scene, Source};
 use js_sys::Uint8Array;
@@ -44,6 +46,22 @@ impl Engine {
         let files = file_names.into_iter().zip(file_contents);
         let files = files.fold(Files::new(), |all, (name, bytes)| all.with(name, bytes.to_vec()));
         Ok(Self { scene: loader().load(&Source::new(name, text).with_files(files))? })
+    }
+
+    /// Loads the bytes of a snapshot.
+    pub fn restore(bytes: Vec<u8>, name: &str) -> Result<Engine> {
+        // Text would load too, and bytes that are neither would get an error about TOML.
+        if !Snapshot::has_signature(&bytes) {
+            return Err(
+                impel_scene::Error::new(format!("`{name}` is not a snapshot of a world")).into()
+            );
+        }
+        Ok(Self { scene: loader().load(&Source::from_bytes(name, bytes)?)? })
+    }
+
+    /// The world as bytes that resume bit for bit.
+    pub fn snapshot(&self) -> Result<Vec<u8>> {
+        Ok(self.scene.snapshot()?)
     }
 
     /// A copy that continues bit for bit.

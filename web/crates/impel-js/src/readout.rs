@@ -3,7 +3,7 @@
 use impel::params::Value;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{choice, named, to_js};
+use crate::convert::{self, choice, named, to_js};
 use crate::{Engine, Result};
 
 #[wasm_bindgen]
@@ -23,7 +23,7 @@ impl Engine {
         let (world, group) = (self.scene.world(), group.as_deref());
         let mut ids = vec![0; world.count(group)?];
         world.read_ids(group, &mut ids)?;
-        Ok(ids.into_iter().map(|id| id as f64).collect())
+        Ok(convert::ids(ids))
     }
 
     /// A column of the bodies in a group, or of all.
@@ -40,6 +40,13 @@ impl Engine {
         let world = self.scene.world();
         let mut numbers = vec![0.0; world.spring_count() * 2 * world.dimensions()];
         world.read_spring_ends(&mut numbers)?;
+        Ok(numbers)
+    }
+
+    /// The force of each spring.
+    pub fn tensions(&self) -> Result<Vec<f32>> {
+        let mut numbers = vec![0.0; self.scene.world().spring_count()];
+        self.scene.world().read_tensions(&mut numbers)?;
         Ok(numbers)
     }
 
