@@ -1,5 +1,6 @@
 //! What must hold of any input. A breach is a panic.
 
+use impel::{Registry, Snapshot, World};
 use impel_picture::{Frame, Raster, write_svg};
 use impel_scene::{AnyWorld, Error, Limits, Loader, Scene, Source};
 use impel_sound::{Midi, Note, SAMPLE_RATE, Synth};
@@ -43,6 +44,23 @@ pub fn resumes(source: &Source) {
     let mut resumed = resumed.unwrap_or_else(|error| panic!("not resumed: {error}"));
     assert_eq!(run(&mut resumed, 0), run(&mut scene, 0), "resumed elsewhere");
     assert_eq!(run(&mut resumed, 1), run(&mut scene, 1), "resumed and parted");
+}
+
+/// A snapshot that loads can be read and stepped, and a snapshot of that resumes bit for bit.
+pub fn restores<const D: usize>(snapshot: &Snapshot<'_>) {
+    let Ok(mut world) = snapshot.restore(&Registry::<D>::new()) else { return };
+    if world.edit_settings(|settings| settings.max_bodies(MOST_BODIES)).is_err() {
+        return;
+    }
+    world.bodies().for_each(|body| drop(world.describe_body(body.id())));
+    drop((world.warnings(), world.totals(), world.step()));
+    let resumed = World::<D>::from_snapshot(&world.snapshot().unwrap());
+    let mut resumed = resumed.unwrap_or_else(|error| panic!("not resumed: {error}"));
+    assert_eq!(
+        (resumed.step(), resumed.hash()),
+        (world.step(), world.hash()),
+        "resumed and parted"
+    );
 }
 
 /// A scene or a replay, with room for few bodies.

@@ -1,11 +1,13 @@
 //! Each reader: how bytes reach it, what it starts from, and the words that it knows.
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use impel::Snapshot;
 use impel::params::Value;
 use impel_scene::internal::decode;
 use impel_scene::{Files, Source};
 use impel_sound::{Instrument, Note, Sample};
 use impel_stage::link;
+use xxhash_rust::xxh64::xxh64;
 
 use crate::{checks, seeds};
 
@@ -17,7 +19,7 @@ pub struct Reader {
     pub words: &'static str,
 }
 
-pub const READERS: [Reader; 10] = [
+pub const READERS: [Reader; 11] = [
     Reader {
         name: "scene",
         read: scene,
@@ -82,6 +84,12 @@ pub const READERS: [Reader; 10] = [
         read: share_link,
         seeds: seeds::links,
         words: "v1. v2. flock \0\0\0\0 \x01\0\0\0 \x01\x04\0\0 é",
+    },
+    Reader {
+        name: "snapshot",
+        read: snapshot,
+        seeds: seeds::snapshots,
+        words: "\0\0\0\0 \x01\0\0\0 \x7f\x7f value id name lifetime rail between nearest",
     },
     Reader {
         name: "scala",
@@ -155,6 +163,18 @@ fn share_link(bytes: &[u8]) {
         let again = link::read(&link::write(&source).unwrap()).unwrap();
         assert!(link::is_same(&source, &again), "another scene");
         checks::load(&source);
+    }
+}
+
+/// The bytes are tried as they are, and with their checksum made right.
+fn snapshot(bytes: &[u8]) {
+    let sealed = &bytes[..bytes.len().saturating_sub(8)];
+    let mended = [sealed, &xxh64(sealed, 0).to_le_bytes()].concat();
+    assert!(Snapshot::open(bytes).is_err() || bytes == mended, "a wrong checksum was let through");
+    match Snapshot::open(&mended) {
+        Ok(snapshot) if snapshot.dimensions() == 2 => checks::restores::<2>(&snapshot),
+        Ok(snapshot) => checks::restores::<3>(&snapshot),
+        Err(_) => {}
     }
 }
 

@@ -157,6 +157,19 @@ pub fn replays() -> Vec<Vec<u8>> {
     scenes.map(|text| replay(text).into()).chain(stored.map(Vec::from)).collect()
 }
 
+pub fn snapshots() -> Vec<Vec<u8>> {
+    let stored = [
+        &include_bytes!("../../compatibility/snapshot-1/flat.snapshot")[..],
+        include_bytes!("../../compatibility/snapshot-1/solid.snapshot"),
+    ];
+    let of_scene = |text: Vec<u8>| {
+        let source = Source::new("s", String::from_utf8(text).ok()?).with_files(files());
+        let mut world = checks::load(&source)?.into_world::<2>().ok()?;
+        world.step().and_then(|()| world.snapshot()).ok()
+    };
+    stored.map(Vec::from).into_iter().chain(scenes().into_iter().filter_map(of_scene)).collect()
+}
+
 pub fn links() -> Vec<Vec<u8>> {
     let files = Files::new().with("p.csv", POINTS[0].as_bytes());
     let source = Source::new("s", "spawn = [{ kind = 'points', file = 'p.csv' }]");

@@ -2,6 +2,7 @@
 
 mod damage;
 mod keys;
+mod stored;
 mod worlds;
 
 use impel::forces::{Flock, Gravity, Seek, Wander, from_fn};
