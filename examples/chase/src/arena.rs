@@ -1,26 +1,38 @@
-//! The room, and the game's own rule for moving in it.
+//! The room: its bounds, its pillars, and where enemies come in.
 
+use impel::{Bounds, BoundsKind, Region, Result, Wall, World2};
 use macroquad::math::{Vec2, vec2};
 
-pub const HALF_SIZE: Vec2 = vec2(16.0, 9.0);
-pub const PILLARS: [(Vec2, f32); 4] = [
-    (vec2(-8.0, 3.0), 2.0),
-    (vec2(-4.0, -4.5), 1.5),
-    (vec2(5.0, 4.0), 1.5),
-    (vec2(9.0, -3.0), 2.2),
+pub const HALF_SIZE: Vec2 = vec2(48.0, 27.0);
+/// The centre and radius of each.
+pub const PILLARS: [(Vec2, f32); 6] = [
+    (vec2(-30.0, -10.0), 3.5),
+    (vec2(-20.0, 11.0), 4.5),
+    (vec2(-7.0, -15.0), 3.0),
+    (vec2(12.0, 13.0), 3.0),
+    (vec2(22.0, -10.0), 5.0),
+    (vec2(34.0, 12.0), 3.0),
 ];
-/// Of the player, and of each enemy.
-pub const RADIUS: f32 = 0.4;
 
-/// The nearest place where the player may stand.
-pub fn standing_room(wanted: Vec2) -> Vec2 {
-    let inside = wanted.clamp(-HALF_SIZE + RADIUS, HALF_SIZE - RADIUS);
-    PILLARS.iter().fold(inside, |at, &(center, radius)| {
-        center + (at - center).clamp_length_min(radius + RADIUS)
-    })
+pub fn build(world: &mut World2) -> Result<()> {
+    let room = Region::boxed((-HALF_SIZE).to_array(), HALF_SIZE.to_array());
+    world.set_bounds(Bounds::new(BoundsKind::Clamp, room))?;
+    for (center, radius) in PILLARS {
+        world.add_wall(Wall::round(center.to_array(), radius))?;
+    }
+    Ok(())
 }
 
-/// The corner that is furthest from `point`.
-pub fn far_corner(point: Vec2) -> Vec2 {
-    -point.signum() * (HALF_SIZE - 1.0)
+/// A place by the left or right edge, whichever is further from the player.
+/// `along` goes from -1 at the bottom to 1 at the top.
+pub fn entrance(player: Vec2, along: f32) -> Vec2 {
+    vec2(-player.x.signum(), along) * (HALF_SIZE - 1.0)
+}
+
+/// The nearest place that is well clear of the edges and the pillars.
+pub fn standing_room(wanted: Vec2) -> Vec2 {
+    let inside = wanted.clamp(1.5 - HALF_SIZE, HALF_SIZE - 1.5);
+    PILLARS.iter().fold(inside, |at, &(center, radius)| {
+        center + (at - center).normalize_or(Vec2::X) * at.distance(center).max(radius + 1.5)
+    })
 }

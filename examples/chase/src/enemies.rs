@@ -1,74 +1,64 @@
-//! The enemies, which are all that impel moves.
+//! The horde. Each enemy has a `goal` and a `cruise`, and keeps its health in its `data`.
 
-use impel::forces::{AvoidBodies, AvoidWalls, Pursue};
-use impel::{Body, BodyId, Bounds, BoundsKind, Force, Region, Result, Wall, World2};
+use impel::forces::{AvoidWalls, Seek, Separation};
+use impel::{Body, BodyId, Force, Result, World2};
 use macroquad::math::Vec2;
 
-use crate::arena::{HALF_SIZE, PILLARS, RADIUS};
+use crate::game::Game;
+use crate::{arena, pickups};
 
-pub struct Enemies {
-    world: World2,
-    /// Stands in for the player. It is fixed, so that only the game moves it.
-    player: BodyId,
+pub const MOST: usize = 5000;
+/// The size of a wave grows by one in this many steps, which is five seconds.
+const STEPS_TO_GROW: u64 = 300;
+const STEPS_BETWEEN_WAVES: u64 = 6;
+
+pub struct Kind {
+    pub health: u64,
+    pub radius: f32,
+    pub mass: f32,
+    pub cruise: f32,
 }
 
-impl Enemies {
-    pub fn new() -> Result<Self> {
-        let mut world = World2::new();
-        let room = Region::boxed((-HALF_SIZE).to_array(), HALF_SIZE.to_array());
-        world.set_bounds(Bounds::new(BoundsKind::Clamp, room))?;
-        for (center, radius) in PILLARS {
-            world.add_wall(Wall::round(center.to_array(), radius))?;
-        }
-        let player = world.add_body(Body::new().fixed())?;
-        // The forces come before the first enemy, and would otherwise take the name for a typo.
-        world.declare("enemies");
-        world.add_force(Pursue::new(player).horizon(1.0).response(0.2).on("enemies"))?;
-        world.add_force(AvoidWalls::new().horizon(0.8).on("enemies"))?;
-        world.add_force(AvoidBodies::new().horizon(0.6).of("enemies").on("enemies"))?;
-        Ok(Self { world, player })
-    }
+pub const RUNNER: Kind = Kind { health: 1, radius: 0.3, mass: 1.0, cruise: 4.0 };
+pub const BRUTE: Kind = Kind { health: 12, radius: 0.7, mass: 4.0, cruise: 3.0 };
 
-    pub fn add(&mut self, at: Vec2) -> Result<()> {
-        let enemy = Body::at(at.to_array()).group("enemies").radius(RADIUS).face_velocity(true);
-        self.world.add_body(enemy.max_speed(5.0).max_force(14.0)).map(drop)
-    }
-
-    /// Runs for one frame. Pursuit needs the player's velocity, to aim ahead.
-    pub fn chase(&mut self, position: Vec2, velocity: Vec2, seconds: f32) -> Result<()> {
-        self.world.set_position(self.player, position.to_array())?;
-        self.world.set_velocity(self.player, velocity.to_array())?;
-        self.world.advance(seconds).map(drop)
-    }
-
-    /// Where to draw each enemy, between two steps, and the way that it faces.
-    pub fn poses(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
-        let places = self.world.positions(self.world.clock().fraction());
-        let enemies = self.world.bodies().zip(places).filter(|(body, _)| body.id() != self.player);
-        enemies.map(|(body, place)| {
-            (Vec2::from_array(place.into()), Vec2::from_array(body.heading().into()))
-        })
-    }
+/// These three forces are all the wits that the horde has.
+pub fn add_forces(world: &mut World2) -> Result<()> {
+    world.add_force(Seek::own_goal().response(0.4).on("enemies"))?;
+    world.add_force(Separation::new(1.0).weight(12.0).on("enemies"))?;
+    world.add_force(AvoidWalls::new().horizon(0.6).on("enemies")).map(drop)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+pub fn add(world: &mut World2, kind: &Kind, at: Vec2) -> Result<BodyId> {
+    let enemy = Body::at(at.to_array()).group("enemies").radius(kind.radius).mass(kind.mass);
+    // Unlike `max_speed`, `cruise` lets a blast throw it. `max_force` then brakes it.
+    let enemy = enemy.goal("player").cruise(kind.cruise).max_force(25.0 * kind.mass);
+    // They do not collide with each other, since `Separation` spreads a crowd for less.
+    let enemy = enemy.collide(["player", "bullets", "flail"]);
+    world.add_body(enemy.face_velocity(true).data(kind.health))
+}
 
-    #[test]
-    fn an_enemy_goes_round_a_pillar_to_the_player_at_any_frame_rate() {
-        let (center, radius) = PILLARS[0];
-        let player = center + Vec2::X * (radius + 2.0);
-        for rate in [30, 60, 144] {
-            let mut enemies = Enemies::new().unwrap();
-            enemies.add(center - Vec2::X * (radius + 4.0)).unwrap();
-            let caught = (0..5 * rate).any(|_| {
-                enemies.chase(player, Vec2::ZERO, 1.0 / rate as f32).unwrap();
-                let (at, _) = enemies.poses().next().unwrap();
-                assert!(at.distance(center) > radius + RADIUS);
-                at.distance(player) < 2.0 * RADIUS
-            });
-            assert!(caught, "at {rate} frames a second");
-        }
+pub fn send_wave(game: &mut Game) -> Result<()> {
+    let steps = game.world.steps();
+    if !steps.is_multiple_of(STEPS_BETWEEN_WAVES) {
+        return Ok(());
     }
+    let room = MOST.saturating_sub(game.group("enemies").count());
+    for _ in 0..room.min(2 + (steps / STEPS_TO_GROW) as usize) {
+        let kind = if game.tally.roll() > 0.95 { &BRUTE } else { &RUNNER };
+        let at = arena::entrance(game.place_of(game.player), game.tally.roll());
+        add(&mut game.world, kind, at)?;
+    }
+    Ok(())
+}
+
+/// An enemy may be gone already, since several things can strike it in one step.
+pub fn hurt(game: &mut Game, enemy: BodyId, damage: u64) -> Result<()> {
+    let Some(health) = game.world.body(enemy).map(|body| body.data()) else { return Ok(()) };
+    if damage < health {
+        return game.world.edit_body(enemy, |body| body.data = health - damage);
+    }
+    game.tally.kills += 1;
+    pickups::leave(game, game.place_of(enemy))?;
+    game.world.remove_body(enemy).map(drop)
 }

@@ -1,58 +1,51 @@
-//! Keep away from the enemies, with the arrow keys. The game owns the player's position.
+//! The window: it reads the keys, and steps the game at a fixed rate. The rules are in `lib.rs`.
 
-mod arena;
-mod enemies;
+mod draw;
 
-use arena::{HALF_SIZE, PILLARS, RADIUS};
-use enemies::Enemies;
+use chase::game::{Game, Input};
+use chase::history::History;
+use impel::Clock;
 use macroquad::prelude::*;
 
-const PLAYER_SPEED: f32 = 8.0;
-const SECONDS_BETWEEN_ENEMIES: f32 = 2.0;
+fn window() -> Conf {
+    Conf { window_title: "chase".into(), window_width: 1280, window_height: 720, ..Conf::default() }
+}
 
-#[macroquad::main("chase")]
+#[macroquad::main(window)]
 async fn main() -> impel::Result<()> {
-    let mut best: f32 = 0.0;
-    loop {
-        let mut enemies = Enemies::new()?;
-        let (mut player, mut time, mut next_enemy) = (Vec2::ZERO, 0.0, 0.0);
-        while enemies.poses().all(|(enemy, _)| enemy.distance(player) > 2.0 * RADIUS) {
-            let seconds = get_frame_time().clamp(1e-4, 0.1);
-            time += seconds;
-            if time >= next_enemy {
-                enemies.add(arena::far_corner(player))?;
-                next_enemy += SECONDS_BETWEEN_ENEMIES;
-            }
-            let moved = arena::standing_room(player + held_direction() * PLAYER_SPEED * seconds);
-            enemies.chase(player, (moved - player) / seconds, seconds)?;
-            player = moved;
-
-            best = best.max(time);
-            draw(player, &enemies, &format!("Arrow keys to run.  {time:.1} s, best {best:.1} s"));
-            next_frame().await;
+    let (mut game, mut history) = (Game::new()?, History::default());
+    // The rules act between steps, and a rewind replaces the world, so the clock is the game's own.
+    let mut clock = Clock::new(60.0)?;
+    let mut input = Input::default();
+    while !is_key_pressed(KeyCode::Escape) {
+        if game.is_over() && is_key_pressed(KeyCode::Enter) {
+            (game, history) = (Game::new()?, History::default());
         }
+        read_keys(&mut input);
+        let rewinding = is_key_down(KeyCode::R);
+        for _ in 0..clock.advance(get_frame_time()) {
+            if rewinding {
+                history.rewind(&mut game)?;
+            } else if !game.is_over() {
+                history.record(&game)?;
+                game.step(input)?;
+            }
+            (input.grenade, input.turret) = (false, false);
+        }
+        draw::frame(&game, if game.is_over() { 1.0 } else { clock.fraction() }, rewinding);
+        next_frame().await;
     }
+    Ok(())
 }
 
-fn held_direction() -> Vec2 {
-    let axis = |less, more| f32::from(is_key_down(more)) - f32::from(is_key_down(less));
-    vec2(axis(KeyCode::Left, KeyCode::Right), axis(KeyCode::Down, KeyCode::Up)).normalize_or_zero()
-}
-
-fn draw(player: Vec2, enemies: &Enemies, caption: &str) {
-    let half_screen = vec2(screen_width(), screen_height()) / 2.0;
-    let scale = (half_screen / HALF_SIZE).min_element();
-    set_camera(&Camera2D { zoom: vec2(scale, -scale) / half_screen, ..Default::default() });
-    let Vec2 { x, y } = HALF_SIZE;
-    draw_rectangle(-x, -y, 2.0 * x, 2.0 * y, Color::from_hex(0x141a2e));
-    for (center, radius) in PILLARS {
-        draw_poly(center.x, center.y, 48, radius, 0.0, Color::from_hex(0x3a4570));
-    }
-    for (at, heading) in enemies.poses() {
-        let (ahead, aside) = (heading * RADIUS, heading.perp() * RADIUS * 0.8);
-        draw_triangle(at + ahead * 1.4, at - ahead + aside, at - ahead - aside, ORANGE);
-    }
-    draw_circle(player.x, player.y, RADIUS, SKYBLUE);
-    set_default_camera();
-    draw_text(caption, 16.0, 28.0, 24.0, WHITE);
+fn read_keys(input: &mut Input) {
+    use KeyCode::{A, D, Down, E, Left, Q, Right, S, Space, Up, W};
+    let held = |letter, arrow| f32::from(is_key_down(letter) || is_key_down(arrow));
+    input.run = vec2(held(D, Right) - held(A, Left), held(W, Up) - held(S, Down));
+    input.aim = draw::camera().screen_to_world(mouse_position().into());
+    input.fire = is_mouse_button_down(MouseButton::Left);
+    input.whirl = is_key_down(Space);
+    // A press is kept until a step has used it, since a fast frame may have no step.
+    input.grenade |= is_key_pressed(Q) || is_mouse_button_pressed(MouseButton::Right);
+    input.turret |= is_key_pressed(E);
 }
