@@ -3,7 +3,6 @@
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use impel::Snapshot;
 use impel::params::Value;
-use impel_scene::internal::decode;
 use impel_scene::{Files, Source};
 use impel_sound::{Instrument, Note, Sample};
 use impel_stage::link;
@@ -106,8 +105,8 @@ pub const READERS: [Reader; 11] = [
 ];
 
 fn scene(bytes: &[u8]) {
-    let Ok(text) = decode("scene.toml", bytes) else { return };
-    let source = Source::new("scene.toml", &text).with_files(seeds::files());
+    let Ok(source) = Source::from_bytes("scene.toml", bytes) else { return };
+    let source = source.with_files(seeds::files());
     if checks::load(&source).is_none() {
         return;
     }
@@ -129,7 +128,7 @@ fn formula(bytes: &[u8]) {
         "body = [{{ position = [2, -3], velocity = [0, 1], max_speed = 9 }}]
         force = [{{ kind = 'field', x = {formula}, y = 0 }}, {{ kind = 'climb', height = {formula} }}]"
     );
-    checks::resumes(&Source::new("scene.toml", text));
+    checks::resumes(&source);
 }
 
 fn with_file(scene: &str, bytes: &[u8]) {
@@ -145,8 +144,8 @@ fn graph(bytes: &[u8]) {
 
 /// What was played can be recorded and played again, with no drift.
 fn replay(bytes: &[u8]) {
-    let Ok(text) = decode("a.replay", bytes) else { return };
-    let Some(mut stage) = checks::stage(&Source::new("a.replay", text)) else { return };
+    let Ok(source) = Source::from_bytes("a.replay", bytes) else { return };
+    let Some(mut stage) = checks::stage(&source) else { return };
     checks::performs(&mut stage, 6);
     let again = impel_stage::Stage::new(&Source::new("b.replay", stage.replay()));
     let mut again = again.unwrap_or_else(|error| panic!("not replayed: {error}"));
@@ -182,7 +181,7 @@ fn scala(bytes: &[u8]) {
     let text = "sound = { scala = 'f', speeds = [0, 9], octaves = 10 }
         wall = [{ points = [[-9, 0], [9, 0]] }]
         body = [{ position = [0, 0.01], velocity = [0, -1] }, { position = [1, 0.01], velocity = [0, -9] }]";
-    let source = Source::new("scene.toml", text).with_files(Files::new().with("f", bytes));
+    let source = source.with_files(Files::new().with("f", bytes));
     match impel_stage::Stage::new(&source) {
         Ok(mut stage) => {
             stage.step().unwrap();

@@ -190,8 +190,10 @@ impl Loader {
             &saved::carried::unpack(source, &tree).map_err(|error| report(error.into()))?;
         let mut context = Context::new(source.files(), self.limits);
         let mut world = AnyWorld::new(dimensions).map_err(|error| report(error.into()))?;
-        let made =
-            in_world!(&mut world, world => load::fill(world, &tree, self.registry(), &mut context));
+        let made = in_world!(&mut world, world => match snapshot::named_in(&tree) {
+            Some(named) => snapshot::fill(world, (&tree, named), self, &mut context),
+            None => load::fill(world, &tree, self.registry(), &mut context),
+        });
         Ok(Scene {
             world,
             made: Arc::new(made.map_err(report)?),

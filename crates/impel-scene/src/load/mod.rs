@@ -53,7 +53,7 @@ pub(crate) fn fill<const D: usize>(
     for list in lists::after_bodies() {
         add_all(world, list, context)?;
     }
-    check_body_references(&mut world, tree)?;
+    check_body_references(world, tree)?;
     let forces: Vec<Value> = named_forces(tree).collect();
     let ids = ids::add_all(world, tree, "force", &mut |world, index| {
         let added = registry.build(&forces[index]).and_then(|force| world.add_force(force));

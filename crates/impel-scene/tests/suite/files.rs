@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 
-use impel_scene::internal::{AtomicFile, decode, write_file};
+use impel_scene::internal::{AtomicFile, write_file};
 use impel_scene::{Files, Limits, Loader, Source};
 
 use crate::{names, positions, refused, try_load, utf16};
@@ -94,7 +94,7 @@ fn links_and_permissions_survive() {
 
 #[test]
 fn an_encoding_from_before_unicode_is_recognised() {
-    let read = |bytes: &[u8]| decode("f", bytes).unwrap();
+    let read = |bytes: &[u8]| Source::from_bytes("f", bytes).unwrap().text().to_owned();
     // The last two bytes would also be one letter of UTF-8.
     assert_eq!(read(b"\x80 5, \x84Gr\xFC\xDF\x93"), "€ 5, „Grüß“");
     let names =
@@ -110,7 +110,7 @@ fn an_encoding_from_before_unicode_is_recognised() {
     ] {
         assert_eq!(read(&encoding.encode(text).0), text);
     }
-    let unmarked = decode("f", &utf16("x,y\n1,2\n", u16::to_le_bytes)).unwrap_err();
+    let unmarked = Source::from_bytes("f", utf16("x,y\n1,2\n", u16::to_le_bytes)).unwrap_err();
     assert!(unmarked.help().unwrap().contains("UTF-16 with no byte order mark"));
 }
 

@@ -215,7 +215,7 @@ impl<const D: usize> First<D> {
         let rounded_up = |distance: f64| (distance as f32).next_up();
         finder.nearest_first(filter, &Beam::new(path), rounded_up(self.until()), |until, row| {
             let body = finder.bodies.view(row);
-            if Some(row) == caster {
+            if Some(row) == caster || body.is_sensor() && filter.group.is_none() {
                 return;
             }
             let center = Precise::from(body.position());

@@ -57,6 +57,7 @@ impl<const D: usize> World<D> {
     }
 
     /// As [`cast`](Self::cast), but it meets only the filter's bodies. Walls and bounds still stop it.
+    /// A sensor in the filter's `group` is met like any other body.
     pub fn cast_among(&self, ray: Ray<D>, filter: &Filter) -> Option<Found<D>> {
         cast(&self.scenery, &self.finder(), self.dt(), ray, filter)
     }

@@ -66,7 +66,8 @@ fn touches_are_seen_across_a_seam_and_on_each_lap() {
 
 #[test]
 fn a_touch_ends_however_it_is_ended_and_is_not_begun_again_by_a_save() {
-    let endings: [fn(&mut World2, [impel::BodyId; 2]) -> impel::Result<()>; 5] = [
+    type Ending = fn(&mut World2, [impel::BodyId; 2]) -> impel::Result<()>;
+    let endings: [Ending; 5] = [
         |world, [zone, _]| world.remove_body(zone),
         |world, [_, hero]| world.remove_body(hero),
         |world, [_, hero]| world.set_position(hero, [50.0, 0.0]),

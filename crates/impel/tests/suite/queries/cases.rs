@@ -124,3 +124,16 @@ fn a_clone_and_its_original_do_not_share_an_index() {
     world.clone_from(&clone);
     assert_eq!(within(&world), [ids[3], ids[50]]);
 }
+
+#[test]
+fn a_ray_passes_through_a_sensor_unless_the_filter_names_it() {
+    let mut world = World2::new();
+    let coin = Body::at([2.0, 0.0]).radius(0.5).group("coins").sensor(true).collide(true);
+    let coin = world.add_body(coin).unwrap();
+    let rock = world.add_body(Body::at([5.0, 0.0]).radius(0.5)).unwrap();
+    let ray = Ray::new([0.0, 0.0], [1.0, 0.0]);
+    assert_eq!(world.cast(ray).unwrap().other, Party::Body(rock));
+    let coins = Filter::new().group("coins");
+    assert_eq!(world.cast_among(ray, &coins).unwrap().other, Party::Body(coin));
+    assert_eq!(nearest(&world, [0.0, 0.0], &Filter::new()), Some((coin, 1.5)));
+}
