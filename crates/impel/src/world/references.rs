@@ -95,7 +95,12 @@ impl<const D: usize> World<D> {
                 && self.bodies.find(key).is_none()
             {
                 let BodyKey::Name(name) = key else { return Err(Error::stale(key)) };
-                let known = self.groups().map(Into::into).chain(self.bodies.names.examples());
+                let declared = self.bodies.declared.iter().filter_map(|key| match key {
+                    BodyKey::Name(name) => Some(name.as_str()),
+                    BodyKey::Id(_) => None,
+                });
+                let known = self.groups().chain(declared).map(Into::into);
+                let known = known.chain(self.bodies.names.examples());
                 let message = format!("no group or body is called {key}");
                 return Err(Error::new(ErrorKind::NotFound, message).suggesting(name, known));
             }

@@ -62,8 +62,12 @@ fn goals_layers_and_sensors() {
     let ghost = Body::new().group("ghosts").radius(1.0).cruise(9.0).max_force(2.0);
     scatter(&mut world, 200, ghost.goal([0.0, 0.0]).collide(["shots", "coins"]));
     scatter(&mut world, 50, Body::new().group("coins").collide(true).sensor(true));
-    let shot = Body::new().radius(0.1).collide(["ghosts"]).lifetime(1.0);
-    world.add_emitter(impel::Emitter::new(0.02, shot.group("shots")).speed(30.0)).unwrap();
+    let shot = Body::new().group("shots").radius(0.1).collide(["ghosts"]);
+    scatter(&mut world, 40, shot.clone());
+    // Each death makes the layers be sorted again. The second is among the steps that are counted.
+    for lifetime in [5.0, 10.1] {
+        scatter(&mut world, 1, shot.clone().lifetime(lifetime));
+    }
     world.add_force(Seek::own_goal()).unwrap();
     assert_steady(world, 600);
 }
