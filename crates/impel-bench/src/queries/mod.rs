@@ -19,6 +19,7 @@ const SPACING: f32 = 14.0;
 const ENEMY_RADIUS: f32 = 2.0;
 /// The radius of an area query. It takes in about 16 enemies that are evenly spread.
 const BLAST: f32 = 30.0;
+const CHESTS: usize = 3;
 /// The grid is timed with each of these cells, and the best counts.
 const CELLS: [f32; 3] = [16.0, 24.0, 32.0];
 
@@ -26,27 +27,33 @@ const CELLS: [f32; 3] = [16.0, 24.0, 32.0];
 struct Arena {
     world: World2,
     side: f32,
-    enemies: usize,
+    is_horde: bool,
+    /// The enemies that are replaced before each step.
+    turnover: usize,
 }
 
 impl Arena {
     /// In a `horde`, the enemies are ever denser towards the middle.
     fn new(enemies: usize, is_horde: bool) -> Result<Self> {
         let side = SPACING * (enemies as f32).sqrt();
-        let mut arena = Self { world: World2::new(), side, enemies };
+        let mut arena = Self { world: World2::new(), side, is_horde, turnover: 0 };
         let region = Region::boxed([0.0; 2], [side; 2]);
         arena.world.set_bounds(Bounds::new(BoundsKind::Bounce, region))?;
-        let (mut random, middle) = (Random::new(1), Vector::new([0.5 * side; 2]));
-        for _ in 0..enemies {
-            let share = if is_horde { random.unit() } else { 1.0 };
-            let place = middle + (arena.point(&mut random) - middle) * share;
-            let enemy = Body::at(place).velocity(random.in_ball() * 60.0).radius(ENEMY_RADIUS);
-            arena.world.add_body(enemy.group("enemies"))?;
-        }
-        for _ in 0..3 {
+        let mut random = Random::new(1);
+        for _ in 0..CHESTS {
             arena.world.add_body(Body::at(arena.point(&mut random)).group("chests"))?;
         }
+        for _ in 0..enemies {
+            arena.world.add_body(arena.enemy(&mut random))?;
+        }
         Ok(arena)
+    }
+
+    fn enemy(&self, random: &mut Random) -> Body<2> {
+        let middle = Vector::new([0.5 * self.side; 2]);
+        let share = if self.is_horde { random.unit() } else { 1.0 };
+        let enemy = Body::at(middle + (self.point(random) - middle) * share).group("enemies");
+        enemy.velocity(random.in_ball() * 60.0).radius(ENEMY_RADIUS)
     }
 
     fn point(&self, random: &mut Random) -> Vector<2> {
@@ -58,7 +65,13 @@ impl Arena {
     fn time(&self, mut frame: impl FnMut(&mut World2, &[Vector<2>]) -> u64) -> Result<(f64, u64)> {
         let (mut world, mut random) = (self.world.clone(), Random::new(2));
         let (mut total, mut ids) = (0.0, 0);
+        let mut enemies: Vec<_> = world.bodies().skip(CHESTS).map(|body| body.id()).collect();
         for _ in 0..FRAMES {
+            for _ in 0..self.turnover {
+                let victim = random.bits() as usize % enemies.len();
+                world.remove_body(enemies[victim])?;
+                enemies[victim] = world.add_body(self.enemy(&mut random))?;
+            }
             world.step()?;
             let points: Vec<_> = (0..2 * QUERIES).map(|_| self.point(&mut random)).collect();
             let (time, found) = seconds(|| frame(&mut world, &points));
@@ -90,10 +103,8 @@ fn against_a_grid(name: &str, arena: &Arena) -> Result<()> {
         for (time, cell) in times[1..].iter_mut().zip(CELLS) {
             let mut grid = PlainGrid::new(arena.side, cell, ENEMY_RADIUS);
             let (own, ids) = arena.time(|world, points| {
-                // The enemies come first, so the grid need not look at anyone's groups.
-                grid.build(
-                    world.bodies().take(arena.enemies).map(|body| (body.position(), body.id())),
-                );
+                // The chests come first, so the grid need not look at anyone's groups.
+                grid.build(world.bodies().skip(CHESTS).map(|body| (body.position(), body.id())));
                 let found = points[..QUERIES].iter().filter_map(|&at| grid.nearest(at));
                 let mut ids: u64 = found.map(BodyId::number).sum();
                 points[QUERIES..]
@@ -102,7 +113,7 @@ fn against_a_grid(name: &str, arena: &Arena) -> Result<()> {
                 ids
             })?;
             // The two round differently, so a body at the very edge of a blast may be in only one.
-            if ids.abs_diff(expected) > 3 * arena.enemies as u64 {
+            if ids.abs_diff(expected) > 3 * arena.world.body_count() as u64 {
                 return Err("the grid and the index found different bodies".into());
             }
             *time = own;
@@ -190,6 +201,8 @@ pub(crate) fn run() -> Result<()> {
         let even = Arena::new(count, false)?;
         against_a_grid(&format!("{name} in a horde"), &Arena::new(count, true)?)?;
         against_a_grid(&format!("{name} evenly spread"), &even)?;
+        let changing = Arena { turnover: count / 500, ..Arena::new(count, false)? };
+        against_a_grid(&format!("{name}, and {} replaced", changing.turnover), &changing)?;
         against_a_scan(&even)?;
     }
     users_force()

@@ -1,16 +1,20 @@
 //! Finds bodies by place, through the index.
 //!
-//! The index only offers candidates. Each is measured here, from the table of bodies, as a plain scan
-//! would measure it. Rows are in order of id, so a tie goes to the lower row.
+//! The index offers candidates. Unless it is sure of them all, each is measured here, from the table of
+//! bodies, as a plain scan would measure it. Rows are in order of id, so a tie goes to the lower row.
 
-use fearless_simd::{Level, Simd, i32x8, prelude::*, u32x8};
+use fearless_simd::Level;
 
 use super::Filter;
+use super::row_order::put_in_order;
 use crate::bodies::Bodies;
-use crate::exec::{dispatch, precompiled};
-use crate::math::{LANES, Precise, Space, clamp, greater, max, min};
+use crate::exec::precompiled;
+use crate::math::{Precise, Space, clamp, greater, max, min};
 use crate::spatial::{BallTree, BodyIndex, Gauge, Vicinity};
 use crate::{BodyKey, Vector};
+
+/// Room for a search that finds some dozens, so that it allocates only once.
+const ROOM: usize = 128;
 
 /// A body's distance and its row, which compare in the order that results have.
 pub(crate) type Near = (f32, usize);
@@ -106,62 +110,32 @@ impl<const D: usize> Finder<'_, D> {
         reach: f32,
         is_inside: impl Fn(usize) -> bool,
     ) -> Vec<u32> {
-        /// Room for a search that finds some dozens, so that it allocates only once.
-        const ROOM: usize = 128;
         let mut rows = Vec::with_capacity(ROOM);
         let mut pools = 0;
+        let mut is_sure = filter.skip.is_none();
         self.for_pools(filter, |pool| {
             pools += 1;
-            match pool {
+            is_sure &= match pool {
                 Pool::Tree(tree) => tree.within(self.level, vicinity, reach, &mut rows),
-                Pool::Row(row) => rows.push(row as u32),
-            }
+                Pool::Row(row) => {
+                    rows.push(row as u32);
+                    false
+                }
+            };
         });
-        let admits = self.admits(filter);
-        // As `retain`, but with no branch to mispredict.
-        let (candidates, mut kept) = (&mut rows[..], 0);
-        for at in 0..candidates.len() {
-            let row = candidates[at];
-            candidates[kept] = row;
-            kept += usize::from(admits(row as usize) & is_inside(row as usize));
-        }
-        rows.truncate(kept);
-        if pools == 1 && rows.len() <= FEW {
-            dispatch!(self.level, simd => sort_few(simd, &mut rows));
-        } else {
-            rows.sort_unstable();
-            rows.dedup();
-        }
-        rows
-    }
-}
-
-/// Up to this many rows are quicker to sort by comparing every pair.
-const FEW: usize = 96;
-
-/// Sorts distinct rows by counting those below each, which needs no branch that depends on them.
-#[inline(always)]
-fn sort_few<S: Simd>(simd: S, rows: &mut [u32]) {
-    /// The packs that are counted for in one pass, which all fit in registers.
-    const PACKS: usize = 4;
-    let mut unsorted = [0; FEW];
-    unsorted[..rows.len()].copy_from_slice(rows);
-    for first in (0..rows.len()).step_by(PACKS * LANES) {
-        let own = &unsorted[first..first + PACKS * LANES];
-        let mut below = [i32x8::splat(simd, 0); PACKS];
-        for &other in &unsorted[..rows.len()] {
-            for pack in 0..PACKS {
-                let own = u32x8::load_array_ref(simd, &own.as_chunks().0[pack]);
-                below[pack] -= own.bitcast::<i32x8<S>>().simd_gt(other as i32).to_vector();
+        if !is_sure {
+            let admits = self.admits(filter);
+            // As `retain`, but with no branch to mispredict.
+            let (candidates, mut kept) = (&mut rows[..], 0);
+            for at in 0..candidates.len() {
+                let row = candidates[at];
+                candidates[kept] = row;
+                kept += usize::from(admits(row as usize) & is_inside(row as usize));
             }
+            rows.truncate(kept);
         }
-        let mut places = [[0; LANES]; PACKS];
-        for pack in 0..PACKS {
-            places[pack] = below[pack].to_array();
-        }
-        for (&place, &row) in places.as_flattened().iter().zip(&unsorted[first..rows.len()]) {
-            rows[place as usize] = row;
-        }
+        put_in_order(self.level, &mut rows, self.bodies.len(), pools > 1);
+        rows
     }
 }
 
@@ -193,7 +167,7 @@ precompiled! {
         };
         // Sorting whenever the list has doubled keeps the cost low for any count.
         let mut next_sort = count;
-        let mut found = Vec::with_capacity(2 * count.min(FEW));
+        let mut found = Vec::with_capacity(2 * count.min(ROOM));
         let vicinity = Vicinity::point(&finder.space, point);
         let distance = finder.distances_from(point);
         finder.nearest_first(filter, &vicinity, filter.limit(f32::INFINITY), |reach, row| {

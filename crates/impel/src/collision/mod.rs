@@ -10,6 +10,7 @@ pub(crate) mod finder;
 mod geometry;
 mod layers;
 mod queries;
+mod row_order;
 mod scenery;
 mod sweep;
 mod tolerances;

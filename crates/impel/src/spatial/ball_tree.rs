@@ -1,7 +1,10 @@
 //! A tree of balls that is quick enough to build on every frame.
 //!
 //! The balls are sorted along a curve. Each pack of eight then gets a box, each pack of eight boxes
-//! gets another, and so on up to a root. The boxes hold the balls whole, so sizes may be mixed.
+//! gets another, and so on up to a few roots. The boxes hold the balls whole, so sizes may be mixed.
+//!
+//! As the balls move, the boxes can be fitted to them again with no new sort. That is far quicker, but
+//! the boxes grow as the balls of a pack drift apart.
 //!
 //! Balls that have been added since the last sort are *loose*: they follow the sorted ones, and every
 //! search tries them all, eight at a time. A tree that was never sorted is thus a quick scan.
@@ -10,15 +13,23 @@ use std::ops::Range;
 
 use fearless_simd::{Level, Simd, f32x8, i32x8, mask32x8, prelude::*, u32x8};
 
-use super::balls::{Ball, Balls};
-use super::gauge::{Extents, Gauge, ROUNDING, VACANT};
+use super::balls::{self, Ball, EightBalls, NOWHERE};
+use super::gauge::{Extents, Gauge, ROUNDING, VACANT, Vicinity};
 use super::hilbert::HilbertSort;
+use crate::Vector;
 use crate::bodies::Bodies;
 use crate::exec::dispatch;
-use crate::math::{LANES, Wide};
+use crate::math::{LANES, Wide, only, positive};
 
 /// Enough for as many balls as a `u32` can count.
 const MOST_LEVELS: usize = 11;
+/// The top level has up to this many packs. Reading them side by side is quicker than going down two
+/// more levels, each of which must wait for the one above.
+const MOST_ROOTS: usize = 16;
+/// Once the boxes have grown by this factor, searches lose more than a new sort costs.
+const MOST_GROWTH: f32 = 1.15;
+/// One huge box can hide the growth of all the others, so a sort also comes after this many moves.
+const MOST_MOVES: usize = 16;
 const LANE_NUMBERS: [i32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
 const LANE_BITS: i32 = LANES as i32 - 1;
 
@@ -31,7 +42,7 @@ struct EightBoxes<const D: usize> {
 #[derive(Default)]
 pub(crate) struct BallTree<const D: usize> {
     /// Vacant places fill up the last pack.
-    balls: Balls<D>,
+    balls: Vec<EightBalls<D>>,
     /// The places of the loose balls. It starts on a whole pack.
     loose: Range<usize>,
     /// Level 1, which is just above the balls, and then each higher one.
@@ -40,28 +51,49 @@ pub(crate) struct BallTree<const D: usize> {
     starts: [usize; MOST_LEVELS],
     top: usize,
     sorter: HilbertSort<D>,
+    /// Working memory: the rows with which it is being filled.
+    rows: Vec<u32>,
+    /// The sum of the sides of the boxes just after the last sort, and the moves followed since.
+    sorted_size: f32,
+    moves: usize,
 }
 
 impl<const D: usize> BallTree<D> {
     /// Starts again with the bodies in some runs of rows. They are sorted if it is given the
     /// instructions to do that with, and loose otherwise.
     pub fn fill(&mut self, bodies: &Bodies<D>, runs: &[Range<usize>], sort: Option<Level>) {
-        self.balls.fill(bodies, runs);
-        let len = self.balls.len();
-        let padded = len.next_multiple_of(LANES);
-        self.top = 0;
-        match sort {
-            Some(level) => dispatch!(level, simd => {
-                self.sorter.sort(simd, &mut self.balls);
-                self.balls.resize(padded);
-                self.build_boxes(simd);
-                self.loose = padded..padded;
-            }),
-            None => {
-                self.balls.resize(padded);
-                self.loose = 0..len;
-            }
+        self.rows.clear();
+        runs.iter().for_each(|run| self.rows.extend(run.start as u32..run.end as u32));
+        if let Some(level) = sort {
+            let columns = bodies.state.position.slices();
+            dispatch!(level, simd => self.sorter.sort(simd, columns, &mut self.rows));
         }
+        let len = self.rows.len();
+        let padded = len.next_multiple_of(LANES);
+        self.rows.resize(padded, NOWHERE);
+        self.balls.clear();
+        let packs = self.rows.as_chunks().0.iter();
+        self.balls.extend(packs.map(|&rows| EightBalls { rows, ..EightBalls::VACANT }));
+
+        self.loose = if sort.is_some() { padded..padded } else { 0..len };
+        self.sorted_size = self.fit(bodies, sort.unwrap_or(Level::baseline()));
+        self.moves = 0;
+    }
+
+    /// Whether it is sorted, and was so lately enough to [`follow`](Self::follow).
+    pub fn may_follow(&self) -> bool {
+        self.top > 0 && self.moves < MOST_MOVES
+    }
+
+    /// Moves each ball to where its body is now, and returns whether the tree is still quick to search.
+    pub fn follow(&mut self, bodies: &Bodies<D>, level: Level) -> bool {
+        self.moves += 1;
+        self.fit(bodies, level) <= MOST_GROWTH * self.sorted_size
+    }
+
+    fn fit(&mut self, bodies: &Bodies<D>, level: Level) -> f32 {
+        balls::copy_from(bodies, &mut self.balls);
+        dispatch!(level, simd => self.build_boxes(simd))
     }
 
     /// How many places have been used, those that are vacant again too.
@@ -75,37 +107,40 @@ impl<const D: usize> BallTree<D> {
 
     /// The place and row of each ball.
     pub fn places(&self) -> impl Iterator<Item = (usize, usize)> {
-        let places = self.balls.rows.iter().zip(&self.balls.radius).enumerate();
-        places.filter(|(_, ball)| *ball.1 != VACANT).map(|(place, ball)| (place, *ball.0 as usize))
+        let rows = self.balls.iter().flat_map(|pack| pack.rows).enumerate();
+        rows.filter(|&(_, row)| row != NOWHERE).map(|(place, row)| (place, row as usize))
     }
 
     pub(super) fn get(&self, place: usize) -> Ball<D> {
-        self.balls.get(place)
+        self.balls[place / LANES].get(place % LANES)
     }
 
     /// Puts a ball in a loose place, or in the one just past them.
     pub(super) fn put(&mut self, place: usize, row: usize, ball: Ball<D>) {
         self.loose.end = self.loose.end.max(place + 1);
-        self.balls.resize(self.loose.end.next_multiple_of(LANES));
-        self.balls.set(place, row, ball);
+        self.balls.resize(self.loose.end.div_ceil(LANES), EightBalls::VACANT);
+        self.balls[place / LANES].set(place % LANES, row as u32, ball);
     }
 
     /// Takes a ball out. The boxes above it stay as they are.
     pub fn vacate(&mut self, place: usize) {
-        self.balls.radius[place] = VACANT;
+        self.balls[place / LANES].set(place % LANES, NOWHERE, (Vector::ZERO, VACANT));
     }
 
+    /// Puts boxes round the sorted balls, and returns the sum of their sides.
     #[inline(always)]
-    fn build_boxes<S: Simd>(&mut self, simd: S) {
+    fn build_boxes<S: Simd>(&mut self, simd: S) -> f32 {
         self.boxes.clear();
-        let mut packs = self.balls.len() / LANES;
-        while packs > 1 || (packs == 1 && self.top == 0) {
+        self.top = 0;
+        let mut size = f32x8::splat(simd, 0.0);
+        let mut packs = self.loose.start / LANES;
+        while packs > if self.top == 0 { 0 } else { MOST_ROOTS } {
             self.starts[self.top + 1] = self.boxes.len();
             for first in (0..packs).step_by(LANES) {
-                let mut low = [[0.0; LANES]; D];
-                let mut high = low;
-                let count = LANES.min(packs - first);
-                for lane in 0..count {
+                // The corners of a box that holds nothing, as those of vacant places are.
+                let mut low = [[f32::INFINITY; LANES]; D];
+                let mut high = [[f32::NEG_INFINITY; LANES]; D];
+                for lane in 0..LANES.min(packs - first) {
                     let Extents { center, half } = self.pack(simd, self.top, first + lane);
                     for axis in 0..D {
                         low[axis][lane] = (center.0[axis] - half.0[axis]).reduce_min();
@@ -113,11 +148,15 @@ impl<const D: usize> BallTree<D> {
                     }
                 }
                 let (low, high) = (Wide::load(simd, &low), Wide::load(simd, &high));
-                self.boxes.push(EightBoxes::between(low, high, count));
+                for axis in 0..D {
+                    size += positive(high.0[axis] - low.0[axis]);
+                }
+                self.boxes.push(EightBoxes::between(low, high));
             }
             packs = packs.div_ceil(LANES);
             self.top += 1;
         }
+        size.to_array().iter().sum()
     }
 
     /// One pack of a level. Level 0 is the boxes around the balls themselves.
@@ -127,23 +166,30 @@ impl<const D: usize> BallTree<D> {
             let EightBoxes { center, half } = &self.boxes[self.starts[level] + pack];
             return Extents { center: Wide::load(simd, center), half: Wide::load(simd, half) };
         }
-        let mut center = Wide::zero(simd);
-        for axis in 0..D {
-            let column = self.balls.center[axis].as_chunks().0;
-            center.0[axis] = f32x8::load_array_ref(simd, &column[pack]);
-        }
-        let radius = f32x8::load_array_ref(simd, &self.balls.radius.as_chunks().0[pack]);
-        Extents { center, half: Wide([radius * (1.0 + ROUNDING); D]) }
+        self.balls[pack].extents(simd)
+    }
+
+    /// How many packs the top level has.
+    #[inline(always)]
+    fn roots(&self) -> usize {
+        self.boxes.len() - self.starts[self.top]
     }
 
     #[inline(always)]
     fn loose_packs(&self) -> Range<usize> {
-        self.loose.start / LANES..self.balls.len() / LANES
+        self.loose.start / LANES..self.balls.len()
     }
 
-    /// Adds to `found` the rows of the balls that may be within `reach`, in no particular order.
-    pub fn within(&self, level: Level, gauge: &impl Gauge<D>, reach: f32, found: &mut Vec<u32>) {
-        dispatch!(level, simd => self.within_with(simd, gauge, gauge.limit(reach), found));
+    /// Adds to `found` the rows of the balls that may be within `reach`, in no particular order. It
+    /// returns whether they all surely are.
+    pub fn within(
+        &self,
+        level: Level,
+        vicinity: &Vicinity<D>,
+        reach: f32,
+        found: &mut Vec<u32>,
+    ) -> bool {
+        dispatch!(level, simd => self.within_with(simd, vicinity, reach, found))
     }
 
     /// It goes level by level, with `queue` for the packs to open. That takes far fewer unforeseeable
@@ -152,21 +198,20 @@ impl<const D: usize> BallTree<D> {
     fn within_with<S: Simd>(
         &self,
         simd: S,
-        gauge: &impl Gauge<D>,
-        limit: f32,
+        vicinity: &Vicinity<D>,
+        reach: f32,
         found: &mut Vec<u32>,
-    ) {
+    ) -> bool {
         let mut queue = std::mem::take(found);
         let start = queue.len();
         let mut opened = start;
-        if self.top > 0 {
-            queue.push(0);
-        }
+        queue.extend(0..self.roots() as u32);
+        let limit = vicinity.limit(reach);
         let lanes = i32x8::load_array(simd, LANE_NUMBERS).bitcast::<u32x8<S>>();
         for level in (0..self.top).rev() {
             for at in std::mem::replace(&mut opened, queue.len())..opened {
                 let pack = queue[at];
-                let readings = gauge.read(simd, self.pack(simd, level + 1, pack as usize));
+                let readings = vicinity.read(simd, self.pack(simd, level + 1, pack as usize));
                 push_chosen(&mut queue, lanes + pack * LANES as u32, readings.simd_le(limit));
             }
         }
@@ -174,14 +219,17 @@ impl<const D: usize> BallTree<D> {
             queue.extend(self.loose_packs().map(|pack| pack as u32));
         }
         let end = queue.len();
+        let mut doubtful = mask32x8::splat(simd, false);
         for at in opened..end {
-            let pack = queue[at] as usize;
-            let readings = gauge.read(simd, self.pack(simd, 0, pack));
-            let rows = u32x8::load_array_ref(simd, &self.balls.rows.as_chunks().0[pack]);
-            push_chosen(&mut queue, rows, readings.simd_le(limit));
+            let pack = &self.balls[queue[at] as usize];
+            let radius = f32x8::load_array_ref(simd, &pack.radius);
+            let [may_be, is_well] = vicinity.sift(Wide::load(simd, &pack.center), radius, reach);
+            doubtful |= may_be & !is_well;
+            push_chosen(&mut queue, u32x8::load_array_ref(simd, &pack.rows), may_be);
         }
         queue.drain(start..end);
         *found = queue;
+        vicinity.is_accurate(reach) && !doubtful.any_true()
     }
 
     /// Visits the rows of the balls that may be within `reach`, roughly from the nearest. Each visit
@@ -195,7 +243,7 @@ impl<const D: usize> BallTree<D> {
     ) {
         dispatch!(level, simd => {
             if self.top > 0 {
-                self.descend(simd, gauge, (self.top, 0), reach, visit);
+                self.descend_from_roots(simd, gauge, reach, visit);
             }
             for pack in self.loose_packs() {
                 if gauge.read(simd, self.pack(simd, 0, pack)).simd_le(gauge.limit(*reach)).any_true() {
@@ -203,6 +251,40 @@ impl<const D: usize> BallTree<D> {
                 }
             }
         });
+    }
+
+    /// Searches below each box of the top level, from the nearest. Its keys are as in `descend`, but
+    /// number the boxes of all the packs.
+    #[inline(always)]
+    fn descend_from_roots<S: Simd>(
+        &self,
+        simd: S,
+        gauge: &impl Gauge<D>,
+        reach: &mut f32,
+        visit: &mut dyn FnMut(&mut f32, usize),
+    ) {
+        const BOX_BITS: i32 = (MOST_ROOTS * LANES) as i32 - 1;
+        let spent = i32x8::splat(simd, i32::MAX);
+        let mut all_keys = [spent; MOST_ROOTS];
+        let keys = &mut all_keys[..self.roots()];
+        let mut least = spent;
+        for pack in 0..keys.len() {
+            let readings = gauge.read(simd, self.pack(simd, self.top, pack)).bitcast::<i32x8<S>>();
+            let numbers = i32x8::load_array(simd, LANE_NUMBERS) + (pack * LANES) as i32;
+            keys[pack] = readings & !BOX_BITS | numbers;
+            least = least.min(keys[pack]);
+        }
+        loop {
+            let key = least.reduce_min();
+            if key > gauge.limit(*reach).to_bits() as i32 | BOX_BITS {
+                return;
+            }
+            least = spent;
+            for keys in &*keys {
+                least = least.min(keys.simd_gt(key).select(*keys, spent));
+            }
+            self.descend(simd, gauge, (self.top - 1, (key & BOX_BITS) as usize), reach, visit);
+        }
     }
 
     /// Searches below one pack of one level.
@@ -250,7 +332,7 @@ impl<const D: usize> BallTree<D> {
                     (level, pack) = (level - 1, child);
                     break;
                 }
-                visit(reach, self.balls.rows[child] as usize);
+                visit(reach, self.balls[pack].rows[child % LANES] as usize);
                 limit = last_key(*reach);
             }
         }
@@ -258,19 +340,22 @@ impl<const D: usize> BallTree<D> {
 }
 
 impl<const D: usize> EightBoxes<D> {
-    /// The boxes between the first `count` corners, with a margin for rounding.
+    /// The boxes between some corners, with a margin for rounding. One whose corners are the wrong way
+    /// round is vacant.
     #[inline(always)]
-    fn between<S: Simd>(low: Wide<S, D>, high: Wide<S, D>, count: usize) -> Self {
+    fn between<S: Simd>(low: Wide<S, D>, high: Wide<S, D>) -> Self {
         /// The share of their coordinates by which the corners and the centre may have been rounded.
         const SHIFT: f32 = 2e-7;
         let simd = low.0[0].simd;
-        let is_used = i32x8::load_array(simd, LANE_NUMBERS).simd_lt(count as i32);
+        let is_used = low.0[0].simd_le(high.0[0]);
+        let mut center = (low + high) * 0.5;
         let mut half = (high - low) * (0.5 + ROUNDING);
         for axis in 0..D {
             let shift = (low.0[axis].abs() + high.0[axis].abs()) * SHIFT;
+            center.0[axis] = only(is_used, center.0[axis]);
             half.0[axis] = is_used.select(half.0[axis] + shift, f32x8::splat(simd, VACANT));
         }
-        Self { center: ((low + high) * 0.5).store(), half: half.store() }
+        Self { center: center.store(), half: half.store() }
     }
 }
 

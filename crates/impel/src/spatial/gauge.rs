@@ -3,7 +3,7 @@
 //! A gauge only rules things out, so it may fall short of a distance but must never exceed it. The
 //! caller measures whatever is left exactly, and so no result depends on a tree's shape.
 
-use fearless_simd::{Simd, f32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, mask32x8, prelude::*};
 
 use super::BallPath;
 use crate::Vector;
@@ -57,6 +57,32 @@ impl<const D: usize> Vicinity<D> {
             vicinity.half[axis] += 0.5 * (high[axis] - low[axis]) + rounding;
         }
         vicinity
+    }
+
+    /// Which of some balls may be within `reach`, and which seem to be well within it.
+    #[inline(always)]
+    pub fn sift<S: Simd>(
+        &self,
+        center: Wide<S, D>,
+        radius: f32x8<S>,
+        reach: f32,
+    ) -> [mask32x8<S>; 2] {
+        let readings = self.read(radius.simd, Extents { center, half: Wide::zero(radius.simd) });
+        let both = radius + clamp(reach, 0.0, 10.0 * LONGEST);
+        let squared = both * both;
+        let is_there = radius.simd_ge(0.0);
+        [
+            is_there & readings.simd_le(squared * (1.0 + 2.0 * ROUNDING)),
+            readings.simd_le(squared * (1.0 - 2.0 * ROUNDING)),
+        ]
+    }
+
+    /// Whether what seems to be well within `reach` truly is. The margins of a box or a wrap make
+    /// things seem nearer, and so does that of a point if the reach is tiny.
+    #[inline]
+    pub fn is_accurate(&self, reach: f32) -> bool {
+        let is_point = (0..D).all(|axis| self.half[axis] == SHORTEST);
+        is_point && self.laps.is_none() && (10.0 * SHORTEST / ROUNDING..LONGEST).contains(&reach)
     }
 }
 

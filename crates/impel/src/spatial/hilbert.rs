@@ -8,7 +8,6 @@ use std::sync::LazyLock;
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
-use super::balls::Balls;
 use crate::math::{LANES, max, min};
 
 /// A cube has 2¹² cells, which is 64² or 16³. Its tables then fit the processor's nearest cache.
@@ -23,43 +22,43 @@ static CURVES: LazyLock<[[u16; CELLS]; 2]> = LazyLock::new(|| [2, 3].map(curve))
 /// Working memory for the sort.
 #[derive(Default)]
 pub(super) struct HilbertSort<const D: usize> {
+    /// The rows of the run that is being sorted, as they were, and each one's cell.
+    unsorted: Vec<u32>,
     cells: Vec<u32>,
+    /// One coordinate of the run's points, and then each other in turn.
+    points: Vec<f32>,
     /// For each cell, the next place in the sorted run.
     cursors: Vec<u32>,
-    /// For each place in the sorted run, where in the run its point was.
-    sources: Vec<u32>,
     crowded: Vec<Range<usize>>,
-    spare: Balls<D>,
 }
 
 impl<const D: usize> HilbertSort<D> {
-    /// Sorts balls by their centres.
+    /// Sorts `rows` by the points that they have in `columns`.
     #[inline(always)]
-    pub fn sort<S: Simd>(&mut self, simd: S, balls: &mut Balls<D>) {
-        self.spare.resize(balls.len());
-        self.crowded.extend((balls.len() > LANES).then_some(0..balls.len()));
+    pub fn sort<S: Simd>(&mut self, simd: S, columns: [&[f32]; D], rows: &mut [u32]) {
+        self.crowded.extend((rows.len() > LANES).then_some(0..rows.len()));
         while let Some(run) = self.crowded.pop() {
-            if !self.find_cells(simd, &balls.center, &run) {
-                continue;
+            let rows = &mut rows[run.clone()];
+            self.points.clear();
+            for column in columns {
+                self.points.extend(rows.iter().map(|&row| column[row as usize]));
             }
-            self.find_sources(&CURVES[D - 2], &run);
-            self.spare.gather(balls, run.start, &self.sources);
-            if run.len() == balls.len() {
-                std::mem::swap(balls, &mut self.spare);
-            } else {
-                balls.copy(&self.spare, run);
+            if self.find_cells(simd, rows.len()) {
+                self.deal(&CURVES[D - 2], run.start, rows);
             }
         }
     }
 
     /// Finds each point's cell, unless they are all on one spot.
     #[inline(always)]
-    fn find_cells<S: Simd>(&mut self, simd: S, points: &[Vec<f32>; D], run: &Range<usize>) -> bool {
+    fn find_cells<S: Simd>(&mut self, simd: S, count: usize) -> bool {
         /// Adding 1.5 × 2²³ rounds a small number, and leaves it in the lowest bits.
         const ROUND: f32 = 12_582_912.0;
+        let columns: [&[f32]; D] =
+            std::array::from_fn(|axis| &self.points[axis * count..][..count]);
         let (mut low, mut side) = ([0.0; D], 0.0);
         for axis in 0..D {
-            let span = span(simd, &points[axis][run.clone()]);
+            let span = span(simd, columns[axis]);
             low[axis] = span.start;
             side = max(span.end - span.start, side);
         }
@@ -69,13 +68,9 @@ impl<const D: usize> HilbertSort<D> {
         if !scale.is_finite() {
             return false;
         }
-        self.cells.resize(run.len(), 0);
-        let cells = &mut self.cells[..];
-        let mut columns = [&[][..]; D];
-        for axis in 0..D {
-            columns[axis] = &points[axis][run.start..][..cells.len()];
-        }
-        for point in 0..cells.len() {
+        self.cells.resize(count, 0);
+        let cells = &mut self.cells[..count];
+        for point in 0..count {
             let mut cell = 0;
             for axis in 0..D {
                 let rounded = (columns[axis][point] - low[axis]) * scale + ROUND;
@@ -88,8 +83,8 @@ impl<const D: usize> HilbertSort<D> {
 
     /// A counting sort. Cells that follow each other are merged until each has two to four points.
     #[inline(never)]
-    fn find_sources(&mut self, curve: &[u16; CELLS], run: &Range<usize>) {
-        let merged = CELL_BITS.saturating_sub((run.len() / 2).ilog2() as usize);
+    fn deal(&mut self, curve: &[u16; CELLS], first_place: usize, rows: &mut [u32]) {
+        let merged = CELL_BITS.saturating_sub((rows.len() / 2).ilog2() as usize);
         self.cursors.resize(CELLS, 0);
         let cursors = &mut self.cursors[..CELLS];
         cursors[..CELLS >> merged].fill(0);
@@ -101,16 +96,15 @@ impl<const D: usize> HilbertSort<D> {
         for cursor in &mut cursors[..CELLS >> merged] {
             let count = std::mem::replace(cursor, total);
             if count as usize > CROWDED {
-                let start = run.start + total as usize;
+                let start = first_place + total as usize;
                 self.crowded.push(start..start + count as usize);
             }
             total += count;
         }
-        self.sources.resize(run.len(), 0);
-        let sources = &mut self.sources[..];
-        for (&cell, source) in self.cells.iter().zip(0..) {
+        rows.clone_into(&mut self.unsorted);
+        for (&cell, &row) in self.cells.iter().zip(&self.unsorted) {
             let cursor = &mut cursors[cell as usize % CELLS];
-            sources[*cursor as usize] = source;
+            rows[*cursor as usize] = row;
             *cursor += 1;
         }
     }

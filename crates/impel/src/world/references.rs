@@ -1,6 +1,9 @@
 //! Checks that the names in some parameters refer to something, so that a typo is an error and not
 //! a force that silently does nothing.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
 use super::World;
 use crate::params::{Kind, Param, ParamType, Value};
 use crate::{BodyKey, Error, ErrorKind, Result, Selection, Target};
@@ -99,8 +102,8 @@ impl<const D: usize> World<D> {
                     BodyKey::Name(name) => Some(name.as_str()),
                     BodyKey::Id(_) => None,
                 });
-                let known = self.groups().chain(declared).map(Into::into);
-                let known = known.chain(self.bodies.names.examples());
+                let known = self.groups().chain(declared).map(Cow::from);
+                let known = BTreeSet::from_iter(known.chain(self.bodies.names.examples()));
                 let message = format!("no group or body is called {key}");
                 return Err(Error::new(ErrorKind::NotFound, message).suggesting(name, known));
             }

@@ -64,8 +64,8 @@ fn goals_layers_and_sensors() {
     scatter(&mut world, 50, Body::new().group("coins").collide(true).sensor(true));
     let shot = Body::new().group("shots").radius(0.1).collide(["ghosts"]);
     scatter(&mut world, 40, shot.clone());
-    // Each death makes the layers be sorted again. The second is among the steps that are counted.
-    for lifetime in [5.0, 10.1] {
+    // Each death makes the layers be sorted again. The last is among the steps that are counted.
+    for lifetime in [2.0, 4.0, 6.0, 8.0, 10.1] {
         scatter(&mut world, 1, shot.clone().lifetime(lifetime));
     }
     world.add_force(Seek::own_goal()).unwrap();

@@ -288,3 +288,23 @@ fn after_more_edits_than_the_record_of_changes_holds() {
         (0..30).for_each(|_| trial.check());
     }
 }
+
+#[test]
+fn while_a_sorted_tree_follows_a_crowd_that_changes_and_dies_away() {
+    let random = Random::new(10);
+    let mut trial = Trial::<2> { world: World::new(), random, spread: Spread::Even, wraps: false };
+    for _ in 0..3000 {
+        let body = trial.body().velocity(trial.random.in_ball::<2>() * 9.0);
+        trial.world.add_body(body).unwrap();
+    }
+    for step in 0..40 {
+        (0..60).for_each(|_| trial.check());
+        (0..step % 4).for_each(|_| trial.edit());
+        // So many deaths make the table close up, which gives the living other rows.
+        for _ in 0..if step % 15 == 14 { trial.world.body_count() * 3 / 5 } else { 0 } {
+            let id = trial.any_id().unwrap();
+            trial.world.remove_body(id).unwrap();
+        }
+        trial.world.step().unwrap();
+    }
+}
