@@ -3,8 +3,11 @@
 use impel::{Bounds, BoundsKind, Region, Result, Wall, World2};
 use macroquad::math::{Vec2, vec2};
 
+use crate::vec;
+
+/// The shape of a 16:9 screen, with about one square unit for each of the most enemies.
 pub const HALF_SIZE: Vec2 = vec2(48.0, 27.0);
-/// The centre and radius of each.
+/// The centre and radius of each. They split the horde into streams, and leave the middle open.
 pub const PILLARS: [(Vec2, f32); 6] = [
     (vec2(-30.0, -10.0), 3.5),
     (vec2(-20.0, 11.0), 4.5),
@@ -13,6 +16,8 @@ pub const PILLARS: [(Vec2, f32); 6] = [
     (vec2(22.0, -10.0), 5.0),
     (vec2(34.0, 12.0), 3.0),
 ];
+/// More than a turret's radius, so that it can reach its post.
+pub const CLEARANCE: f32 = 1.5;
 
 pub fn build(world: &mut World2) -> Result<()> {
     let room = Region::boxed((-HALF_SIZE).to_array(), HALF_SIZE.to_array());
@@ -30,9 +35,11 @@ pub fn entrance(player: Vec2, along: f32) -> Vec2 {
 }
 
 /// The nearest place that is well clear of the edges and the pillars.
-pub fn standing_room(wanted: Vec2) -> Vec2 {
-    let inside = wanted.clamp(1.5 - HALF_SIZE, HALF_SIZE - 1.5);
-    PILLARS.iter().fold(inside, |at, &(center, radius)| {
-        center + (at - center).normalize_or(Vec2::X) * at.distance(center).max(radius + 1.5)
-    })
+pub fn standing_room(world: &World2, wanted: Vec2) -> Vec2 {
+    let inside = wanted.clamp(CLEARANCE - HALF_SIZE, HALF_SIZE - CLEARANCE);
+    match world.nearest_wall(inside.to_array()) {
+        // From within a pillar the distance is negative, and the normal still points out.
+        Some(wall) if wall.distance < CLEARANCE => vec(wall.point) + vec(wall.normal) * CLEARANCE,
+        _ => inside,
+    }
 }

@@ -6,9 +6,12 @@ use macroquad::math::Vec2;
 use crate::enemies;
 use crate::game::Game;
 
+/// Half a runner's, so that a near miss still hits.
 pub const RADIUS: f32 = 0.15;
+/// More than a runner's width in each step, which a sensor does not miss.
 pub const SPEED: f32 = 50.0;
-pub const SECONDS: f32 = 0.7;
+/// A shot flies 35, so the far side of the arena is out of range.
+pub const SECONDS: f64 = 0.7;
 
 pub fn fire(world: &mut World2, from: Vec2, toward: Vec2, damage: u64) -> Result<BodyId> {
     let velocity = (toward - from).normalize_or(Vec2::X) * SPEED;
@@ -24,7 +27,7 @@ pub fn strike(game: &mut Game, bullet: BodyId, enemy: BodyId) -> Result<()> {
     let (Some(damage), Some(health)) = (data(bullet), data(enemy)) else { return Ok(()) };
     enemies::hurt(game, enemy, damage)?;
     if damage > health {
-        game.world.edit_body(bullet, |body| body.data = damage - health)
+        game.world.edit_body(bullet, |body| body.data(damage - health))
     } else {
         game.world.remove_body(bullet).map(drop)
     }

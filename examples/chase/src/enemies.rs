@@ -7,9 +7,11 @@ use macroquad::math::Vec2;
 use crate::game::Game;
 use crate::{arena, pickups};
 
+/// About as many as fill the arena.
 pub const MOST: usize = 5000;
 /// The size of a wave grows by one in this many steps, which is five seconds.
 const STEPS_TO_GROW: u64 = 300;
+/// Ten waves a second look like a steady stream.
 const STEPS_BETWEEN_WAVES: u64 = 6;
 
 pub struct Kind {
@@ -19,7 +21,9 @@ pub struct Kind {
     pub cruise: f32,
 }
 
+/// Most of the horde. Any hit kills it.
 pub const RUNNER: Kind = Kind { health: 1, radius: 0.3, mass: 1.0, cruise: 4.0 };
+/// One in forty. It takes four shots, and a blast barely moves it.
 pub const BRUTE: Kind = Kind { health: 12, radius: 0.7, mass: 4.0, cruise: 3.0 };
 
 /// These three forces are all the wits that the horde has.
@@ -56,7 +60,7 @@ pub fn send_wave(game: &mut Game) -> Result<()> {
 pub fn hurt(game: &mut Game, enemy: BodyId, damage: u64) -> Result<()> {
     let Some(health) = game.world.body(enemy).map(|body| body.data()) else { return Ok(()) };
     if damage < health {
-        return game.world.edit_body(enemy, |body| body.data = health - damage);
+        return game.world.edit_body(enemy, |body| body.data(health - damage));
     }
     game.tally.kills += 1;
     pickups::leave(game, game.place_of(enemy))?;

@@ -2,10 +2,15 @@
 
 use impel::structures::Chain;
 use impel::{Acts, Body, BodyId, Result, Spring, SpringId, World2};
+use macroquad::math::Vec2;
 
 use crate::game::Game;
-use crate::vec;
 
+/// Wider than the gaps in a crowd, so it cannot slip between enemies.
+pub const RADIUS: f32 = 1.0;
+/// With the head's mass and damping, this whirls it about once a second.
+const WHIRL_FORCE: f32 = 90.0;
+/// A runner needs about a second to cross the circle that it sweeps.
 const LENGTH: f32 = 5.0;
 /// The pull of the chain that is worth one point of damage. A slack or dragged head does none.
 pub const TENSION_TO_HURT: f32 = 60.0;
@@ -17,7 +22,7 @@ pub struct Flail {
 
 impl Flail {
     pub fn add(world: &mut World2, player: BodyId) -> Result<Self> {
-        let head = Body::at([-LENGTH, 0.0]).name("flail").radius(1.0).mass(3.0).damping(1.0);
+        let head = Body::at([-LENGTH, 0.0]).name("flail").radius(RADIUS).mass(3.0).damping(1.0);
         let head = world.add_body(head.collide(["enemies"]))?;
         let rope = Spring::new().rigid(true).acts(Acts::Pull);
         let joint = Body::new().mass(0.2).radius(0.15).damping(1.0);
@@ -38,6 +43,6 @@ impl Flail {
 /// Pushes the head round the player, counter-clockwise.
 pub fn whirl(game: &mut Game) -> Result<()> {
     let head = game.flail.head;
-    let outward = (game.place_of(head) - game.place_of(game.player)).normalize_or(vec([1.0, 0.0]));
-    game.world.apply_force(head, (outward.perp() * 90.0).to_array())
+    let outward = (game.place_of(head) - game.place_of(game.player)).normalize_or(Vec2::X);
+    game.world.apply_force(head, (outward.perp() * WHIRL_FORCE).to_array())
 }

@@ -1,6 +1,6 @@
 //! One step of the game: act on the input, step the world, and react to its events.
 
-use impel::{BodyId, BodyRef, Event, Party, Result, World2};
+use impel::{BodyId, BodyView, Event, Filter, Party, Result, World2};
 use macroquad::math::Vec2;
 
 use crate::flail::{self, Flail};
@@ -28,9 +28,10 @@ pub struct Game {
     pub blasts: Vec<(Vec2, u64)>,
 }
 
-/// For how many steps a blast is shown.
+/// A world's default `rate`.
+pub const STEPS_A_SECOND: u64 = 60;
+/// A blast is shown for a third of a second, so that it hides the horde only briefly.
 pub const BLAST_STEPS: u64 = 20;
-const STEPS_BETWEEN_SHOTS: u64 = 3;
 
 impl Game {
     pub fn new() -> Result<Self> {
@@ -51,20 +52,21 @@ impl Game {
         self.obey(input)?;
         enemies::send_wave(self)?;
         turrets::shoot(self)?;
+        grenades::restock(self);
         self.world.step()?;
         // The events are copied, because reacting to them changes the world.
         for event in self.world.events().to_vec() {
             self.react(event)?;
         }
         self.blasts.retain(|&(_, step)| self.world.steps() < step + BLAST_STEPS);
-        player::suffer(self)
+        player::suffer(self);
+        Ok(())
     }
 
     fn obey(&mut self, input: Input) -> Result<()> {
         player::run(self, input.run)?;
-        if input.fire && self.world.steps().is_multiple_of(STEPS_BETWEEN_SHOTS) {
-            let from = self.place_of(self.player);
-            bullets::fire(&mut self.world, from, input.aim, 3)?;
+        if input.fire {
+            player::shoot(self, input.aim)?;
         }
         if input.whirl {
             flail::whirl(self)?;
@@ -114,10 +116,13 @@ impl Game {
     }
 
     pub fn is_in(&self, group: &str, id: BodyId) -> bool {
-        self.world.body(id).is_some_and(|body| body.is_in(group))
+        self.world.body(id).is_some_and(|body| body.groups().iter().any(|name| name == group))
     }
 
-    pub fn group(&self, group: &str) -> impl Iterator<Item = BodyRef<'_, 2>> {
-        self.world.bodies().filter(move |body| body.is_in(group))
+    /// Each group has an index of its own, so finding the few turrets does not look at the horde.
+    pub fn group(&self, group: &str) -> impl Iterator<Item = BodyView<'_, 2>> {
+        let (corner, opposite) = ((-arena::HALF_SIZE).to_array(), arena::HALF_SIZE.to_array());
+        let members = Filter::new().group(group);
+        self.world.within_box(corner, opposite, &members).collect::<Vec<_>>().into_iter()
     }
 }

@@ -9,7 +9,7 @@ use crate::tally::Tally;
 
 /// Time runs back this many times as fast as it ran forward.
 const STEPS_APART: u64 = 4;
-/// Ten seconds' worth.
+/// Ten seconds' worth, which is enough to undo being cornered.
 const MOST_KEPT: usize = 600 / STEPS_APART as usize;
 
 #[derive(Default)]

@@ -1,8 +1,9 @@
 //! The window: it reads the keys, and steps the game at a fixed rate. The rules are in `lib.rs`.
 
+mod captions;
 mod draw;
 
-use chase::game::{Game, Input};
+use chase::game::{Game, Input, STEPS_A_SECOND};
 use chase::history::History;
 use impel::Clock;
 use macroquad::prelude::*;
@@ -15,7 +16,7 @@ fn window() -> Conf {
 async fn main() -> impel::Result<()> {
     let (mut game, mut history) = (Game::new()?, History::default());
     // The rules act between steps, and a rewind replaces the world, so the clock is the game's own.
-    let mut clock = Clock::new(60.0)?;
+    let mut clock = Clock::new();
     let mut input = Input::default();
     while !is_key_pressed(KeyCode::Escape) {
         if game.is_over() && is_key_pressed(KeyCode::Enter) {
@@ -23,7 +24,8 @@ async fn main() -> impel::Result<()> {
         }
         read_keys(&mut input);
         let rewinding = is_key_down(KeyCode::R);
-        for _ in 0..clock.advance(get_frame_time()) {
+        let tick = clock.tick(get_frame_time().into(), STEPS_A_SECOND as f64)?;
+        for _ in 0..tick.steps {
             if rewinding {
                 history.rewind(&mut game)?;
             } else if !game.is_over() {
@@ -33,6 +35,7 @@ async fn main() -> impel::Result<()> {
             (input.grenade, input.turret) = (false, false);
         }
         draw::frame(&game, if game.is_over() { 1.0 } else { clock.fraction() }, rewinding);
+        captions::draw(&game, rewinding);
         next_frame().await;
     }
     Ok(())

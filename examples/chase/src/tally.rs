@@ -12,7 +12,9 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub const FULL_HEALTH: u32 = 300;
+    /// One enemy bites once a step, and so needs ten seconds to win.
+    pub const FULL_HEALTH: u32 = 600;
+    /// Enough grenades and turrets to try each before the first pickup.
     pub const START: Self =
         Self { health: Self::FULL_HEALTH, kills: 0, grenades: 5, turrets: 3, dice: 1 };
 

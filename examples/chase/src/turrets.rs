@@ -1,16 +1,20 @@
 //! A turret walks to its `goal`, and digs in when it arrives. Then it shoots what it can see.
 
 use impel::forces::{Arrive, AvoidWalls};
-use impel::{Body, BodyId, Force, Ray, Result, World2};
+use impel::{Body, BodyId, Filter, Force, Ray, Result, World2};
 use macroquad::math::Vec2;
 
 use crate::game::Game;
-use crate::{bullets, vec};
+use crate::{arena, bullets, vec};
 
+/// Well within a bullet's flight, so a target has little time to move aside.
 pub const RANGE: f32 = 20.0;
 /// How many of the nearest enemies it looks at, since a pillar may hide some.
 const CANDIDATES: usize = 8;
+/// Half the player's rate, so that turrets help and do not win alone.
 const STEPS_BETWEEN_SHOTS: u64 = 6;
+/// A shot goes through two runners.
+const DAMAGE: u64 = 2;
 
 pub fn add_forces(world: &mut World2) -> Result<()> {
     world.add_force(Arrive::own_goal().on("walkers"))?;
@@ -21,7 +25,7 @@ pub fn send(game: &mut Game, post: Vec2) -> Result<()> {
     let Some(left) = game.tally.turrets.checked_sub(1) else { return Ok(()) };
     game.tally.turrets = left;
     let walker = Body::at(game.place_of(game.player).to_array()).group("walkers").radius(0.7);
-    let walker = walker.goal(crate::arena::standing_room(post).to_array());
+    let walker = walker.goal(arena::standing_room(&game.world, post).to_array());
     game.world.add_body(walker.cruise(15.0).max_force(60.0)).map(drop)
 }
 
@@ -36,9 +40,9 @@ pub fn shoot(game: &mut Game) -> Result<()> {
     if game.world.steps().is_multiple_of(STEPS_BETWEEN_SHOTS) {
         let posts: Vec<_> = game.group("turrets").map(|turret| vec(turret.position())).collect();
         for post in posts {
-            if let Some(enemy) = target(game, post)? {
+            if let Some(enemy) = target(&game.world, post) {
                 let toward = game.place_of(enemy);
-                bullets::fire(&mut game.world, post, toward, 2)?;
+                bullets::fire(&mut game.world, post, toward, DAMAGE)?;
             }
         }
     }
@@ -46,20 +50,16 @@ pub fn shoot(game: &mut Game) -> Result<()> {
 }
 
 /// The nearest enemy in range that no wall hides.
-pub fn target(game: &Game, post: Vec2) -> Result<Option<BodyId>> {
-    let mut near: Vec<_> = game
-        .group("enemies")
-        .map(|e| (e.id(), vec(e.position()) - post))
-        .filter(|e| e.1.length() < RANGE)
-        .collect();
-    near.sort_by(|a, b| a.1.length().total_cmp(&b.1.length()));
-    Ok(near
-        .into_iter()
-        .take(CANDIDATES)
-        .find(|e| {
-            game.world
-                .cast(Ray::new(post.to_array(), e.1.to_array()).past_bodies())
-                .is_none_or(|hit| hit.distance > e.1.length())
-        })
-        .map(|e| e.0))
+pub fn target(world: &World2, post: Vec2) -> Option<BodyId> {
+    let in_range = Filter::new().group("enemies").range(RANGE);
+    let nearest = world.k_nearest(post.to_array(), CANDIDATES, &in_range);
+    let seen = nearest.into_iter().find(|(enemy, _)| can_see(world, post, vec(enemy.position())));
+    seen.map(|(enemy, _)| enemy.id())
+}
+
+/// The ray is as wide as a bullet, so that no shot is wasted on the edge of a pillar.
+fn can_see(world: &World2, from: Vec2, to: Vec2) -> bool {
+    let sight = Ray::new(from.to_array(), (to - from).to_array());
+    let sight = sight.reach(from.distance(to)).radius(bullets::RADIUS);
+    world.cast(sight.past_bodies()).is_none()
 }

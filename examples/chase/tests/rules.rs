@@ -1,6 +1,6 @@
 //! Plays the game with no window.
 
-use chase::arena::PILLARS;
+use chase::arena::{self, PILLARS};
 use chase::enemies::{self, BRUTE, Kind, RUNNER};
 use chase::game::{Game, Input};
 use chase::history::History;
@@ -81,9 +81,9 @@ fn a_turret_digs_in_at_its_post_and_shoots_the_nearest_enemy_that_it_can_see() {
 
     let hidden = dummy(&mut game, &RUNNER, center + Vec2::X * (radius + 1.0));
     let far = dummy(&mut game, &RUNNER, post - Vec2::Y * (turrets::RANGE + 3.0));
-    assert_eq!(turrets::target(&game, post).unwrap(), None);
+    assert_eq!(turrets::target(&game.world, post), None);
     let seen = [13.0, 11.0].map(|y| dummy(&mut game, &RUNNER, post + Vec2::Y * y));
-    assert_eq!(turrets::target(&game, post).unwrap(), Some(seen[1]));
+    assert_eq!(turrets::target(&game.world, post), Some(seen[1]));
     wait(&mut game, 60);
     assert_eq!(seen.map(|enemy| health(&game, enemy)), [None; 2]);
     assert_eq!([hidden, far].map(|enemy| health(&game, enemy)), [Some(1); 2]);
@@ -102,6 +102,24 @@ fn a_grenade_kills_the_nearest_and_throws_others_faster_than_they_cruise() {
     assert_eq!(health(&game, near), None);
     assert!(velocity(middle).distance(Vec2::X * grenades::IMPULSE / 2.0) < 0.01); // half way out
     assert_eq!(velocity(far), Vec2::ZERO);
+}
+
+#[test]
+fn a_post_inside_a_pillar_moves_out_by_the_shortest_way() {
+    let game = Game::new().unwrap();
+    let (center, radius) = PILLARS[3];
+    let post = arena::standing_room(&game.world, center + Vec2::X);
+    assert!(post.distance(center + Vec2::X * (radius + arena::CLEARANCE)) < 1e-4);
+    assert_eq!(arena::standing_room(&game.world, Vec2::ZERO), Vec2::ZERO);
+}
+
+#[test]
+fn a_new_grenade_comes_every_five_seconds() {
+    let mut game = Game::new().unwrap();
+    wait(&mut game, 299);
+    assert_eq!(game.tally.grenades, Tally::START.grenades);
+    wait(&mut game, 1);
+    assert_eq!(game.tally.grenades, Tally::START.grenades + 1);
 }
 
 #[test]
@@ -125,7 +143,7 @@ fn the_flail_pulls_as_circling_needs_and_hurts_only_when_taut() {
     wait(&mut game, 40);
     assert!(vec(game.world.body(bumper).unwrap().velocity()).y > 0.0, "it bounced, unhurt");
 
-    game.world.edit_body(game.player, |body| body.fixed = true).unwrap();
+    game.world.edit_body(game.player, |body| body.fixed()).unwrap();
     game.world.set_velocity(game.player, [0.0, 0.0]).unwrap();
     let whirl = Input { whirl: true, ..Input::default() };
     play(&mut game, 240, whirl);
