@@ -7,7 +7,7 @@ use macroquad::prelude::*;
 use crate::draw::{FRIEND, HEALTH, MARGIN, NIGHT, STONE};
 
 const KEYS: &str = "WASD run    mouse fire    Space flail    Q grenade    E turret    R rewind";
-/// Twice the size at which macroquad's own font is drawn, so it stays sharp.
+/// In pixels. It is about the largest that fits in the margin.
 const TEXT_SIZE: f32 = 32.0;
 /// In pixels. It leaves the rest of the top line for the counts.
 const BAR_WIDTH: f32 = 200.0;
