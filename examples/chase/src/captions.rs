@@ -29,7 +29,7 @@ fn top_line(game: &Game) {
     draw_rectangle(64.0, 11.0, BAR_WIDTH * share, 14.0, HEALTH);
 
     let seconds = game.world.steps() / STEPS_A_SECOND;
-    let enemies = game.group("enemies").count();
+    let enemies = game.world.bodies_in("enemies").count();
     let mut left = 64.0 + BAR_WIDTH;
     for (text, color) in [
         (format!("{seconds} s"), WHITE),

@@ -75,7 +75,7 @@ impl View<'_> {
 
     fn horde(&self) {
         let player = self.place(self.game.player);
-        for enemy in self.game.group("enemies") {
+        for enemy in self.game.world.bodies_in("enemies") {
             let at = self.place(enemy.id());
             let ahead = vec(enemy.heading()) * enemy.radius();
             let (nose, tail) = (at + ahead * 1.5, at - ahead);
@@ -85,7 +85,7 @@ impl View<'_> {
     }
 
     fn pickups(&self) {
-        for pickup in self.game.group("pickups") {
+        for pickup in self.game.world.bodies_in("pickups") {
             let color = match pickup.data() {
                 pickups::HEALTH => HEALTH,
                 pickups::GRENADES => GOLD,
@@ -98,10 +98,10 @@ impl View<'_> {
     }
 
     fn turrets(&self) {
-        for walker in self.game.group("walkers") {
+        for walker in self.game.world.bodies_in("walkers") {
             disc(self.place(walker.id()), walker.radius(), FRIEND.with_alpha(0.6));
         }
-        for turret in self.game.group("turrets") {
+        for turret in self.game.world.bodies_in("turrets") {
             let at = self.place(turret.id());
             let target = turrets::target(&self.game.world, at);
             let aim = target.map_or(Vec2::Y, |enemy| self.place(enemy) - at);
@@ -112,13 +112,13 @@ impl View<'_> {
     }
 
     fn shots(&self) {
-        for bullet in self.game.group("bullets") {
+        for bullet in self.game.world.bodies_in("bullets") {
             let at = self.place(bullet.id());
             let streak = vec(bullet.velocity()).normalize_or_zero() * 1.2;
             line(at - streak, at, bullet.radius(), FRIEND);
             disc(at, bullet.radius(), WHITE);
         }
-        for grenade in self.game.group("grenades") {
+        for grenade in self.game.world.bodies_in("grenades") {
             disc(self.place(grenade.id()), grenade.radius(), GOLD);
         }
     }

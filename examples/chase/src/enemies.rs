@@ -47,7 +47,7 @@ pub fn send_wave(game: &mut Game) -> Result<()> {
     if !steps.is_multiple_of(STEPS_BETWEEN_WAVES) {
         return Ok(());
     }
-    let room = MOST.saturating_sub(game.group("enemies").count());
+    let room = MOST.saturating_sub(game.world.bodies_in("enemies").count());
     for _ in 0..room.min(2 + (steps / STEPS_TO_GROW) as usize) {
         let kind = if game.tally.roll() > 0.95 { &BRUTE } else { &RUNNER };
         let at = arena::entrance(game.place_of(game.player), game.tally.roll());

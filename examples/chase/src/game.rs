@@ -1,6 +1,6 @@
 //! One step of the game: act on the input, step the world, and react to its events.
 
-use impel::{BodyId, BodyView, Event, Filter, Party, Result, World2};
+use impel::{BodyId, Event, Party, Result, World2};
 use macroquad::math::Vec2;
 
 use crate::flail::{self, Flail};
@@ -116,13 +116,6 @@ impl Game {
     }
 
     pub fn is_in(&self, group: &str, id: BodyId) -> bool {
-        self.world.body(id).is_some_and(|body| body.groups().iter().any(|name| name == group))
-    }
-
-    /// Each group has an index of its own, so finding the few turrets does not look at the horde.
-    pub fn group(&self, group: &str) -> impl Iterator<Item = BodyView<'_, 2>> {
-        let (corner, opposite) = ((-arena::HALF_SIZE).to_array(), arena::HALF_SIZE.to_array());
-        let members = Filter::new().group(group);
-        self.world.within_box(corner, opposite, &members).collect::<Vec<_>>().into_iter()
+        self.world.body(id).is_some_and(|body| body.is_in(group))
     }
 }

@@ -38,7 +38,8 @@ pub fn dig_in(game: &mut Game, walker: BodyId) -> Result<()> {
 
 pub fn shoot(game: &mut Game) -> Result<()> {
     if game.world.steps().is_multiple_of(STEPS_BETWEEN_SHOTS) {
-        let posts: Vec<_> = game.group("turrets").map(|turret| vec(turret.position())).collect();
+        let posts: Vec<_> =
+            game.world.bodies_in("turrets").map(|turret| vec(turret.position())).collect();
         for post in posts {
             if let Some(enemy) = target(&game.world, post) {
                 let toward = game.place_of(enemy);

@@ -54,7 +54,7 @@ fn bullets_pass_each_other_and_the_player_and_then_expire() {
         assert!(game.place_of(bullet).distance(vec2(-x, 0.0)) < 1e-3);
     }
     wait(&mut game, 19);
-    assert_eq!(game.group("bullets").count(), 0);
+    assert_eq!(game.world.bodies_in("bullets").count(), 0);
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn a_bullet_shares_out_its_damage_in_order_and_a_pillar_stops_it() {
     bullets::fire(&mut game.world, Vec2::ZERO, PILLARS[3].0, 3).unwrap();
     wait(&mut game, 20);
     assert_eq!(line.map(|enemy| health(&game, enemy)), [Some(1), Some(BRUTE.health - 2), None]);
-    assert_eq!((game.tally.kills, game.group("bullets").count()), (1, 0));
+    assert_eq!((game.tally.kills, game.world.bodies_in("bullets").count()), (1, 0));
 }
 
 #[test]
@@ -76,7 +76,8 @@ fn a_turret_digs_in_at_its_post_and_shoots_the_nearest_enemy_that_it_can_see() {
     let post = center - Vec2::X * (radius + 2.0);
     play(&mut game, 1, Input { turret: true, aim: post, ..Input::default() });
     wait(&mut game, 120);
-    let places: Vec<_> = game.group("turrets").map(|turret| vec(turret.position())).collect();
+    let places: Vec<_> =
+        game.world.bodies_in("turrets").map(|turret| vec(turret.position())).collect();
     assert!(matches!(places[..], [place] if place.distance(post) < 1.0), "{places:?}");
 
     let hidden = dummy(&mut game, &RUNNER, center + Vec2::X * (radius + 1.0));

@@ -120,10 +120,7 @@ fn members<'a, const D: usize>(
         let error = Error::invalid(format!("no group is called `{name}`"));
         return Err(error.suggesting(name, world.groups()));
     }
-    let is_member = move |body: &BodyView<'a, D>| {
-        group.is_none_or(|name| body.groups().iter().any(|own| own == name))
-    };
-    Ok(world.bodies().filter(is_member))
+    Ok(world.bodies().filter(move |body| group.is_none_or(|name| body.is_in(name))))
 }
 
 fn read<'a, const D: usize>(

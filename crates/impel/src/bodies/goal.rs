@@ -94,13 +94,23 @@ pub(crate) enum Destination<const D: usize> {
     Row(usize),
 }
 
+/// A name that has been a goal. A horde that seeks one then costs no search for each of its members.
+#[derive(Clone, Debug)]
+struct Sought {
+    name: String,
+    owner: Option<BodyId>,
+    /// How many bodies have had the name and lost it. Each new one is a new goal to arrive at.
+    former_owners: u32,
+}
+
+/// If a goal has been reached, its [`Goals::round`] at the time.
+type Reached = Option<u32>;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Goals<const D: usize> {
-    /// Each row's goal, and whether it has been reached. It ends at the last row that has had one.
-    column: Vec<Option<(Stored<D>, bool)>>,
-    /// Each name that has been a goal, with the body that last had it. A horde that seeks one name
-    /// then costs no search for each of its members.
-    sought: Vec<(String, Option<BodyId>)>,
+    /// Each row's goal. It ends at the last row that has had one.
+    column: Vec<Option<(Stored<D>, Reached)>>,
+    sought: Vec<Sought>,
     places: BTreeMap<String, u32>,
 }
 
@@ -108,8 +118,14 @@ impl<const D: usize> Goals<D> {
     /// Takes note that a body has taken a name, or with no `owner` that the name is free.
     pub(super) fn rename(&mut self, name: &str, owner: Option<BodyId>) {
         if let Some(&place) = self.places.get(name) {
-            self.sought[place as usize].1 = owner;
+            let sought = &mut self.sought[place as usize];
+            sought.owner = owner;
+            sought.former_owners = sought.former_owners.wrapping_add(owner.is_none().into());
         }
+    }
+
+    pub(super) fn seeks_names(&self) -> bool {
+        !self.sought.is_empty()
     }
 
     pub(super) fn close_up(&mut self, closing: &Closing) {
@@ -121,7 +137,7 @@ impl<const D: usize> Goals<D> {
         self.column.len()
     }
 
-    fn get(&self, row: usize) -> Option<(Stored<D>, bool)> {
+    fn get(&self, row: usize) -> Option<(Stored<D>, Reached)> {
         *self.column.get(row)?
     }
 
@@ -131,18 +147,23 @@ impl<const D: usize> Goals<D> {
         if let (Stored::Name(place), _) = self.get(row)? { Some(place) } else { None }
     }
 
+    /// A number that changes whenever a goal comes to mean another body.
+    fn round(&self, goal: Stored<D>) -> u32 {
+        if let Stored::Name(place) = goal { self.sought[place as usize].former_owners } else { 0 }
+    }
+
     /// Whether the body in `row` has a goal that it has not reached.
     pub fn is_pending(&self, row: usize) -> bool {
-        matches!(self.get(row), Some((_, false)))
+        self.get(row).is_some_and(|(goal, reached)| reached != Some(self.round(goal)))
     }
 
     pub fn is_reached(&self, row: usize) -> bool {
-        matches!(self.get(row), Some((_, true)))
+        self.get(row).is_some() && !self.is_pending(row)
     }
 
     pub fn mark_reached(&mut self, row: usize) {
-        if let Some(Some((_, is_reached))) = self.column.get_mut(row) {
-            *is_reached = true;
+        if let Some((goal, _)) = self.get(row) {
+            self.column[row] = Some((goal, Some(self.round(goal))));
         }
     }
 }
@@ -153,7 +174,7 @@ impl<const D: usize> Bodies<D> {
         match self.goals.get(row)?.0 {
             Stored::Point(point) => Some(point.into()),
             Stored::Id(id) => (id.0 >= self.next_id || self.row(id).is_some()).then(|| id.into()),
-            Stored::Name(place) => Some(self.goals.sought[place as usize].0.as_str().into()),
+            Stored::Name(place) => Some(self.goals.sought[place as usize].name.as_str().into()),
         }
     }
 
@@ -171,7 +192,7 @@ impl<const D: usize> Bodies<D> {
         let id = match self.goals.get(row)?.0 {
             Stored::Point(point) => return Some(Destination::Point(point)),
             Stored::Id(id) => id,
-            Stored::Name(place) => self.goals.sought[place as usize].1?,
+            Stored::Name(place) => self.goals.sought[place as usize].owner?,
         };
         self.row(id).filter(|&other| other != row).map(Destination::Row)
     }
@@ -194,18 +215,25 @@ impl<const D: usize> Bodies<D> {
         if row >= column.len() {
             column.resize(row + 1, None);
         }
-        column[row] = goal.map(|goal| (goal, false));
+        column[row] = goal.map(|goal| (goal, None));
     }
 
     /// Finds who has each name that is sought, after names have been given in bulk.
     pub fn find_sought_names(&mut self) {
-        self.goals.sought.iter_mut().for_each(|(name, owner)| *owner = self.names.find(name));
+        self.goals
+            .sought
+            .iter_mut()
+            .for_each(|sought| sought.owner = self.names.find(&sought.name));
     }
 
     fn seek_name(&mut self, name: String) -> u32 {
         let Goals { sought, places, .. } = &mut self.goals;
         *places.entry(name).or_insert_with_key(|name| {
-            sought.push((name.clone(), self.names.find(name)));
+            sought.push(Sought {
+                name: name.clone(),
+                owner: self.names.find(name),
+                former_owners: 0,
+            });
             sought.len() as u32 - 1
         })
     }

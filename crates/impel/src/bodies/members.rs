@@ -28,7 +28,7 @@ impl Members {
         }
         match selection {
             Some(selection) => self.find(bodies, selection),
-            None => self.runs.clone_from(&bodies.live),
+            None => self.runs.set_union(bodies.live.iter()),
         }
         self.rows.clear();
         self.runs.iter().for_each(|run| self.rows.push_run(run));

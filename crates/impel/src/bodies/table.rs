@@ -203,8 +203,7 @@ impl<const D: usize> Bodies<D> {
         let new = row == self.len();
         let moved = new || self.state.position.get(row) != body.position;
         if new || self.names.of(id).as_deref() != body.name.as_deref() {
-            self.names.of(id).inspect(|old| self.goals.rename(old, None));
-            self.names.remove(id);
+            self.free_name(id);
             if let Some(name) = &body.name {
                 self.names.insert(id, name);
                 self.goals.rename(name, Some(id));
@@ -291,10 +290,17 @@ impl<const D: usize> Bodies<D> {
         self.remainder.set(row, Vector::ZERO);
     }
 
+    fn free_name(&mut self, id: BodyId) {
+        if self.goals.seeks_names() {
+            self.names.of(id).inspect(|name| self.goals.rename(name, None));
+        }
+        self.names.remove(id);
+    }
+
     pub fn mark_removed(&mut self, row: usize) {
         if std::mem::take(&mut self.alive[row]) {
             self.state.for_row(row);
-            self.names.remove(self.id[row]);
+            self.free_name(self.id[row]);
             self.regrouped.push((self.details[row].groups, row as u32));
             self.counts.count(self.traits[row], -1);
             self.dead += 1;
@@ -309,7 +315,7 @@ impl<const D: usize> Bodies<D> {
 
     /// Adds to `runs` the bodies that have one list of groups, or with none, all of them. Unlike the
     /// lists of rows, it is right even if the table is not tidy.
-    pub fn find_runs(&self, list: Option<u32>, runs: &mut Vec<Range<usize>>) {
+    fn find_runs(&self, list: Option<u32>, runs: &mut Vec<Range<usize>>) {
         let is_meant = |number: u32| list.is_none_or(|list| list == number);
         let changes = self.regrouped.iter().filter(|change| is_meant(change.0));
         let mut doubtful: Vec<u32> = changes.map(|change| change.1).collect();
@@ -320,6 +326,19 @@ impl<const D: usize> Bodies<D> {
         listed.without(doubtful.clone(), |run| runs.push(run));
         let belongs = |row: usize| self.alive[row] && is_meant(self.details[row].groups);
         runs.extend(doubtful.filter(|run| belongs(run.start)));
+    }
+
+    /// As [`find_runs`](Self::find_runs) for each of some lists, with the runs in rising order.
+    pub fn find_runs_of(&self, lists: Option<&[u32]>, runs: &mut Vec<Range<usize>>) {
+        runs.clear();
+        match lists {
+            // A list that names a group twice comes twice among that group's lists.
+            Some(lists) => {
+                lists.chunk_by(u32::eq).for_each(|same| self.find_runs(Some(same[0]), runs))
+            }
+            None => self.find_runs(None, runs),
+        }
+        sort_by_key(runs, |run| run.start);
     }
 
     /// Brings the lists of rows up to date, each in one pass. No row moves.

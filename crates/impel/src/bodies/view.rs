@@ -44,6 +44,11 @@ impl<'a, const D: usize> BodyView<'a, D> {
         self.bodies.groups.list(self.bodies.details[self.row].groups)
     }
 
+    /// Whether it is a member of a group.
+    pub fn is_in(self, group: &str) -> bool {
+        self.groups().iter().any(|own| own == group)
+    }
+
     /// Its own colour, if it has one.
     #[inline]
     pub fn color(self) -> Option<Color> {

@@ -1,6 +1,7 @@
 //! The kinds of force that a scene file may name.
 
-use std::sync::Arc;
+use std::any::Any;
+use std::sync::{Arc, OnceLock};
 
 use super::applied::{AnyForce, split_options};
 use super::{AppliedForce, Force, ForceOptions, FromFn, neighbours, pairs, physical, steering};
@@ -8,6 +9,8 @@ use crate::exec::precompiled;
 use crate::params::{Param, ParamType, Params, Value};
 use crate::{Error, Result};
 
+/// If a force is of one type, gives it back with the methods that were compiled beside this function.
+type Recast<const D: usize> = fn(Arc<dyn AnyForce<D>>) -> Option<Arc<dyn AnyForce<D>>>;
 type Constructor<const D: usize> = dyn Fn(&Value) -> Result<Arc<dyn AnyForce<D>>> + Send + Sync;
 
 /// A kind of force in a [`Registry`].
@@ -43,17 +46,29 @@ pub struct ForceKind {
 #[derive(Clone)]
 pub struct Registry<const D: usize> {
     kinds: Vec<(ForceKind, Arc<Constructor<D>>)>,
+    recasts: Vec<Recast<D>>,
 }
 
 precompiled! {
     fn built_in<const D: usize>() -> Registry<D> {
-        let mut registry = Registry { kinds: Vec::new() };
+        let mut registry = Registry { kinds: Vec::new(), recasts: Vec::new() };
         physical::register(&mut registry);
         pairs::register(&mut registry);
         steering::register(&mut registry);
         neighbours::register(&mut registry);
         registry
     }
+}
+
+/// Gives a built-in force the methods that were compiled in this crate.
+///
+/// A force that a game makes has methods that were compiled in the game. In a debug build those are not
+/// optimised, even if this crate is.
+pub(crate) fn compiled_here<const D: usize>(force: Arc<dyn AnyForce<D>>) -> Arc<dyn AnyForce<D>> {
+    static RECASTS: [OnceLock<Box<dyn Any + Send + Sync>>; 2] = [const { OnceLock::new() }; 2];
+    let recasts = RECASTS[D - 2].get_or_init(|| Box::new(built_in::<D>().recasts));
+    let mut recasts = recasts.downcast_ref::<Vec<Recast<D>>>().into_iter().flatten();
+    recasts.find_map(|recast| recast(force.clone())).unwrap_or(force)
 }
 
 impl<const D: usize> Registry<D> {
@@ -67,6 +82,8 @@ impl<const D: usize> Registry<D> {
     /// release adds cannot take over from yours.
     pub fn register<F: Force<D>>(&mut self) -> &mut Self {
         let kind = ForceKind { name: F::KIND, doc: F::DOC, params: F::declared() };
+        self.recasts
+            .push(|force| Some((force as Arc<dyn Any + Send + Sync>).downcast::<F>().ok()?));
         self.insert(kind, Arc::new(|values| Ok(Arc::new(F::from_value(values)?))))
     }
 

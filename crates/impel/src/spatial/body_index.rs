@@ -19,7 +19,6 @@ use fearless_simd::Level;
 use super::BallTree;
 use super::balls::NOWHERE;
 use crate::bodies::Bodies;
-use crate::math::sort_by_key;
 
 /// Sorting a tree costs about as much as this many scans of it.
 const SCANS_FOR_A_SORT: usize = 24;
@@ -138,7 +137,7 @@ impl<const D: usize> GroupIndex<D> {
                 self.mend(bodies, lists, row);
             }
             if self.is_worth_sorting() {
-                self.find_runs(bodies, lists);
+                bodies.find_runs_of(lists, &mut self.runs);
                 self.fill(bodies, Some(level));
             }
             return;
@@ -147,7 +146,7 @@ impl<const D: usize> GroupIndex<D> {
         self.earlier_waste = self.waste();
         self.queries_at_sort = 0;
         let is_busy = std::mem::take(self.queries.get_mut()) >= BUSY_QUERIES;
-        self.find_runs(bodies, lists);
+        bodies.find_runs_of(lists, &mut self.runs);
         if is_busy && self.tree.may_follow() && !self.is_worth_sorting() {
             self.mend_members(bodies, lists);
             if self.tree.follow(bodies, level) {
@@ -155,17 +154,6 @@ impl<const D: usize> GroupIndex<D> {
             }
         }
         self.fill(bodies, is_busy.then_some(level));
-    }
-
-    fn find_runs(&mut self, bodies: &Bodies<D>, lists: Option<&[u32]>) {
-        self.runs.clear();
-        match lists {
-            // A list that names the group twice comes twice.
-            Some(lists) => (lists.chunk_by(u32::eq))
-                .for_each(|same| bodies.find_runs(Some(same[0]), &mut self.runs)),
-            None => bodies.find_runs(None, &mut self.runs),
-        }
-        sort_by_key(&mut self.runs, |run| run.start);
     }
 
     fn fill(&mut self, bodies: &Bodies<D>, sort: Option<Level>) {

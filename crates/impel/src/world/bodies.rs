@@ -75,6 +75,17 @@ impl<const D: usize> World<D> {
         self.bodies.views()
     }
 
+    /// The members of a group, in order of id. Its cost follows the group, and not the world.
+    pub fn bodies_in(
+        &self,
+        group: &str,
+    ) -> impl Iterator<Item = BodyView<'_, D>> + Clone + use<'_, D> {
+        let mut runs = Vec::new();
+        let lists = self.bodies.groups.lists_with(group).unwrap_or_default();
+        self.bodies.find_runs_of(Some(lists), &mut runs);
+        runs.into_iter().flatten().map(|row| self.bodies.view(row))
+    }
+
     /// How many bodies there are.
     pub fn body_count(&self) -> usize {
         self.bodies.len() - self.bodies.dead

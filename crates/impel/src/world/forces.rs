@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::World;
 use crate::exec::precompiled;
-
+use crate::forces::registry::compiled_here;
 use crate::params::Value;
 use crate::{AppliedForce, Context, Error, Force, ForceId, Result, step};
 
@@ -113,6 +113,9 @@ precompiled! {
     /// Checks a force that is to have the id `id`, and names it.
     fn admit<const D: usize>(world: &mut World<D>, id: ForceId, force: AppliedForce<D>) -> Result<AppliedForce<D>> {
         let mut force = force;
+        if cfg!(debug_assertions) {
+            force.force = compiled_here(force.force);
+        }
         force.validate()?;
         world.forces.name(id, &mut force)?;
         world.check_references(&force.declared(), &force.to_value())?;

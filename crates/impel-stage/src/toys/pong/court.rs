@@ -109,8 +109,7 @@ fn find_or_add(name: &str, world: &mut World2) -> Result<BodyId> {
 }
 
 fn members(group: &str, world: &World2) -> Result<Vec<BodyId>> {
-    let members = world.bodies().filter(|body| body.groups().iter().any(|own| own == group));
-    let members: Vec<_> = members.map(|body| body.id()).collect();
+    let members: Vec<_> = world.bodies_in(group).map(|body| body.id()).collect();
     if members.is_empty() {
         return Err(unknown("group", group).suggesting(group, world.groups()));
     }

@@ -146,3 +146,20 @@ fn a_probe_goes_by_the_goal_of_its_model() {
     let force = world.add_force(Seek::own_goal().response(0.5)).unwrap();
     assert_close(world.probe(force).unwrap().field(&[[9.0, 9.0].into()])[0], [-10.0, 0.0], 1e-4);
 }
+
+#[test]
+fn each_new_owner_of_a_name_is_arrived_at_once() {
+    let mut world = World2::new();
+    world.add_force(Arrive::own_goal()).unwrap();
+    let chaser = world.add_body(unit().goal("player")).unwrap();
+    for place in [[3.0, 0.0], [3.0, 9.0], [3.0, 9.0]] {
+        let player = world.add_body(Body::at(place).name("player").radius(0.5)).unwrap();
+        assert!(!world.body(chaser).unwrap().has_arrived());
+        assert_eq!(arrivals(&mut world, 300).len(), 1);
+        // Neither an edit nor a copy makes it another player.
+        world.edit_body(player, |body| body.mass(2.0)).unwrap();
+        world = World2::from_snapshot(&world.snapshot().unwrap()).unwrap();
+        assert_eq!(arrivals(&mut world, 5), []);
+        world.remove_body(player).unwrap();
+    }
+}

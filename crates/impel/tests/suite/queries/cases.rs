@@ -137,3 +137,15 @@ fn a_ray_passes_through_a_sensor_unless_the_filter_names_it() {
     assert_eq!(world.cast_among(ray, &coins).unwrap().other, Party::Body(coin));
     assert_eq!(nearest(&world, [0.0, 0.0], &Filter::new()), Some((coin, 1.5)));
 }
+
+#[test]
+fn a_group_is_listed_in_order_of_id_with_no_step_after_an_edit() {
+    let (mut world, ids) = row_of(6);
+    world.remove_body(ids[3]).unwrap();
+    world.edit_body(ids[2], |body| body.group(["odd", "even", "odd"])).unwrap();
+    let late = world.add_body(Body::new().group("odd")).unwrap();
+    let odd = Vec::from_iter(world.bodies_in("odd").map(BodyView::id));
+    assert_eq!(odd, [ids[1], ids[2], ids[5], late]);
+    assert!(world.bodies().all(|body| body.is_in("odd") == odd.contains(&body.id())));
+    assert_eq!(world.bodies_in("none").count(), 0);
+}
