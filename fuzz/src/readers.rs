@@ -128,7 +128,7 @@ fn formula(bytes: &[u8]) {
         "body = [{{ position = [2, -3], velocity = [0, 1], max_speed = 9 }}]
         force = [{{ kind = 'field', x = {formula}, y = 0 }}, {{ kind = 'climb', height = {formula} }}]"
     );
-    checks::resumes(&source);
+    checks::resumes(&Source::new("scene.toml", text));
 }
 
 fn with_file(scene: &str, bytes: &[u8]) {
@@ -181,7 +181,7 @@ fn scala(bytes: &[u8]) {
     let text = "sound = { scala = 'f', speeds = [0, 9], octaves = 10 }
         wall = [{ points = [[-9, 0], [9, 0]] }]
         body = [{ position = [0, 0.01], velocity = [0, -1] }, { position = [1, 0.01], velocity = [0, -9] }]";
-    let source = source.with_files(Files::new().with("f", bytes));
+    let source = Source::new("scene.toml", text).with_files(Files::new().with("f", bytes));
     match impel_stage::Stage::new(&source) {
         Ok(mut stage) => {
             stage.step().unwrap();

@@ -35,7 +35,11 @@ pub(crate) fn resolve(tree: &Value, path: &str) -> Result<Vec<PathStep>, Error> 
                 return Err(Error::new(format!("`{}` has no entry {index}", above())));
             }
             (None, PathStep::Key(name)) if at == 1 && is_list(&above()) => {
-                return Err(Error::new(format!("the scene has no {} `{name}`", above())));
+                let is_snapshot =
+                    tree.get("saved").is_some_and(|saved| saved.get("snapshot").is_some());
+                let help = "a snapshot's bodies and springs have no paths: save it as .toml first";
+                return Err(Error::new(format!("the scene has no {} `{name}`", above()))
+                    .with_help_if(is_snapshot.then_some(help)));
             }
             (None | Some(Value::Table(_)), key) => key.clone(),
             (Some(_), PathStep::Key(key)) => {

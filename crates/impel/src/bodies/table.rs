@@ -338,7 +338,9 @@ impl<const D: usize> Bodies<D> {
             }
             None => self.find_runs(None, runs),
         }
-        sort_by_key(runs, |run| run.start);
+        if !runs.is_sorted_by_key(|run| run.start) {
+            sort_by_key(runs, |run| run.start);
+        }
     }
 
     /// Brings the lists of rows up to date, each in one pass. No row moves.

@@ -106,6 +106,10 @@ impl<'a> Snapshot<'a> {
 
     /// Refuses bytes that are not a snapshot, are damaged or cut short, or are in a newer format.
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
+        if !Self::has_signature(bytes) && bytes.starts_with(SIGNATURE.trim_ascii_end()) {
+            let message = "this snapshot is damaged: it was cut short, or copied as text";
+            return Err(Error::invalid(message).with_help("copy it again, as a binary file"));
+        }
         if !Self::has_signature(bytes) {
             return Err(Error::invalid("this is not a snapshot of a world"));
         }

@@ -139,6 +139,8 @@ fn a_host_can_look_before_it_loads() {
 
     assert!(Snapshot::has_signature(&bytes[..8]) && !Snapshot::has_signature(b"[world]\nrate = 9"));
     assert_eq!(Snapshot::open(b"").unwrap_err().message(), "this is not a snapshot of a world");
+    let as_unix_text = Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r'));
+    assert!(Snapshot::open(&as_unix_text).unwrap_err().message().contains("copied as text"));
 }
 
 #[derive(Clone, Params)]
