@@ -13,7 +13,8 @@ use grid::PlainGrid;
 /// Queries of each kind in a frame.
 const QUERIES: usize = 100;
 const FRAMES: usize = 60;
-const ROUNDS: usize = 7;
+/// A round takes only milliseconds, so it needs many to find a quiet moment on a shared machine.
+const ROUNDS: usize = 30;
 /// Each enemy has a square of this side to itself, on average.
 const SPACING: f32 = 14.0;
 const ENEMY_RADIUS: f32 = 2.0;
