@@ -25,7 +25,7 @@ const PEERS: [Benchmark; 6] = [
 ];
 
 fn main() -> Result<()> {
-    impel_bench::run(&[PEERS, BENCHMARKS].concat())
+    impel_bench::run(&[PEERS.as_slice(), &BENCHMARKS].concat())
 }
 
 /// Times both sides in turn. `peer` starts afresh, and gives the seconds that its steps took. A
