@@ -190,7 +190,7 @@ impl Loader {
             &saved::carried::unpack(source, &tree).map_err(|error| report(error.into()))?;
         let mut context = Context::new(source.files(), self.limits);
         let mut world = AnyWorld::new(dimensions).map_err(|error| report(error.into()))?;
-        let made = in_world!(&mut world, world => match snapshot::named_in(&tree) {
+        let made = in_world!(&mut world, world => match sections::named_snapshot(&tree) {
             Some(named) => snapshot::fill(world, (&tree, named), self, &mut context),
             None => load::fill(world, &tree, self.registry(), &mut context),
         });

@@ -59,7 +59,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 fn pick<const D: usize>(world: &World<D>, names: &[String]) -> Result<Vec<BodyId>, Failure> {
     let is_called = |body: BodyView<'_, D>, name: &String| {
         body.name().as_deref() == Some(name)
-            || body.groups().contains(name)
+            || body.is_in(name)
             || name.parse() == Ok(body.id().number()) && world.body(name.as_str()).is_none()
     };
     if let Some(name) = names.iter().find(|name| !world.bodies().any(|body| is_called(body, name)))

@@ -54,9 +54,7 @@ impl Rule {
 /// Whether a selection, as a scene writes it, takes in `body`. With none, all are in.
 fn includes<const D: usize>(selection: Option<&Value>, body: BodyView<'_, D>) -> bool {
     match selection {
-        Some(Value::Text(name)) => {
-            body.groups().contains(name) || body.name().as_deref() == Some(name)
-        }
+        Some(Value::Text(name)) => body.is_in(name) || body.name().as_deref() == Some(name),
         Some(Value::Integer(id)) => u64::try_from(*id) == Ok(body.id().number()),
         Some(Value::List(keys)) => keys.iter().any(|key| includes(Some(key), body)),
         _ => true,

@@ -17,13 +17,11 @@ use crate::entry::{Context, Fault};
 use crate::files::{decode, read_regular};
 use crate::host::LazyText;
 use crate::load::{self, Made};
-use crate::text::sections;
+use crate::text::sections::{self, SNAPSHOT};
 use crate::text::tree::{self, entries};
 use crate::update::Edit;
 use crate::{AnyWorld, Error, Files, Limits, Loader, Result, Scene, Source, in_world};
 
-/// The key of `saved` that names the snapshot.
-pub(super) const KEY: &str = "snapshot";
 /// How an outline starts. Any other attachment is some program's own.
 const OUTLINE: &str = "# The snapshot holds the bodies, springs, bends and blobs.\n";
 /// The lists that an outline has. The others may have millions of entries.
@@ -96,7 +94,8 @@ impl Source {
 
 /// The source that the file `name` holds, which may name any of `files`.
 pub fn source(name: &str, bytes: Vec<u8>, files: Files) -> Result<Source> {
-    let is_called_so = name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case(KEY));
+    let is_called_so =
+        name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case(SNAPSHOT));
     if !Snapshot::has_signature(&bytes) && !is_called_so {
         return Ok(Source::new(name, decode(name, &bytes)?).with_files(files));
     }
@@ -104,7 +103,7 @@ pub fn source(name: &str, bytes: Vec<u8>, files: Files) -> Result<Source> {
     let outline = outline.and_then(|snapshot| outline_of(&snapshot, &Loader::new()));
     let file = name.rsplit(['/', '\\']).next().unwrap_or(name);
     let outline = outline.map_err(|error| error.within(name))?;
-    let text = format!("saved.{KEY} = {}\n{outline}", Value::from(file));
+    let text = format!("saved.{SNAPSHOT} = {}\n{outline}", Value::from(file));
     Ok(Source::new(name, text).with_files(files.with(file, bytes)))
 }
 
@@ -142,11 +141,6 @@ fn restore<const D: usize>(snapshot: &Snapshot<'_>, loader: &Loader) -> impel::R
     snapshot.restore(loader.registry())
 }
 
-/// What the scene gives as `saved.snapshot`.
-pub(crate) fn named_in(tree: &Value) -> Option<&Value> {
-    tree.get("saved")?.get(KEY)
-}
-
 /// Fills a new world from the snapshot that a scene has `named`, and from the scene's edits to it.
 pub(crate) fn fill<const D: usize>(
     world: &mut World<D>,
@@ -177,7 +171,7 @@ pub(crate) fn fill<const D: usize>(
             false => Err(Error::new("this snapshot's outline does not fit its world")),
         }
     };
-    let outline = open().map_err(|error: Error| Fault::from(error).at(KEY).at("saved"))?;
+    let outline = open().map_err(|error: Error| Fault::from(error).at(SNAPSHOT).at("saved"))?;
     entries(&outline, "wall").iter().try_for_each(|wall| context.count_segments(wall))?;
     // The program that took the snapshot may have had another limit on bodies.
     load::set_settings(world, tree, context.limits)?;

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use impel::PathStep;
 use impel::params::Value;
 
-use super::sections::is_list;
+use super::sections::{is_list, named_snapshot};
 use super::tree::{child, entries};
 use crate::Error;
 use crate::error::suggest;
@@ -35,11 +35,9 @@ pub(crate) fn resolve(tree: &Value, path: &str) -> Result<Vec<PathStep>, Error> 
                 return Err(Error::new(format!("`{}` has no entry {index}", above())));
             }
             (None, PathStep::Key(name)) if at == 1 && is_list(&above()) => {
-                let is_snapshot =
-                    tree.get("saved").is_some_and(|saved| saved.get("snapshot").is_some());
                 let help = "a snapshot's bodies and springs have no paths: save it as .toml first";
                 return Err(Error::new(format!("the scene has no {} `{name}`", above()))
-                    .with_help_if(is_snapshot.then_some(help)));
+                    .with_help_if(named_snapshot(tree).map(|_| help)));
             }
             (None | Some(Value::Table(_)), key) => key.clone(),
             (Some(_), PathStep::Key(key)) => {

@@ -140,9 +140,7 @@ impl Harp {
         };
         selection.keys().iter().any(|key| match key {
             BodyKey::Id(id) => *id == body.id(),
-            BodyKey::Name(name) => {
-                body.groups().contains(name) || body.name().is_some_and(|own| own == *name)
-            }
+            BodyKey::Name(name) => body.is_in(name) || body.name().is_some_and(|own| own == *name),
             _ => false,
         })
     }
