@@ -26,8 +26,10 @@ pub enum Event<const D: usize> {
     /// A body's centre crossed a sensor wall, or bounds that wrap or remove; or a body began or
     /// ceased to touch a sensor body.
     Cross(Cross<D>),
-    /// A body reached its own goal.
+    /// A body reached its own goal, or the end of a route.
     Arrive(Arrival<D>),
+    /// A body has no route to its goal.
+    Unreachable(Unreachable<D>),
     /// A body's lifetime ended, and it is gone.
     Expire(Expiry<D>),
 }
@@ -105,13 +107,41 @@ pub struct Cross<const D: usize> {
     pub data: u64,
 }
 
-/// A body reached its own goal: it touched that point or body, or all but did.
+/// A body reached its own goal, or the end of a route: it touched that point or body, or all but did.
 /// There is one for each goal that it is given.
 ///
 /// [`Goal`](crate::Goal) has an example.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Arrival<const D: usize> {
+    /// When, in seconds since the world began.
+    pub time: f64,
+    /// The body.
+    pub body: BodyId,
+    /// Where its centre was.
+    pub point: Vector<D>,
+    /// Its [`data`](crate::Body::data).
+    pub data: u64,
+}
+
+/// A body under `navigate` has no route to its goal, and will wait as near as it can get. There is one
+/// for each goal, however often doors shut.
+///
+/// ```
+/// use impel::forces::Navigate;
+/// use impel::{Body, Event, Wall, World2};
+///
+/// let mut world = World2::new();
+/// world.add_wall(Wall::round([5.0, 0.0], 2.0))?;
+/// let miner = world.add_body(Body::new().max_speed(1.0))?;
+/// world.add_force(Navigate::new([5.0, 0.0]))?;
+/// world.step()?;
+/// assert!(matches!(world.events(), [Event::Unreachable(event)] if event.body == miner));
+/// # Ok::<(), impel::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Unreachable<const D: usize> {
     /// When, in seconds since the world began.
     pub time: f64,
     /// The body.
@@ -185,6 +215,7 @@ impl<const D: usize> Event<D> {
             Self::Hit(event) => event.time,
             Self::Cross(event) => event.time,
             Self::Arrive(event) => event.time,
+            Self::Unreachable(event) => event.time,
             Self::Expire(event) => event.time,
         }
     }

@@ -43,6 +43,7 @@ mod links;
 mod math;
 pub mod params;
 mod readout;
+mod routes;
 mod settings;
 mod solver;
 mod spatial;
@@ -54,11 +55,11 @@ mod world;
 pub use bodies::{Body, BodyKey, BodyTemplate, BodyView, Collide, Color, Goal, Groups, Selection};
 pub use clock::{Clock, Tick};
 pub use collision::{
-    Bounds, BoundsKind, Filter, Found, Ray, Side, Wall, WallShape, WallView, sweep_segment,
+    Bounds, BoundsKind, Filter, Found, Ray, Side, Tiles, Wall, WallShape, WallView, sweep_segment,
 };
 pub use emitters::{Emitter, EmitterView};
 pub use error::{Error, ErrorKind, PathStep, Result};
-pub use event::{Arrival, Break, Cross, Event, Expiry, Hit, Party};
+pub use event::{Arrival, Break, Cross, Event, Expiry, Hit, Party, Unreachable};
 pub use exec::Simd;
 pub use forces::applied::AppliedForce;
 pub use forces::batch::{Batch, Memory, Resistance, Wish};
@@ -67,6 +68,7 @@ pub use forces::context::Context;
 pub use forces::force::{Force, Role};
 pub use forces::neighbour_search::{Neighbour, NeighbourSearch, Neighbours};
 pub use forces::registry::{ForceKind, Registry};
+pub use forces::speed_limit::SpeedLimit;
 pub use forces::steering::formulas as steering;
 pub use forces::target::Target;
 pub use formula::Formula;
@@ -77,6 +79,7 @@ pub use links::{
 pub use math::{Curve, Ends, Random, Region, Vector};
 pub use params::Params;
 pub use readout::{Explanation, Jump, Part, Probe, Profile, Totals};
+pub use routes::Route;
 pub use settings::{Cap, Combine, Integrator, Settings};
 pub use warning::{Subject, Warning};
 pub use world::{Snapshot, Which, Within, World, World2, World3};

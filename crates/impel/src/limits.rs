@@ -6,6 +6,8 @@ pub const BODIES: usize = 10_000_000;
 pub const SPRINGS: usize = 50_000_000;
 /// The most wall segments in one world.
 pub const WALL_SEGMENTS: usize = 1_000_000;
+/// The most tiles along each side of a map.
+pub const TILES: usize = 4_096;
 /// The most forces in one world.
 pub const FORCES: usize = 10_000;
 /// The most substeps in a step.

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::{Bodies, BodyId, BodyKey, Closing};
+use crate::math::min;
 use crate::params::{Interval, Kind, ParamType, Value};
 use crate::{Result, Vector};
 
-/// Where one body wants to go. A `seek`, `arrive` or `pursue` with no target takes each body to its own.
+/// Where one body wants to go. A `seek`, `arrive`, `pursue` or `navigate` with no target takes each
+/// body to its own.
 ///
 /// ```
 /// use impel::forces::Arrive;
@@ -77,6 +79,12 @@ impl<const D: usize> ParamType for Goal<D> {
         if let Self::Point(point) = self { point.check(range) } else { Ok(()) }
     }
 }
+
+/// A body that brakes to stop on a point only ever closes in on it, so there must be some leeway. It is
+/// how far the body goes in this many seconds at its cruising speed, which is under a frame.
+const AT_SPEED: f32 = 0.01;
+/// Or how far it can go from rest in this many, if that is less, since a top speed may never be reached.
+const FROM_REST: f32 = 0.1;
 
 /// A goal as the table keeps it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -195,6 +203,16 @@ impl<const D: usize> Bodies<D> {
             Stored::Name(place) => self.goals.sought[place as usize].owner?,
         };
         self.row(id).filter(|&other| other != row).map(Destination::Row)
+    }
+
+    /// How far short of touching its goal the body in `row` may be, and count as there.
+    #[inline]
+    pub fn leeway(&self, row: usize) -> f32 {
+        let (cruise, acceleration) = (self.cruise(row), self.max_force[row] / self.mass[row]);
+        match cruise.is_finite() {
+            true => min(AT_SPEED * cruise, 0.5 * acceleration * FROM_REST * FROM_REST),
+            false => 0.0,
+        }
     }
 
     /// Gives a body a checked goal. If it has that one already, it will not arrive there again.

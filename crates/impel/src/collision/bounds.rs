@@ -94,12 +94,12 @@ impl<const D: usize> Bounds<D> {
         self.open.contains(&side)
     }
 
-    pub(super) fn is_solid(&self) -> bool {
+    pub(crate) fn is_solid(&self) -> bool {
         matches!(self.kind, BoundsKind::Bounce | BoundsKind::Clamp)
     }
 
     /// The low and high end of the box on an axis. An open end is infinite.
-    pub(super) fn ends(&self, axis: usize) -> [f32; 2] {
+    pub(crate) fn ends(&self, axis: usize) -> [f32; 2] {
         let (low, high) = self.region.corners();
         let [below, above] = SIDES[axis].map(|side| self.is_open(side));
         [

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Batch, Force, Role};
+use super::{Batch, Caution, Force, Role};
 use crate::params::derived;
 use crate::params::{Param, Params, Value};
 use crate::{Error, Region, Result, Selection, Warning};
@@ -37,7 +37,7 @@ pub(crate) trait AnyForce<const D: usize>: Any + Send + Sync {
     fn undescribed_field(&self) -> Option<&'static str>;
     fn check_values(&self) -> Result<()>;
     fn erased_role(&self) -> Role;
-    fn correction_rank(&self) -> Option<u8>;
+    fn erased_caution(&self) -> Option<Caution<'_>>;
     fn run(&self, batch: &mut Batch<'_, D>);
     fn check_batch(&self, batch: &Batch<'_, D>) -> Result<()>;
     fn advice(&self, batch: &Batch<'_, D>) -> Vec<Warning>;
@@ -75,8 +75,8 @@ impl<const D: usize, F: Force<D>> AnyForce<D> for F {
         self.role()
     }
 
-    fn correction_rank(&self) -> Option<u8> {
-        F::CORRECTION_RANK
+    fn erased_caution(&self) -> Option<Caution<'_>> {
+        self.caution()
     }
 
     fn run(&self, batch: &mut Batch<'_, D>) {

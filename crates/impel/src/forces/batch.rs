@@ -1,7 +1,7 @@
 //! The bodies that a force acts on, and the ways that it can act.
 
 use super::passes::PassFinder;
-use super::{Context, Memories, Output, Target};
+use super::{Context, End, Notes, Output, Target};
 use crate::bodies::Rows;
 use crate::exec::for_pieces;
 use crate::math::{max, min};
@@ -50,13 +50,14 @@ pub struct Wish<const D: usize> {
     velocity: Vector<D>,
     strength: f32,
     range: f32,
+    end: End<D>,
 }
 
 impl<const D: usize> Wish<D> {
     /// A wish for this velocity, at full strength.
     #[inline]
     pub fn new(velocity: impl Into<Vector<D>>) -> Self {
-        Self { velocity: velocity.into(), strength: 1.0, range: f32::INFINITY }
+        Self { velocity: velocity.into(), strength: 1.0, range: f32::INFINITY, end: End::NONE }
     }
 
     /// Fades the wish: at 0 it asks for nothing.
@@ -72,6 +73,12 @@ impl<const D: usize> Wish<D> {
     #[must_use]
     pub fn range(self, range: f32) -> Self {
         Self { range, ..self }
+    }
+
+    /// Says where the agent means to stop.
+    #[inline]
+    pub(crate) fn ending(self, end: End<D>) -> Self {
+        Self { end, ..self }
     }
 }
 
@@ -148,7 +155,7 @@ pub struct Batch<'a, const D: usize> {
     pub(crate) members: &'a Rows,
     /// The region's strength at each body. Empty if there is no region.
     pub(crate) fade: &'a [f32],
-    pub(crate) memories: &'a Memories,
+    pub(crate) notes: &'a Notes,
     pub(crate) output: &'a mut Output<D>,
 }
 
@@ -206,7 +213,7 @@ impl<'a, const D: usize> Batch<'a, D> {
         response: f32,
         wish: impl Fn(BodyView<'a, D>) -> Option<Wish<D>> + Sync,
     ) {
-        self.request(response, |body, _| wish(body));
+        self.request(response, &mut [], |body, _: &mut Memory| wish(body));
     }
 
     /// As [`steer`](Self::steer), with a [`Memory`] for each body. Changes to it are kept only if
@@ -217,9 +224,11 @@ impl<'a, const D: usize> Batch<'a, D> {
         wish: impl Fn(BodyView<'a, D>, &mut Memory) -> Option<Wish<D>> + Sync,
     ) {
         if self.output.memory.is_empty() {
-            self.output.memory.extend(self.memories.recall(self.context.bodies, self.rows));
+            self.notes.memories.recall(self.context.bodies, self.rows, &mut self.output.memory);
         }
-        self.request(response, wish);
+        let mut memory = std::mem::take(&mut self.output.memory);
+        self.request(response, &mut memory, wish);
+        self.output.memory = memory;
     }
 
     /// Lends the force working memory that lasts between steps, so that it need not allocate.
@@ -298,32 +307,57 @@ impl<'a, const D: usize> Batch<'a, D> {
         self.output.force.slices_mut()
     }
 
-    fn request(
+    /// Says that the wishes to come have ends, which are to be kept.
+    pub(crate) fn expect_ends(&mut self) {
+        self.output.says_ends = true;
+    }
+
+    /// Asks for each body's wish. `memory` has a row for each body, or none.
+    pub(crate) fn request<const N: usize>(
         &mut self,
         response: f32,
-        wish: impl Fn(BodyView<'a, D>, &mut Memory) -> Option<Wish<D>> + Sync,
+        memory: &mut [[f32; N]],
+        wish: impl Fn(BodyView<'a, D>, &mut [f32; N]) -> Option<Wish<D>> + Sync,
     ) {
         let (context, rows, output) = (self.context, self.rows, &mut *self.output);
         let rate = 1.0 / max(response, context.dt);
         output.force.resize(rows.len());
         output.gain.resize(rows.len(), 0.0);
         output.range.resize(rows.len(), f32::INFINITY);
-        let Output { force, gain, range, memory, .. } = output;
-        let columns = (force.slices_mut(), &mut gain[..], &mut range[..], &mut memory[..]);
-        for_pieces(rows.len(), CLOSURE_GRAIN, columns, &|piece, (force, gain, range, memory)| {
-            for (local, index) in piece.enumerate() {
-                let body = context.view(rows.get(index));
-                if !body.is_fixed()
-                    && let Some(wish) = wish(body, memory.get_mut(local).unwrap_or(&mut [0.0; 4]))
-                {
-                    let request =
-                        (wish.velocity - body.velocity()) * (body.mass() * rate * wish.strength);
-                    (0..D).for_each(|axis| force[axis][local] += request[axis]);
-                    gain[local] += wish.strength.abs() * context.dt * rate;
-                    range[local] = min(range[local], wish.range);
+        if output.says_ends {
+            output.ends.resize(rows.len(), End::NONE);
+        }
+        let settled = context.settled.unwrap_or_default();
+        let Output { force, gain, range, ends, .. } = output;
+        let columns = (force.slices_mut(), &mut gain[..], &mut range[..], &mut ends[..], memory);
+        for_pieces(
+            rows.len(),
+            CLOSURE_GRAIN,
+            columns,
+            &|piece, (force, gain, range, ends, memory)| {
+                for (local, index) in piece.enumerate() {
+                    let body = context.view(rows.get(index));
+                    if !body.is_fixed()
+                        && let Some(mut wish) =
+                            wish(body, memory.get_mut(local).unwrap_or(&mut [0.0; N]))
+                    {
+                        if let Some(end) =
+                            ends.get_mut(local).filter(|_| wish.end.distance.is_finite())
+                        {
+                            *end = wish.end;
+                            if settled.get(body.row) == Some(&true) {
+                                wish.velocity = Vector::ZERO;
+                            }
+                        }
+                        let request = (wish.velocity - body.velocity())
+                            * (body.mass() * rate * wish.strength);
+                        (0..D).for_each(|axis| force[axis][local] += request[axis]);
+                        gain[local] += wish.strength.abs() * context.dt * rate;
+                        range[local] = min(range[local], wish.range);
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 }
 

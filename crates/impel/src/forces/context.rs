@@ -2,10 +2,13 @@
 
 use fearless_simd::Level;
 
-use super::{Intents, Slot};
+use std::sync::{Mutex, MutexGuard};
+
+use super::Slot;
 use crate::bodies::{Bodies, Kinematics};
 use crate::collision::{Finder, Scenery, cast, nearest_wall};
 use crate::math::Space;
+use crate::routes::Atlas;
 use crate::spatial::{BodyIndex, Points};
 use crate::{BodyKey, BodyView, Filter, Found, Random, Ray, Settings, Vector, WallView};
 
@@ -46,8 +49,9 @@ pub struct Context<'a, const D: usize> {
     pub(crate) seed: u64,
     /// The force's weight, which the world applies afterwards.
     pub(crate) weight: f32,
-    /// What the other steering asks for. Only a force that corrects it is told.
-    pub(crate) intents: Option<Intents<'a, D>>,
+    /// Whether each row has settled round its goal, if any bodies avoid each other. It may end early.
+    pub(crate) settled: Option<&'a [bool]>,
+    pub(crate) atlas: &'a Mutex<Atlas>,
 }
 
 impl<'a, const D: usize> Context<'a, D> {
@@ -100,6 +104,18 @@ impl<'a, const D: usize> Context<'a, D> {
     /// Every wall, in order of id.
     pub fn walls(&self) -> impl ExactSizeIterator<Item = WallView<'a, D>> + Clone + use<'a, D> {
         self.scenery.walls.views()
+    }
+
+    /// The world's routes, ready to be asked.
+    pub(crate) fn routes(&self) -> MutexGuard<'a, Atlas> {
+        // A panic may have left it half mended, and it is only a cache.
+        let mut atlas = self.atlas.lock().unwrap_or_else(|poisoned| {
+            let mut atlas = poisoned.into_inner();
+            *atlas = Atlas::default();
+            atlas
+        });
+        atlas.tidy(self.scenery, self.settings.dt(), self.revision, self.steps);
+        atlas
     }
 
     /// The bodies, as a grid takes them.

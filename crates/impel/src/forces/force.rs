@@ -1,6 +1,6 @@
 //! The trait that every force implements.
 
-use super::{Batch, ForceBuilder};
+use super::{Batch, Caution, ForceBuilder};
 use crate::params::{Choice, Params};
 use crate::{Region, Result, Selection, Warning};
 
@@ -87,10 +87,11 @@ pub trait Force<const D: usize>: Params + Clone + Send + Sync + 'static {
         0.0
     }
 
-    /// Set by a steering force that corrects the others. When forces are summed, the highest rank
-    /// has the last word. Not part of the stable API.
+    /// For built-in avoidance: the limits that the step is to find for it. Not part of the stable API.
     #[doc(hidden)]
-    const CORRECTION_RANK: Option<u8> = None;
+    fn caution(&self) -> Option<Caution<'_>> {
+        None
+    }
 
     /// Gives it a name, in place of its kind.
     fn named(self, name: impl Into<String>) -> ForceBuilder<Self, D> {

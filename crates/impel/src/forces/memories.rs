@@ -1,54 +1,116 @@
 //! What a force remembers of its bodies from step to step.
 
-use super::Memory;
-use crate::BodyId;
 use crate::bodies::{Bodies, Rows};
+use crate::{BodyId, Vector};
+
+/// How many numbers `navigate` keeps of each body.
+pub(crate) const JOURNEY: usize = 16;
+
+/// A square of ground on which a crowd is held up.
+#[derive(Clone, Copy, Debug, PartialEq, crate::Params)]
+pub(crate) struct Jam {
+    #[param(range = COORDINATE)]
+    pub center: Vector<2>,
+    #[param(range = LENGTH)]
+    pub side: f32,
+    /// What crossing it costs beyond plain ground, for each unit of length.
+    #[param(range = between(0.0, 1e3))]
+    pub delay: f32,
+}
+
+/// All that one force remembers.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notes {
+    pub memories: Memories<4>,
+    pub journeys: Memories<JOURNEY>,
+    pub jams: Vec<Jam>,
+}
 
 /// In order of id. A body that is not listed is remembered as zeros.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Memories(pub Vec<(BodyId, Memory)>);
+pub(crate) struct Memories<const N: usize> {
+    ids: Vec<BodyId>,
+    values: Vec<[f32; N]>,
+}
 
-impl Memories {
-    /// The memory of each of some rows.
-    pub fn recall<'a, const D: usize>(
-        &'a self,
-        bodies: &'a Bodies<D>,
-        rows: &'a Rows,
-    ) -> impl Iterator<Item = Memory> {
-        let mut kept = self.0.iter().peekable();
-        rows.iter().map(move |row| {
-            let id = bodies.id[row];
-            while kept.next_if(|entry| entry.0 < id).is_some() {}
-            kept.next_if(|entry| entry.0 == id).map_or([0.0; 4], |entry| entry.1)
-        })
+impl<const N: usize> Memories<N> {
+    pub fn is_empty(&self) -> bool {
+        self.ids.is_empty()
     }
 
-    /// Takes new memories of some rows. Those of other bodies are kept for as long as they live.
+    pub fn iter(&self) -> impl Iterator<Item = (BodyId, [f32; N])> {
+        self.ids.iter().copied().zip(self.values.iter().copied())
+    }
+
+    pub fn get(&self, id: BodyId) -> [f32; N] {
+        self.ids.binary_search(&id).map_or([0.0; N], |at| self.values[at])
+    }
+
+    /// Adds one at the end. It gives `false`, and does nothing, if that would be out of order.
+    pub fn push(&mut self, id: BodyId, memory: [f32; N]) -> bool {
+        let is_in_order = self.ids.last().is_none_or(|&last| last < id);
+        if is_in_order {
+            self.ids.push(id);
+            self.values.push(memory);
+        }
+        is_in_order
+    }
+
+    /// Whether it is of just these rows, as it is until a body comes or goes.
+    fn is_of<const D: usize>(&self, bodies: &Bodies<D>, rows: &Rows) -> bool {
+        let is_same = |(a, b): (&BodyId, &BodyId)| a == b;
+        self.ids.len() == rows.len()
+            && rows.runs().all(|(at, run)| {
+                self.ids[at..].iter().zip(&bodies.id[run]).fold(true, |all, ids| all & is_same(ids))
+            })
+    }
+
+    /// Adds the memory of each of some rows to a list.
+    pub fn recall<const D: usize>(
+        &self,
+        bodies: &Bodies<D>,
+        rows: &Rows,
+        list: &mut Vec<[f32; N]>,
+    ) {
+        if self.is_of(bodies, rows) {
+            return list.extend_from_slice(&self.values);
+        }
+        let mut kept = self.iter().peekable();
+        list.extend(rows.iter().map(|row| {
+            let id = bodies.id[row];
+            while kept.next_if(|entry| entry.0 < id).is_some() {}
+            kept.next_if(|entry| entry.0 == id).map_or([0.0; N], |entry| entry.1)
+        }));
+    }
+
+    /// Takes new memories of some rows, and leaves anything in their list. Those of other bodies are
+    /// kept for as long as they live.
     pub fn update<const D: usize>(
         &mut self,
         bodies: &Bodies<D>,
         rows: &Rows,
-        new: &[Memory],
+        new: &mut Vec<[f32; N]>,
         spare: &mut Self,
     ) {
-        if self.0.len() == rows.len()
-            && self.0.iter().zip(rows.iter()).all(|(entry, row)| entry.0 == bodies.id[row])
-        {
-            return self.0.iter_mut().zip(new).for_each(|(entry, &memory)| entry.1 = memory);
+        if self.is_of(bodies, rows) {
+            return std::mem::swap(&mut self.values, new);
         }
-        let mut kept = self.0.iter().peekable();
-        let is_alive = |entry: &&(BodyId, Memory)| bodies.row(entry.0).is_some();
-        spare.0.clear();
-        for (row, &memory) in rows.iter().zip(new) {
+        spare.ids.clear();
+        spare.values.clear();
+        let mut kept = self.iter().filter(|entry| bodies.row(entry.0).is_some()).peekable();
+        for (row, &memory) in rows.iter().zip(&*new) {
             let id = bodies.id[row];
-            spare
-                .0
-                .extend(std::iter::from_fn(|| kept.next_if(|entry| entry.0 < id)).filter(is_alive));
+            while let Some((earlier, memory)) = kept.next_if(|entry| entry.0 < id) {
+                spare.push(earlier, memory);
+            }
             kept.next_if(|entry| entry.0 == id);
-            spare.0.push((id, memory));
+            spare.push(id, memory);
         }
-        spare.0.extend(kept.filter(is_alive));
+        for (later, memory) in kept {
+            spare.push(later, memory);
+        }
         // A swap would hand the room of the largest force to every other in turn.
-        self.0.clone_from(&spare.0);
+        self.ids.clone_from(&spare.ids);
+        self.values.clone_from(&spare.values);
     }
 }

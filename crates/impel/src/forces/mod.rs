@@ -9,7 +9,6 @@ pub(crate) mod batch;
 pub(crate) mod builder;
 mod closure;
 pub(crate) mod context;
-mod correction;
 pub(crate) mod force;
 mod inverse_square;
 mod memories;
@@ -21,6 +20,7 @@ mod pairs;
 mod passes;
 mod physical;
 pub(crate) mod registry;
+pub(crate) mod speed_limit;
 pub(crate) mod steering;
 mod survey;
 mod table;
@@ -33,17 +33,21 @@ pub use physical::{
     AngularFriction, AngularSpring, Constant, Drag, Field, Friction, Gravity, Magnus, Radial,
     Torque, Vortex, Wind,
 };
-pub use steering::avoidance::{AvoidBodies, AvoidWalls, Contain, Queue};
+pub use steering::avoidance::{AvoidBodies, AvoidWalls, Contain, Pedestrian, Queue};
 pub use steering::goals::{
     Arrive, Basket, Evade, Flee, Hide, Interpose, MatchVelocity, OffsetPursuit, Pursue, Seek,
 };
+pub use steering::navigation::{Cost, Navigate};
 pub use steering::roaming::{Climb, FollowFlow, FollowPath, Join, Wander};
 
 pub(crate) use applied::{AnyForce, ForceOptions};
-pub(crate) use correction::{Intents, rank};
-pub(crate) use memories::Memories;
-pub(crate) use output::Output;
+pub(crate) use memories::{JOURNEY, Jam, Memories, Notes};
+pub(crate) use output::{Output, Report};
 pub(crate) use passes::{ClosePass, Partner};
+pub(crate) use speed_limit::{Caution, End, Manner, WallCare};
+pub(crate) use steering::avoidance::{
+    Bystanders, Course, Foresight, OpenGround, Terrain, room_between,
+};
 pub(crate) use table::{ForceTable, Slot};
 
 use crate::{

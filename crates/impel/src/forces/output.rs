@@ -3,8 +3,20 @@
 use std::any::Any;
 
 use super::passes::{ClosePass, PassFinder};
-use super::{Memory, Resistance};
+use super::{End, JOURNEY, Jam, Memory, Resistance};
+use crate::SpeedLimit;
 use crate::bodies::Columns;
+
+/// What has become of a body that is on a route.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Report {
+    Arrived {
+        is_own_goal: bool,
+    },
+    Unreachable,
+    /// It is to be removed.
+    Left,
+}
 
 /// Columns with a row for each body of a batch. One that the force did not use is empty.
 #[derive(Default)]
@@ -15,9 +27,17 @@ pub(crate) struct Output<const D: usize> {
     pub gain: Vec<f32>,
     /// How far each body means to go before it stops or turns; infinite if it does not say.
     pub range: Vec<f32>,
+    /// Where each means to stop. It is kept only if the force `says_ends`.
+    pub ends: Vec<End<D>>,
+    pub says_ends: bool,
     pub resistance: Vec<Resistance>,
+    /// Each with its body's row in the table.
+    pub limits: Vec<(u32, SpeedLimit<D>)>,
+    pub reports: Vec<(u32, Report)>,
     /// What to remember, if the step goes through.
     pub memory: Vec<Memory>,
+    pub journeys: Vec<[f32; JOURNEY]>,
+    pub jams: Option<Vec<Jam>>,
     /// The pulls in `force` that change too fast to be held through a step.
     pub passes: Vec<ClosePass<D>>,
     pub pass_finder: Option<Box<PassFinder<D>>>,
@@ -33,6 +53,12 @@ impl<const D: usize> Output<D> {
         self.range.clear();
         self.resistance.clear();
         self.memory.clear();
+        self.ends.clear();
+        self.says_ends = false;
+        self.limits.clear();
+        self.reports.clear();
+        self.journeys.clear();
+        self.jams = None;
         self.passes.clear();
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{AppliedForce, Memories};
+use super::{AppliedForce, Notes};
 use crate::{Error, ErrorKind, ForceId, Result, limits};
 
 /// A force in a world.
@@ -12,12 +12,12 @@ pub(crate) struct Slot<const D: usize> {
     pub applied: AppliedForce<D>,
     /// Rises whenever it is edited.
     pub revision: u64,
-    pub memories: Memories,
+    pub notes: Notes,
 }
 
 impl<const D: usize> Slot<D> {
     pub fn new(id: ForceId, applied: AppliedForce<D>) -> Self {
-        Self { id, applied, revision: 0, memories: Memories::default() }
+        Self { id, applied, revision: 0, notes: Notes::default() }
     }
 }
 
@@ -90,7 +90,7 @@ impl<const D: usize> ForceTable<D> {
         }
         let slot = &mut self.slots[place];
         if slot.applied.kind() != applied.kind() {
-            slot.memories = Memories::default();
+            slot.notes = Notes::default();
         }
         slot.applied = applied;
         slot.revision += 1;

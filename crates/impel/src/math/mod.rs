@@ -26,7 +26,9 @@ pub(crate) use sort::{sort_by, sort_by_key};
 pub(crate) use space::Space;
 pub use vector::Vector;
 pub(crate) use well::Well;
-pub(crate) use wide::{LANES, Laps, Wide, gather, greatest, least, only, positive, saturate};
+pub(crate) use wide::{
+    LANES, Laps, Wide, gather, gather_wide, greatest, least, only, positive, saturate,
+};
 
 /// The lesser of two numbers. Unlike `f32::min`, every platform agrees on zeros and NaN.
 #[inline(always)]

@@ -14,6 +14,11 @@ pub(crate) struct Space<const D: usize> {
 impl<const D: usize> Space<D> {
     pub const OPEN: Self = Self { origin: Vector::ZERO, period: Vector::new([f32::INFINITY; D]) };
 
+    /// Its x and y alone.
+    pub fn flat(&self) -> Space<2> {
+        Space { origin: self.origin.resize(), period: self.period.resize() }
+    }
+
     pub fn wraps(&self) -> bool {
         (0..D).any(|axis| self.period[axis].is_finite())
     }

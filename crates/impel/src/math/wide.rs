@@ -66,6 +66,12 @@ impl<S: Simd, const D: usize> Wide<S, D> {
         (self * only(length.simd_gt(1e-18), inverse), length)
     }
 
+    /// Each vector, shortened to `most` if it is longer.
+    #[inline(always)]
+    pub fn limit(self, most: f32x8<S>) -> Self {
+        self * least(most / self.dot(self).sqrt(), 1.0)
+    }
+
     /// Takes this where `mask` is set, and `other` elsewhere.
     #[inline(always)]
     pub fn or_else(mut self, mask: mask32x8<S>, other: Self) -> Self {
@@ -143,14 +149,23 @@ pub(crate) fn only<S: Simd>(mask: mask32x8<S>, value: f32x8<S>) -> f32x8<S> {
 #[inline(always)]
 pub(crate) fn least<S: Simd>(value: f32x8<S>, limit: impl SimdInto<f32x8<S>, S>) -> f32x8<S> {
     let limit = limit.simd_into(value.simd);
-    value.simd_lt(limit).select(value, limit)
+    // The one instruction of x86-64 is exactly this choice. Those of other processors are not.
+    if cfg!(target_arch = "x86_64") {
+        value.min(limit)
+    } else {
+        value.simd_lt(limit).select(value, limit)
+    }
 }
 
 /// [`max`](super::max) in each lane.
 #[inline(always)]
 pub(crate) fn greatest<S: Simd>(value: f32x8<S>, limit: impl SimdInto<f32x8<S>, S>) -> f32x8<S> {
     let limit = limit.simd_into(value.simd);
-    value.simd_gt(limit).select(value, limit)
+    if cfg!(target_arch = "x86_64") {
+        value.max(limit)
+    } else {
+        value.simd_gt(limit).select(value, limit)
+    }
 }
 
 /// Each lane within 0 to 1. NaN becomes 0.
@@ -210,4 +225,21 @@ pub(crate) fn gather<S: Simd, T>(
         lanes[lane] = part(&items[lane]);
     }
     f32x8::load_array(simd, lanes)
+}
+
+/// A vector from each item.
+#[inline(always)]
+pub(crate) fn gather_wide<S: Simd, T, const D: usize>(
+    simd: S,
+    items: &[T; LANES],
+    part: impl Fn(&T) -> Vector<D>,
+) -> Wide<S, D> {
+    let mut columns = [[0.0; LANES]; D];
+    for lane in 0..LANES {
+        let vector = part(&items[lane]);
+        for axis in 0..D {
+            columns[axis][lane] = vector[axis];
+        }
+    }
+    Wide::load(simd, &columns)
 }

@@ -2,7 +2,7 @@
 
 use crate::bodies::UserData;
 use crate::params::Value;
-use crate::{Event, Party, World};
+use crate::{Arrival, Event, Party, Unreachable, World};
 
 impl Party {
     pub(crate) fn to_value<const D: usize>(self, world: &World<D>) -> Value {
@@ -55,12 +55,13 @@ impl<const D: usize> Event<D> {
                 ("entering", event.entering.into()),
                 ("data", UserData(event.data).into()),
             ]),
-            Self::Arrive(event) => Value::table([
-                ("time", event.time.into()),
-                ("kind", "arrive".into()),
-                ("body", id(event.body.number())),
-                ("point", event.point.into()),
-                ("data", UserData(event.data).into()),
+            &Self::Arrive(Arrival { time, body, point, data })
+            | &Self::Unreachable(Unreachable { time, body, point, data }) => Value::table([
+                ("time", time.into()),
+                ("kind", if let Self::Arrive(_) = self { "arrive" } else { "unreachable" }.into()),
+                ("body", id(body.number())),
+                ("point", point.into()),
+                ("data", UserData(data).into()),
             ]),
             Self::Expire(event) => Value::table([
                 ("time", event.time.into()),

@@ -195,6 +195,7 @@ precompiled! {
 fn explain_tidy<const D: usize>(world: &World<D>, may_simulate: bool) -> Result<Explanation<D>> {
     let (inputs, mut workspace) = (world.inputs(), Workspace::default());
     workspace.loads.check(inputs.context)?;
+    workspace.loads.limiter.apportions = true;
     workspace.loads.find(&inputs);
     let ids: Arc<[BodyId]> = world.bodies.id.as_slice().into();
     let mut members = Members::default();

@@ -2,12 +2,12 @@
 //!
 //! It lives in a copy of the world, and the force's own kernel runs on it.
 
+use crate::Context;
 use crate::bodies::{Members, NEVER};
 use crate::exec::precompiled;
 use crate::forces::Slot;
-use crate::math::max;
 use crate::params::{Kind, ParamType, Value};
-use crate::step::Runner;
+use crate::step::{Inputs, Loads};
 use crate::{
     AppliedForce, Body, BodyId, Error, ForceId, Result, Role, Selection, Target, Vector, World,
 };
@@ -103,7 +103,7 @@ pub(super) struct Bench<const D: usize> {
     /// The bodies that the force is between, or that it looks for as neighbours.
     pub others: Vec<BodyId>,
     pub test_body: Body<D>,
-    runner: Runner<D>,
+    loads: Loads<D>,
 }
 
 impl<const D: usize> Bench<D> {
@@ -137,7 +137,7 @@ impl<const D: usize> Bench<D> {
         let max_speed = body.max_speed.or(lacks_speed.then_some(1.0));
         let test_body = Body { name: None, rail: None, fixed: false, max_speed, ..body };
         let slot = Slot::new(ForceId(0), applied);
-        Self { world, slot, others, test_body, runner: Runner::default() }
+        Self { world, slot, others, test_body, loads: Loads::default() }
     }
 
     /// Adds a test body, whatever the bounds and the limit on bodies.
@@ -156,8 +156,13 @@ impl<const D: usize> Bench<D> {
 
     /// Runs the force, and gives a way to read it on any body.
     pub fn run(&mut self) -> impl Fn(BodyId) -> Vector<D> {
-        let Self { world, slot, runner, .. } = self;
-        runner.run(world.context(), slot, &*slot.applied.force);
+        let Self { world, slot, loads, .. } = self;
+        slot.applied.options.enabled = true;
+        let context = Context { forces: std::slice::from_ref(slot), ..world.context() };
+        loads.runners.resize_with(1, Default::default);
+        loads.limiter.apportions = true;
+        loads.find(&Inputs { context, pushes: &[], ..world.inputs() });
+        let (world, runner) = (&*world, &loads.runners[0]);
         move |id| {
             let row = world.bodies.row(id);
             let index = row.and_then(|row| runner.rows().position(row));
@@ -166,10 +171,7 @@ impl<const D: usize> Bench<D> {
             let pushed =
                 if output.force.rows() > 0 { output.force.get(index) } else { Vector::ZERO };
             let resistance = output.resistance.get(index).copied().unwrap_or_default();
-            let shared = output.gain.get(index).map_or(1.0, |gain| max(*gain, 1.0));
-            pushed / shared
-                - velocity * resistance.drag
-                - velocity.direction() * resistance.friction
+            pushed - velocity * resistance.drag - velocity.direction() * resistance.friction
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Probe;
 use super::track::Track;
-use crate::forces::AvoidBodies;
+use crate::forces::WallCare;
 use crate::math::{max, min};
 use crate::params::Interval;
 use crate::{Result, Vector};
@@ -97,7 +97,10 @@ impl<const D: usize> Probe<'_, D> {
         let mut track = Track::new(self)?;
         track.speed = self.speed.unwrap_or(0.0);
         let mut needs_motion = || {
-            self.force.downcast_ref::<AvoidBodies>().is_some()
+            self.force
+                .force
+                .erased_caution()
+                .is_some_and(|it| it.avoids() || it.walls == Some(WallCare::Turn))
                 || survey(&mut track).iter().all(|(_, force)| *force == Vector::ZERO)
         };
         if self.speed.is_none() && needs_motion() {

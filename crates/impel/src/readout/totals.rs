@@ -64,7 +64,7 @@ precompiled! {
         for (slot, runner) in world.forces.slots.iter().zip(&mut workspace.loads.runners) {
             let applied = &slot.applied;
             if applied.is_enabled() && applied.options.region.is_none() {
-                let energy = applied.force.energy(&runner.batch(inputs.context, applied, &slot.memories));
+                let energy = applied.force.energy(&runner.batch(inputs.context, applied, &slot.notes));
                 totals.potential += energy.unwrap_or(0.0) * f64::from(applied.options.weight);
             }
         }

@@ -20,7 +20,7 @@ precompiled! {
 
         let mut runner = Runner::default();
         for slot in world.forces.slots.iter().filter(|slot| slot.applied.is_enabled()) {
-            let advice = slot.applied.force.advice(&runner.batch(world.context(), &slot.applied, &slot.memories));
+            let advice = slot.applied.force.advice(&runner.batch(world.context(), &slot.applied, &slot.notes));
             warnings.extend(advice.into_iter().map(|warning| warning.about(Subject::Force(slot.id))));
         }
         warnings.extend(collision::warnings(&world.scenery, &world.bodies, world.dt()));

@@ -52,7 +52,13 @@ impl<S: Simd, const D: usize> Block<S, D> {
     #[inline(always)]
     pub fn offset<const WRAP: bool>(&self, other: &Entry<D>) -> Wide<S, D> {
         let offset = Wide::splat(self.simd, other.position) - self.position;
-        if WRAP { offset.shortest(&self.laps) } else { offset }
+        if WRAP { self.shortest(offset) } else { offset }
+    }
+
+    /// The shortest offsets that lead to the same places.
+    #[inline(always)]
+    pub fn shortest(&self, offsets: Wide<S, D>) -> Wide<S, D> {
+        offsets.shortest(&self.laps)
     }
 
     /// The offset from each body to a point of its own.

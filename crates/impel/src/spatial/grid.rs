@@ -204,4 +204,23 @@ impl<const D: usize> Grid<D> {
             }
         }
     }
+
+    /// As [`candidates`](Self::candidates), for any reach.
+    pub fn candidates_within(
+        &self,
+        point: Vector<D>,
+        reach: f32,
+        mut visit: impl FnMut(&[Entry<D>]),
+    ) {
+        let axes = &self.layout.axes;
+        let cells =
+            |axis: usize| axes.get(axis).map_or([0..1, 0..0], |it| it.within(point[axis], reach));
+        let (runs, rows) = (cells(0), cells(1));
+        for z in cells(2).into_iter().flatten() {
+            for y in rows.clone().into_iter().flatten() {
+                let strip = (z * axes[1].cells + y) * axes[0].cells;
+                runs.iter().for_each(|cells| visit(&self.entries[self.span(strip, cells)]));
+            }
+        }
+    }
 }

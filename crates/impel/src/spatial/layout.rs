@@ -49,6 +49,13 @@ impl Axis {
         i32x8::load_array(coordinates.simd, coordinates.to_array().map(|at| self.cell(at) as i32))
     }
 
+    /// The cells that hold all within `reach` of a coordinate.
+    pub fn within(&self, coordinate: f32, reach: f32) -> [Range<u32>; 2] {
+        let cell = self.cell(coordinate);
+        let margin = (f64::from(reach) * self.scale * (1.0 + MARGIN)).ceil() as u32;
+        self.around(cell, cell, margin.min(self.cells))
+    }
+
     #[inline(always)]
     fn end(&self) -> f32 {
         self.cells as f32

@@ -1,12 +1,13 @@
 //! Turns bodies to face their velocities.
 
+use super::limiting::Limiter;
 use crate::bodies::Bodies;
 use crate::math::{clamp, principal, turn_heading};
 
 /// Below this share of its cruising speed a body is parked, and its velocity is only noise.
 const PARKED: f32 = 0.01;
 
-pub(super) fn turn<const D: usize>(bodies: &mut Bodies<D>, dt: f32) {
+pub(super) fn turn<const D: usize>(bodies: &mut Bodies<D>, limiter: &Limiter<D>, dt: f32) {
     if bodies.counts.facing == 0 {
         return;
     }
@@ -14,7 +15,8 @@ pub(super) fn turn<const D: usize>(bodies: &mut Bodies<D>, dt: f32) {
         if !bodies.traits[row].faces_velocity() || !bodies.alive[row] {
             continue;
         }
-        let (velocity, cruise) = (bodies.state.velocity.get(row), bodies.cruise(row));
+        let Some(velocity) = limiter.gaze(row, bodies.state.velocity.get(row)) else { continue };
+        let cruise = bodies.cruise(row);
         let (direction, speed) = velocity.direction_and_length();
         if speed == 0.0 || (cruise.is_finite() && speed < PARKED * cruise) {
             continue;

@@ -1,10 +1,11 @@
 //! Runs every force, and adds up what each body feels.
 
 use super::cohort::Cohort;
-use super::corrector::Corrector;
+use super::limiting::{Demands, Limiter};
+use super::wishes::Wishes;
 use super::{Inputs, Runner, cruising, kick};
 use crate::bodies::{Bodies, Rows};
-use crate::forces::{ClosePass, Memories, Partner, Slot};
+use crate::forces::{ClosePass, Notes, Partner, Slot};
 use crate::math::max;
 use crate::solver::Forces;
 use crate::{BodyId, Cap, Combine, Context, Resistance, Result, Role, Vector, exec};
@@ -20,10 +21,13 @@ pub(crate) struct Loads<const D: usize> {
     /// Steering, within `max_force` unless the cap is on all forces; and the pushes of this step.
     pub steering: Forces<D>,
     resistance: Vec<Resistance>,
-    corrector: Corrector<D>,
-    /// Each body's steering gains, added up; and then what is left of its force budget.
-    tally: Vec<f32>,
-    spare_memories: Memories,
+    wishes: Wishes<D>,
+    pub limiter: Limiter<D>,
+    /// Each body's steering gains, added up.
+    gains: Vec<f32>,
+    /// Under priority, what is left of each body's force.
+    budgets: Vec<f32>,
+    spare_notes: Notes,
 }
 
 /// A force and torque that act in the next step only.
@@ -96,13 +100,11 @@ impl<const D: usize> Loads<D> {
     pub fn find(&mut self, inputs: &Inputs<'_, D>) {
         let context = inputs.context;
         self.find_physical(context);
+        let settled = self.limiter.begin(context);
         for (slot, runner) in
             active(context.forces, &mut self.runners, &[Role::Steering, Role::Resistive])
         {
-            match slot.applied.force.correction_rank() {
-                None => runner.run(context, slot, &*slot.applied.force),
-                Some(_) => runner.output.clear(),
-            }
+            runner.run(Context { settled, ..context }, slot, &*slot.applied.force);
         }
         self.resistance.clear();
         for (_, runner) in active(
@@ -120,8 +122,20 @@ impl<const D: usize> Loads<D> {
             }
         }
         self.share_gains(context);
-        self.corrector.run(inputs, &mut self.runners, &self.physical.linear);
         self.combine_steering(context);
+        if self.limiter.gather(context, &self.runners) {
+            self.keep_to_limits(inputs);
+        }
+        if context.settings.combine == Combine::Sum
+            && context.settings.cap == Cap::Steering
+            && self.steering.linear.rows() > 0
+        {
+            kick::limit(
+                self.steering.linear.slices_mut(),
+                &context.bodies.max_force,
+                context.level,
+            );
+        }
         cruising::hold(context.bodies, &mut self.steering.linear, context.dt);
         for push in inputs.pushes {
             if let Some(row) = context.bodies.row(push.body) {
@@ -158,19 +172,31 @@ impl<const D: usize> Loads<D> {
     /// Where a body's requests would together remove more than all of its velocity error in one
     /// step, and so overshoot and jitter, divides each by the sum of their gains.
     fn share_gains(&mut self, context: Context<'_, D>) {
-        self.tally.clear();
+        self.gains.clear();
         for (_, runner) in active(context.forces, &mut self.runners, &[Role::Steering]) {
-            accumulate(&mut self.tally, context.bodies.len(), runner.rows(), &runner.output.gain);
+            accumulate(&mut self.gains, context.bodies.len(), runner.rows(), &runner.output.gain);
         }
         for (_, runner) in active(context.forces, &mut self.runners, &[Role::Steering]) {
             let (rows, output) = runner.rows_and_output();
             for (index, _) in output.gain.iter().enumerate().filter(|(_, gain)| **gain > 0.0) {
-                let total = self.tally[rows.get(index)];
+                let total = self.gains[rows.get(index)];
                 if total > 1.0 {
                     output.force.set(index, output.force.get(index) / total);
                 }
             }
         }
+    }
+
+    fn keep_to_limits(&mut self, inputs: &Inputs<'_, D>) {
+        let context = inputs.context;
+        self.wishes.gather(inputs, &mut self.runners);
+        let Wishes { ends, pushes, prioritised, .. } = &self.wishes;
+        let steering = &self.steering.linear;
+        let wanted = if context.settings.combine == Combine::Sum { steering } else { prioritised };
+        let outside = [&self.physical.linear, pushes];
+        self.limiter
+            .prepare(context, &Demands { wanted, steering, outside, gain: &self.gains, ends });
+        self.limiter.enforce(context, &mut self.runners, &self.wishes, &mut self.steering.linear);
     }
 
     fn combine_steering(&mut self, context: Context<'_, D>) {
@@ -179,17 +205,14 @@ impl<const D: usize> Loads<D> {
         if context.settings.combine == Combine::Sum {
             active(context.forces, &mut self.runners, &[Role::Steering])
                 .for_each(|(_, runner)| add_output(&mut self.steering, len, runner));
-            if context.settings.cap == Cap::Steering && self.steering.linear.rows() > 0 {
-                kick::limit(self.steering.linear.slices_mut(), budgets, context.level);
-            }
             return;
         }
-        self.tally.clone_from(budgets);
+        self.budgets.clone_from(budgets);
         self.steering.linear.resize(len);
         for (_, runner) in active(context.forces, &mut self.runners, &[Role::Steering]) {
             for (index, row) in runner.rows().iter().enumerate().take(runner.output.force.rows()) {
-                let taken = runner.output.force.get(index).limit(self.tally[row]);
-                self.tally[row] = max(self.tally[row] - taken.length(), 0.0);
+                let taken = runner.output.force.get(index).limit(self.budgets[row]);
+                self.budgets[row] = max(self.budgets[row] - taken.length(), 0.0);
                 self.steering.linear.add(row, taken);
             }
             accumulate(&mut self.steering.torque, len, runner.rows(), &runner.output.torque);
@@ -234,14 +257,18 @@ impl<const D: usize> Loads<D> {
 
     /// Keeps what the forces want to remember, once the step has gone through.
     pub(super) fn remember(&mut self, slots: &mut [Slot<D>], bodies: &Bodies<D>) {
-        for (slot, runner) in slots.iter_mut().zip(&self.runners) {
-            if slot.applied.is_enabled() && !runner.output.memory.is_empty() {
-                slot.memories.update(
-                    bodies,
-                    runner.rows(),
-                    &runner.output.memory,
-                    &mut self.spare_memories,
-                );
+        let runners = slots.iter_mut().zip(&mut self.runners);
+        for (slot, runner) in runners.filter(|(slot, _)| slot.applied.is_enabled()) {
+            let (notes, spare) = (&mut slot.notes, &mut self.spare_notes);
+            let (rows, output) = runner.rows_and_output();
+            if !output.memory.is_empty() {
+                notes.memories.update(bodies, rows, &mut output.memory, &mut spare.memories);
+            }
+            if !output.journeys.is_empty() {
+                notes.journeys.update(bodies, rows, &mut output.journeys, &mut spare.journeys);
+            }
+            if let Some(jams) = output.jams.take() {
+                notes.jams = jams;
             }
         }
     }

@@ -1,6 +1,7 @@
 //! One step: find every force, move working copies of the bodies, and keep them if all is well.
 //!
-//! 1. [`Loads`] runs the forces on the state at the start of the step.
+//! 1. [`Loads`] runs the forces on the state at the start of the step, and `limiting` keeps
+//!    steering within the limits that they set on velocity.
 //! 2. `islands` joins the bodies that links, contacts and close passes tie together in this step, and
 //!    gives each island the substeps that it needs.
 //! 3. `roster` seats the islands that need the same substeps in one `cohort`, so that many small ones
@@ -13,12 +14,12 @@
 
 mod cohort;
 mod constraints;
-mod corrector;
 mod cruising;
 mod energy;
 mod facing;
 mod islands;
 mod kick;
+mod limiting;
 mod loads;
 mod passes;
 mod prepayment;
@@ -28,6 +29,7 @@ mod rk4;
 mod roster;
 mod runner;
 mod watch;
+mod wishes;
 mod workspace;
 
 pub(crate) use energy::Credits;

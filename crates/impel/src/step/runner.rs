@@ -1,7 +1,7 @@
 //! Runs one force: finds its bodies, calls it, and applies its weight and fade.
 
 use crate::bodies::{Members, Rows};
-use crate::forces::{AnyForce, Memories, Output, Slot};
+use crate::forces::{AnyForce, Notes, Output, Slot};
 use crate::math::{hash_text, max};
 use crate::{AppliedForce, Batch, Context, ForceId, Random, Resistance, Result, Role};
 
@@ -39,7 +39,7 @@ impl<const D: usize> Runner<D> {
     }
 
     fn check(&mut self, context: Context<'_, D>, force: &AppliedForce<D>) -> Result<()> {
-        force.force.check_batch(&self.batch(context, force, &Memories::default()))
+        force.force.check_batch(&self.batch(context, force, &Notes::default()))
     }
 
     /// The bodies that the force acts on, with nothing found for them yet.
@@ -47,7 +47,7 @@ impl<const D: usize> Runner<D> {
         &'a mut self,
         context: Context<'a, D>,
         applied: &AppliedForce<D>,
-        memories: &'a Memories,
+        notes: &'a Notes,
     ) -> Batch<'a, D> {
         let members = self.members.refresh(context.bodies, applied.options.on.as_ref());
         self.has_region = applied.options.region.is_some();
@@ -69,14 +69,14 @@ impl<const D: usize> Runner<D> {
             rows,
             members,
             fade: &self.fade,
-            memories,
+            notes,
             output: &mut self.output,
         }
     }
 
     /// Runs `force`, which is the slot's own or a part of it.
     pub fn run(&mut self, context: Context<'_, D>, slot: &Slot<D>, force: &dyn AnyForce<D>) {
-        let mut batch = self.batch(context, &slot.applied, &slot.memories);
+        let mut batch = self.batch(context, &slot.applied, &slot.notes);
         if !batch.rows.is_empty() {
             force.run(&mut batch);
         }
@@ -114,6 +114,15 @@ impl<const D: usize> Runner<D> {
     /// Those bodies and their output, to change it.
     pub fn rows_and_output(&mut self) -> (&Rows, &mut Output<D>) {
         (if self.has_region { &self.inside } else { self.members.rows() }, &mut self.output)
+    }
+
+    pub fn has_region(&self) -> bool {
+        self.has_region
+    }
+
+    /// The strength of the force's region at a body of its last batch, and 0 at any other body.
+    pub fn fade_at(&self, row: usize) -> f32 {
+        self.rows().position(row).map_or(0.0, |index| self.fade.get(index).copied().unwrap_or(1.0))
     }
 
     /// The bodies of the force's `on`, in its region or not.

@@ -8,7 +8,7 @@ use super::islands::Islands;
 use super::reach::Reach;
 use super::rk4::Rk4;
 use super::roster::{FREE, Roster};
-use super::watch::{Sensors, Stride, Touch, find_arrivals};
+use super::watch::{Sensors, Stride, Touch, find_arrivals, take_reports};
 use super::{Inputs, Loads, facing, passes, prepayment};
 use crate::bodies::{Bodies, Closing};
 use crate::collision::{Clearance, ContactCache, SweepContext};
@@ -217,9 +217,13 @@ impl<const D: usize> Workspace<D> {
         }
         sort_by_key(&mut self.accounts.credits, |credit| credit.0);
         std::mem::swap(credits, &mut self.accounts.credits);
-        facing::turn(bodies, dt);
+        facing::turn(bodies, &self.loads.limiter, dt);
         self.loads.remember(forces, bodies);
         self.sensors.follow(bodies, &stride, touches, &mut self.events);
+        let reports =
+            super::loads::active(forces, &mut self.loads.runners, &[crate::Role::Steering]);
+        let reports = reports.flat_map(|(_, runner)| runner.output.reports.iter().copied());
+        take_reports(bodies, &stride, reports, &mut self.events, &mut self.gone);
         find_arrivals(bodies, &stride, &mut self.events);
         self.sort_events_into(events);
 
@@ -244,6 +248,7 @@ impl<const D: usize> Workspace<D> {
             Event::Hit(event) => event.body.number() | 1 << 63,
             Event::Cross(event) => event.body.number() | 1 << 63,
             Event::Arrive(event) => event.body.number() | 1 << 63,
+            Event::Unreachable(event) => event.body.number() | 1 << 63,
             Event::Expire(event) => event.body.number() | 1 << 63,
         };
         self.event_order.clear();

@@ -104,7 +104,8 @@ impl<const D: usize> World<D> {
             dt: self.dt() as f32,
             seed: self.settings.seed,
             weight: 1.0,
-            intents: None,
+            settled: None,
+            atlas: &self.atlas,
         }
     }
 }

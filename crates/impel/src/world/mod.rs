@@ -9,6 +9,7 @@ mod links;
 mod pushes;
 mod queries;
 mod references;
+mod routes;
 mod scenery;
 mod snapshot;
 mod state;
@@ -22,7 +23,10 @@ pub use snapshot::Snapshot;
 pub use state::{COUNT_LIMIT, Series};
 pub use structures::Joiner;
 
+use std::sync::Mutex;
+
 use crate::Settings;
+use crate::routes::Atlas;
 
 use crate::bodies::Bodies;
 use crate::collision::{ContactCache, Scenery};
@@ -90,6 +94,7 @@ pub struct World<const D: usize> {
     pub(crate) revision: u64,
     pub(crate) workspace: Scratch<Option<Box<Workspace<D>>>>,
     pub(crate) index: Scratch<BodyIndex<D>>,
+    pub(crate) atlas: Scratch<Mutex<Atlas>>,
 
     /// The step count and time at which the rate was last changed.
     epoch: (u64, f64),
@@ -117,6 +122,7 @@ impl<const D: usize> World<D> {
             revision: 0,
             workspace: Scratch::default(),
             index: Scratch::default(),
+            atlas: Scratch::default(),
 
             epoch: (0, 0.0),
             clock: Clock::new(),

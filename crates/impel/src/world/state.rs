@@ -1,8 +1,9 @@
 //! The state that no description holds, for saving; and the hash of all state.
 
 use super::World;
-use crate::bodies::{Prepaid, UserData};
+use crate::bodies::{Bodies, Prepaid, UserData};
 use crate::collision::ContactCache;
+use crate::forces::{JOURNEY, Jam, Memories, Notes, Slot};
 use crate::links::LinkList;
 use crate::math::{Hasher, sort_by_key};
 use crate::params::{Kind, ParamType, Params, Value};
@@ -90,6 +91,47 @@ struct SavedTouch<const D: usize> {
 struct ForceMemories {
     force: String,
     bodies: Vec<PerBody<4>>,
+    journeys: Option<Vec<PerBody<JOURNEY>>>,
+    jams: Option<Vec<Jam>>,
+}
+
+impl ForceMemories {
+    fn of<const D: usize>(slot: &Slot<D>, bodies: &Bodies<D>) -> Option<Self> {
+        let Notes { memories, journeys, jams } = &slot.notes;
+        (!memories.is_empty() || !journeys.is_empty() || !jams.is_empty()).then(|| Self {
+            force: slot.applied.name().to_owned(),
+            bodies: save_memories(memories, bodies),
+            journeys: Some(save_memories(journeys, bodies)).filter(|list| !list.is_empty()),
+            jams: (!jams.is_empty()).then(|| jams.clone()),
+        })
+    }
+
+    fn notes(&self) -> Notes {
+        Notes {
+            memories: restore_memories(&self.bodies),
+            journeys: restore_memories(self.journeys.as_deref().unwrap_or_default()),
+            jams: self.jams.clone().unwrap_or_default(),
+        }
+    }
+}
+
+fn save_memories<const N: usize, const D: usize>(
+    memories: &Memories<N>,
+    bodies: &Bodies<D>,
+) -> Vec<PerBody<N>> {
+    let alive = memories.iter().filter(|(id, _)| bodies.row(*id).is_some());
+    let each = alive.map(|(id, memory)| PerBody::new(id.0, memory));
+    each.filter(|entry| is_set(entry.value)).collect()
+}
+
+fn restore_memories<const N: usize>(saved: &[PerBody<N>]) -> Memories<N> {
+    let mut list: Vec<_> = saved.iter().map(|it| (BodyId(it.body), it.value.to_array())).collect();
+    sort_by_key(&mut list, |entry| entry.0);
+    let mut memories = Memories::default();
+    for (id, memory) in list {
+        memories.push(id, memory);
+    }
+    memories
 }
 
 fn is_set<const N: usize>(vector: Vector<N>) -> bool {
@@ -184,11 +226,7 @@ impl<const D: usize> World<D> {
         let solved_pulls = (self.links.springs.alive())
             .filter_map(|(_, stored)| Some(Tension::new(stored.id, stored.link.solved_pull()?)));
         let memories =
-            self.forces.slots.iter().filter(|slot| !slot.memories.0.is_empty()).map(|slot| {
-                let alive = slot.memories.0.iter().filter(|(id, _)| self.bodies.row(*id).is_some());
-                let each = alive.map(|&(id, memory)| PerBody::<4>::new(id.0, memory));
-                ForceMemories::new(slot.applied.name(), each.filter(|entry| is_set(entry.value)))
-            });
+            self.forces.slots.iter().filter_map(|slot| ForceMemories::of(slot, &self.bodies));
 
         let state = State::<D>::new()
             .step(self.steps)
@@ -257,15 +295,7 @@ impl<const D: usize> World<D> {
         }
         for saved in &state.memories {
             let place = self.forces.find(&saved.force).and_then(|id| self.forces.place(id).ok());
-            let Some(memories) = place.map(|place| &mut self.forces.slots[place].memories.0) else {
-                continue;
-            };
-            *memories = saved
-                .bodies
-                .iter()
-                .map(|entry| (BodyId(entry.body), entry.value.to_array()))
-                .collect();
-            sort_by_key(memories, |entry| entry.0);
+            place.into_iter().for_each(|place| self.forces.slots[place].notes = saved.notes());
         }
         Ok(())
     }

@@ -12,6 +12,7 @@ const FLOORS: &[&[&str]] = &[
     &["spatial"],
     &["solver"],
     &["links", "collision"],
+    &["routes"],
     &["forces", "emitters", "structures"],
     &["step"],
     &["world", "readout", "internal"],

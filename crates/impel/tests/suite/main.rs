@@ -19,6 +19,7 @@ mod pairs;
 mod physical;
 mod queries;
 mod rotation;
+mod routes;
 mod snapshots;
 mod springs;
 mod steering;

@@ -90,3 +90,15 @@ pub fn rebuilt<const D: usize>(world: &World<D>, mut copy: World<D>) -> World<D>
     });
     internal::restore(copy, &internal::hidden_state(world)).unwrap()
 }
+
+/// The deepest overlap of two bodies, as a share of the distance at which they would touch.
+pub fn worst_overlap<const D: usize>(world: &World<D>) -> f32 {
+    let overlaps = world.bodies().flat_map(|body| {
+        let others = world.bodies_within(body.position(), body.radius());
+        others.filter(move |other| other.id() != body.id()).map(move |other| {
+            1.0 - world.offset(body.position(), other.position()).length()
+                / (body.radius() + other.radius())
+        })
+    });
+    overlaps.fold(0.0, f32::max)
+}

@@ -4,10 +4,12 @@
 //! the world has a tree of its walls. So moving a large drawing costs no more than moving a paddle.
 
 mod placed;
+mod tiles;
 mod view;
 mod wall;
 
 pub(super) use placed::Placed;
+pub use tiles::Tiles;
 pub use view::{WallShape, WallView};
 pub use wall::Wall;
 

@@ -1,21 +1,23 @@
 //! Steering: forces by which an agent gets what it wants.
 //!
 //! Goals and roaming wish for a velocity (see [`Batch::steer`](super::Batch::steer)). Avoidance
-//! corrects what those wishes add up to.
+//! limits what those wishes add up to.
 
 #[macro_use]
 mod declaration;
 
+mod abilities;
 pub(super) mod avoidance;
 mod falloff;
 pub mod formulas;
 pub(super) mod goals;
-mod limits;
+pub(super) mod navigation;
 pub(super) mod roaming;
 
 use super::{
     Arrive, AvoidBodies, AvoidWalls, Climb, Contain, Evade, Flee, FollowFlow, FollowPath, Hide,
-    Interpose, MatchVelocity, OffsetPursuit, Pursue, Queue, Registry, Seek, Wander,
+    Interpose, MatchVelocity, Navigate, OffsetPursuit, Pedestrian, Pursue, Queue, Registry, Seek,
+    Wander,
 };
 
 /// The default `response`, in seconds.
@@ -39,4 +41,6 @@ pub(super) fn register<const D: usize>(registry: &mut Registry<D>) {
     registry.register::<AvoidWalls>();
     registry.register::<AvoidBodies>();
     registry.register::<Queue>();
+    registry.register::<Navigate<D>>();
+    registry.register::<Pedestrian>();
 }

@@ -1,15 +1,36 @@
-//! Reports each body that has reached its own goal.
+//! Reports each body that has reached its own goal, and what became of those on routes.
 
 use super::{Stride, chord};
 use crate::bodies::{Bodies, Destination};
-use crate::math::{Precise, min};
-use crate::{Arrival, Event, Hit, Party};
+use crate::forces::Report;
+use crate::math::Precise;
+use crate::{Arrival, BodyId, Event, Hit, Party, Unreachable, Vector};
 
-/// A body that brakes to stop on a point only ever closes in on it, so there must be some leeway. It is
-/// how far the body goes in this many seconds at its cruising speed, which is under a frame.
-const AT_SPEED: f32 = 0.01;
-/// Or how far it can go from rest in this many, if that is less, since a top speed may never be reached.
-const FROM_REST: f32 = 0.1;
+/// Adds an event for each report, which tells of the start of the step, and lists those who have left.
+pub(crate) fn take_reports<const D: usize>(
+    bodies: &mut Bodies<D>,
+    stride: &Stride<D>,
+    reports: impl Iterator<Item = (u32, Report)>,
+    events: &mut Vec<Event<D>>,
+    gone: &mut Vec<BodyId>,
+) {
+    for (row, report) in reports.map(|(row, report)| (row as usize, report)) {
+        let (time, body) = (stride.start, bodies.id[row]);
+        let (point, data) = (bodies.previous.position.get(row), bodies.view(row).data());
+        match report {
+            Report::Arrived { is_own_goal } => {
+                if is_own_goal {
+                    bodies.goals.mark_reached(row);
+                }
+                events.push(Event::Arrive(Arrival { time, body, point, data }));
+            }
+            Report::Unreachable => {
+                events.push(Event::Unreachable(Unreachable { time, body, point, data }));
+            }
+            Report::Left => gone.push(body),
+        }
+    }
+}
 
 /// Marks the goals that were reached in the step, and adds an event for each.
 pub(crate) fn find_arrivals<const D: usize>(
@@ -66,12 +87,17 @@ fn approach<const D: usize>(
         (start, stride.unwrapped(shift, expected))
     };
     let destination = bodies.destination(row).filter(|_| bodies.alive[row])?;
+    if let Destination::Point(point) = destination
+        && is_far(bodies, stride, row, point)
+    {
+        return None;
+    }
     let ((goal_start, goal_shift), goal_radius) = match destination {
         Destination::Point(point) => ((point.into(), Precise::ZERO), 0.0),
         Destination::Row(goal) => (leg(goal), bodies.radius[goal]),
     };
     let (start, own_shift) = leg(row);
-    let reach = f64::from(bodies.radius[row] + goal_radius + leeway(bodies, row));
+    let reach = f64::from(bodies.radius[row] + goal_radius + bodies.leeway(row));
 
     let shift = goal_shift - own_shift;
     let offset = stride.unwrapped(goal_start - start, shift * -0.5);
@@ -89,11 +115,17 @@ fn approach<const D: usize>(
     })
 }
 
+/// A quick proof that a body did not come near a point, which for most is so.
 #[inline]
-fn leeway<const D: usize>(bodies: &Bodies<D>, row: usize) -> f32 {
-    let (cruise, acceleration) = (bodies.cruise(row), bodies.max_force[row] / bodies.mass[row]);
-    match cruise.is_finite() {
-        true => min(AT_SPEED * cruise, 0.5 * acceleration * FROM_REST * FROM_REST),
-        false => 0.0,
-    }
+fn is_far<const D: usize>(
+    bodies: &Bodies<D>,
+    stride: &Stride<D>,
+    row: usize,
+    point: Vector<D>,
+) -> bool {
+    let [before, now] = [&bodies.previous, &*bodies.state].map(|state| state.position.get(row));
+    let reach = bodies.radius[row] + bodies.leeway(row);
+    // The square of a sum is at most twice the sum of the squares. The rest is for rounding.
+    let most = 3.0 * (reach * reach + (now - before).length_squared());
+    !stride.space.wraps() && (point - now).length_squared() > most
 }

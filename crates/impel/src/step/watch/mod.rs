@@ -7,7 +7,7 @@ mod arrivals;
 mod paths;
 mod sensors;
 
-pub(super) use arrivals::find_arrivals;
+pub(super) use arrivals::{find_arrivals, take_reports};
 pub(super) use sensors::Sensors;
 pub(crate) use sensors::Touch;
 

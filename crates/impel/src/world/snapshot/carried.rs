@@ -8,7 +8,8 @@ use super::cells::Cells;
 use super::table::{Tables, write_table};
 use crate::bodies::Prepaid;
 use crate::collision::{Bearing, Support};
-use crate::params::{Interval, ParamType};
+use crate::forces::{JOURNEY, Jam, Memories};
+use crate::params::{Interval, ParamType, Params};
 use crate::step::{Push, Touch};
 use crate::{BodyId, ForceId, Memory, Party, Result, Vector, WallId, World};
 
@@ -58,8 +59,15 @@ pub(super) fn save<const D: usize>(world: &World<D>, out: &mut Vec<u8>) {
     Record::save(out, world.contacts.pairs.iter().copied());
     Record::save(out, world.contacts.supports.iter().copied());
     let memories = (world.forces.slots.iter())
-        .flat_map(|slot| slot.memories.0.iter().map(|&(body, memory)| (slot.id, body, memory)));
+        .flat_map(|slot| slot.notes.memories.iter().map(|(body, memory)| (slot.id, body, memory)));
     Record::save(out, memories);
+    let journeys = (world.forces.slots.iter()).flat_map(|slot| {
+        slot.notes.journeys.iter().map(|(body, journey)| (slot.id, body, journey))
+    });
+    Record::save(out, journeys);
+    let jams = (world.forces.slots.iter())
+        .flat_map(|slot| slot.notes.jams.iter().map(|&jam| (slot.id, jam)));
+    Record::save(out, jams);
 }
 
 pub(super) fn load<const D: usize>(world: &mut World<D>, tables: &mut Tables<'_>) -> Result<()> {
@@ -81,13 +89,28 @@ pub(super) fn load<const D: usize>(world: &mut World<D>, tables: &mut Tables<'_>
     world.contacts.sort();
     Record::load_each(tables, |(force, body, memory): (ForceId, BodyId, Memory)| {
         let place = world.forces.place(force)?;
-        let memories = &mut world.forces.slots[place].memories.0;
-        if memories.last().is_some_and(|last| last.0 >= body) {
-            return Err(damaged("a force's memories are out of order"));
-        }
-        memories.push((body, memory));
+        remember(&mut world.forces.slots[place].notes.memories, body, memory)
+    })?;
+    Record::load_each(tables, |(force, body, journey): (ForceId, BodyId, [f32; JOURNEY])| {
+        let place = world.forces.place(force)?;
+        remember(&mut world.forces.slots[place].notes.journeys, body, journey)
+    })?;
+    Record::load_each(tables, |(force, jam): (ForceId, Jam)| {
+        let place = world.forces.place(force)?;
+        world.forces.slots[place].notes.jams.push(jam);
         Ok(())
     })
+}
+
+fn remember<const N: usize>(
+    memories: &mut Memories<N>,
+    body: BodyId,
+    memory: [f32; N],
+) -> Result<()> {
+    memories
+        .push(body, memory)
+        .then_some(())
+        .ok_or_else(|| damaged("a force's memories are out of order"))
 }
 
 impl<const D: usize> Record for (BodyId, Prepaid<D>) {
@@ -218,5 +241,42 @@ impl Record for (ForceId, BodyId, Memory) {
     /// A force may keep any bits there.
     fn check(&self) -> Result<()> {
         Ok(())
+    }
+}
+
+impl Record for (ForceId, BodyId, [f32; JOURNEY]) {
+    const TABLE: &str = "journeys";
+    const BLANK: Self = (ForceId(0), BodyId(0), [0.0; JOURNEY]);
+
+    fn exchange(&mut self, cells: &mut Cells) {
+        let (force, body, journey) = self;
+        cells.cell("force", &mut force.0);
+        cells.id("body", &mut body.0);
+        for (name, part) in ["a", "b", "c", "d"].into_iter().zip(journey.as_chunks_mut::<4>().0) {
+            let mut vector = Vector::new(*part);
+            cells.vector(name, &mut vector);
+            *part = vector.to_array();
+        }
+    }
+
+    fn check(&self) -> Result<()> {
+        Vector::new(self.2).check(Interval::ANY)
+    }
+}
+
+impl Record for (ForceId, Jam) {
+    const TABLE: &str = "jams";
+    const BLANK: Self = (ForceId(0), Jam { center: Vector::ZERO, side: 0.0, delay: 0.0 });
+
+    fn exchange(&mut self, cells: &mut Cells) {
+        let (force, jam) = self;
+        cells.cell("force", &mut force.0);
+        cells.vector("center", &mut jam.center);
+        cells.cell("side", &mut jam.side);
+        cells.cell("delay", &mut jam.delay);
+    }
+
+    fn check(&self) -> Result<()> {
+        self.1.validate()
     }
 }

@@ -44,11 +44,15 @@ fn catalogue<const D: usize>(trial: &Trial<D>) -> Vec<AppliedForce<D>> {
         AvoidBodies::new().into(),
         AvoidBodies::new().radius(5.0).into(),
         Queue::new().into(),
+        Pedestrian::new().into(),
         Separation::new(6.0).of("others").into(),
         Alignment::new(6.0).of("others").into(),
         Cohesion::new(6.0).of("others").into(),
         Flock::new(6.0).of("others").fov(2.0).into(),
     ];
+    if D == 2 {
+        forces.push(Navigate::new(trial.at([0.0, 3.0])).into());
+    }
     for curve in curves {
         forces.extend([
             Flee::new(origin).radius(7.0).curve(curve.clone()).into(),

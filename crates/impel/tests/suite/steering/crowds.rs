@@ -6,7 +6,7 @@ use impel::forces::{Arrive, AvoidBodies, AvoidWalls, Basket, Queue, Seek};
 use impel::{Body, BodyId, Force, Vector, Wall, World3};
 
 use super::trial::{SETTINGS, SPEED, Trial, assert_within};
-use crate::support::{assert_close, assert_near, position};
+use crate::support::{assert_close, assert_near, position, worst_overlap};
 
 fn closest_pair<const D: usize>(trial: &Trial<D>, bodies: &[BodyId]) -> f32 {
     let places: Vec<_> = bodies.iter().map(|&body| trial.place(body)).collect();
@@ -91,6 +91,40 @@ everywhere! {
             assert_within(trial.distance(agent, [7.0, 0.0]), ..6.0);
             assert_within(trial.speed(agent), ..0.3);
         }
+    }
+
+    fn avoidance_holds_even_when_a_wish_comes_first(trial) {
+        let pair = [-6.0, 6.0].map(|x| trial.add(trial.agent_at([x, 0.0]).radius(0.5).goal(trial.at([-x, 0.0]))));
+        trial.force(Arrive::own_goal());
+        trial.force(AvoidBodies::new());
+        assert_within(trial.least(5.0, |trial| trial.apart(pair[0], pair[1])), 1.0..);
+        trial.assert_parked(pair[0], [6.0, 0.0]);
+    }
+
+    fn a_row_of_standing_bodies_is_gone_round(trial) {
+        let agent = trial.add(trial.agent_at([-6.0, 0.1]).radius(0.3));
+        for y in [-1.5, -0.5, 0.5, 1.5] {
+            trial.add(Body::at(trial.at([0.0, y])).radius(0.3).fixed());
+        }
+        trial.force(AvoidBodies::new());
+        trial.force(Arrive::new(trial.at([6.0, 0.1])));
+        assert_within(trial.most(5.0, |trial| worst_overlap(&trial.world)), ..=0.0);
+        trial.assert_parked(agent, [6.0, 0.1]);
+    }
+
+    fn those_who_share_a_goal_gather_round_it_and_hold_still(trial) {
+        let start = |index: u8| [f32::from(index % 5) * 1.5 - 16.0, f32::from(index / 5) * 1.5 - 3.1];
+        let agents: Vec<_> =
+            (0..20).map(|index| trial.add(trial.agent_at(start(index)).radius(0.5).face_velocity(true))).collect();
+        trial.force(AvoidBodies::new());
+        trial.force(Arrive::new(trial.at([0.0, 0.0])));
+        assert_within(trial.most(10.0, |trial| worst_overlap(&trial.world)), ..0.05);
+        let headings = |trial: &Trial<D>| Vec::from_iter(trial.world.bodies().map(|body| body.heading()));
+        let before = headings(&trial);
+        assert_within(trial.most(1.0, |trial| agents.iter().map(|&it| trial.speed(it)).fold(0.0, f32::max)), ..0.02);
+        assert_eq!(headings(&trial), before);
+        // Twenty discs of radius 0.625, with their margins, fill a circle of radius 3.2.
+        agents.iter().for_each(|&agent| assert_within(trial.distance(agent, [0.0, 0.0]), ..4.8));
     }
 
     fn a_queue_forms_in_order_behind_whoever_stops_first(trial) {

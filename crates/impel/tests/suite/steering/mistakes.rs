@@ -1,7 +1,7 @@
 //! Errors and warnings.
 
 use impel::forces::*;
-use impel::{AppliedForce, Body, Combine, Curve, Ends, Force, Region, Target, World2};
+use impel::{AppliedForce, Body, Curve, Ends, Force, Region, Target, World2};
 
 fn world() -> World2 {
     let mut world = World2::new();
@@ -97,15 +97,4 @@ fn settings_that_will_misbehave_are_warned_of() {
     for (force, keys) in cases {
         assert_eq!(warned_keys(world(), force.clone()), keys, "{force:?}");
     }
-}
-
-#[test]
-fn avoidance_that_a_wish_would_starve_is_warned_of() {
-    let mut world = world();
-    world.add_force(Arrive::new([9.0, 0.0]).on("agent")).unwrap();
-    assert!(warned_keys(world.clone(), AvoidBodies::new().margin(1.0).on("agent")).is_empty());
-    world.edit_settings(|settings| settings.combine(Combine::Priority)).unwrap();
-    assert!(warned_keys(world.clone(), Queue::new().margin(1.0).on("other")).is_empty());
-    world.add_force(AvoidBodies::new().margin(1.0).on("agent")).unwrap();
-    assert!(world.warnings()[0].message.contains("`arrive` comes first"));
 }

@@ -19,9 +19,11 @@ macro_rules! everywhere {
 
 mod combining;
 mod continuity;
+mod counterflow;
 mod crowds;
 mod goals;
 mod mistakes;
+mod pedestrians;
 mod profiles;
 mod roaming;
 mod trial;

@@ -1,10 +1,9 @@
 //! Turns the intended velocity to the nearest direction that is clear of walls, keeping its speed,
 //! and brakes where turning is not enough. Dead ahead of an obstacle, it keeps right.
 
-use super::open_ground::OpenGround;
-use super::{Foresight, HORIZON, Terrain, rank, starved};
-use crate::exec::precompiled;
-use crate::{Batch, Curve, Force, Params, Result, Role, Vector, Warning};
+use super::{HORIZON, sluggish};
+use crate::forces::{Caution, WallCare};
+use crate::{Batch, Curve, Force, Params, Result, Role, Warning};
 
 /// Turns aside from a collision with a wall, or with solid bounds, and gives no force when it
 /// foresees none.
@@ -41,11 +40,23 @@ pub struct AvoidWalls {
     curve: Option<Curve>,
 }
 
-impl<const D: usize> Force<D> for AvoidWalls {
-    const CORRECTION_RANK: Option<u8> = rank::WALLS;
+impl AvoidWalls {
+    fn care(&self) -> Caution<'_> {
+        Caution {
+            walls: Some(WallCare::Turn),
+            horizon: self.horizon,
+            margin: self.margin,
+            curve: &self.curve,
+            ..Caution::NONE
+        }
+    }
+}
 
-    fn apply(&self, batch: &mut Batch<'_, D>) {
-        apply(self, batch);
+impl<const D: usize> Force<D> for AvoidWalls {
+    fn apply(&self, _: &mut Batch<'_, D>) {}
+
+    fn caution(&self) -> Option<Caution<'_>> {
+        Some(self.care())
     }
 
     fn role(&self) -> Role {
@@ -57,32 +68,6 @@ impl<const D: usize> Force<D> for AvoidWalls {
     }
 
     fn warnings(&self, batch: &Batch<'_, D>) -> Vec<Warning> {
-        let foresight = Foresight::new(batch.context(), self.horizon, self.margin, &self.curve);
-        foresight.warnings(batch).chain(starved(batch, self)).collect()
-    }
-}
-
-precompiled! {
-    fn apply<const D: usize>(force: &AvoidWalls, batch: &mut Batch<'_, D>) {
-        force.avoid(batch);
-    }
-}
-
-impl AvoidWalls {
-    fn avoid<const D: usize>(&self, batch: &mut Batch<'_, D>) {
-        let context = batch.context();
-        let foresight = Foresight::new(context, self.horizon, self.margin, &self.curve);
-        batch.with_scratch(|batch, ground: &mut OpenGround<D>| {
-            let ground = ground.survey(batch, |body| {
-                body.cruise() * self.horizon + body.radius() + foresight.wall_margin(body)
-            });
-            let terrain = Terrain::new(context, foresight, ground);
-            batch.correct(|body, intent| {
-                if terrain.is_open(body, intent.velocity, intent.lag) {
-                    return Vector::ZERO;
-                }
-                terrain.correction(body, intent.velocity, intent.range, intent.lag)
-            });
-        });
+        sluggish(batch, &self.care()).collect()
     }
 }

@@ -2,11 +2,18 @@
 //! body back. Whatever else steers it, its outward speed is also kept to one that it can stop from.
 //! Outside, it heads back in.
 
-use super::{Brakes, rank, starved};
-use crate::forces::steering::{falloff::Falloff, limits::agents};
+use crate::forces::steering::formulas::braking_speed;
+use crate::forces::steering::{abilities::agents, falloff::Falloff};
 use crate::math::{max, min};
-use crate::{Batch, Curve, Force, Params, Region, Result, Role, Vector, Warning};
+use crate::{
+    Batch, BodyView, Context, Curve, Force, Params, Region, Result, Role, SpeedLimit, Vector,
+    Warning,
+};
 
+/// The urgency of turning back. It is soft, so that it gives way to walls and other bodies.
+const ALL_BUT_FIRM: f32 = 0.999;
+/// The share of its acceleration that a body counts on for braking, as it may be turning too.
+const RESERVE: f32 = 0.75;
 /// The share of the margin that it stops short by, since a step along a round edge leads out of it.
 const SKIN: f32 = 0.02;
 
@@ -39,40 +46,24 @@ pub struct Contain<const D: usize> {
 }
 
 impl<const D: usize> Force<D> for Contain<D> {
-    const CORRECTION_RANK: Option<u8> = rank::REGION;
-
     fn apply(&self, batch: &mut Batch<'_, D>) {
         let (context, margin) = (batch.context(), self.turning_room());
         let falloff = Falloff::new(Some(margin), &self.curve);
-        let (low, high) = self.inside.corners();
-        let (center, half) = ((low + high) * 0.5, (high - low) * 0.5);
-        batch.correct(|body, intent| {
-            let (speed, brakes) = (body.cruise(), Brakes::of(body, intent.lag, context.dt()));
-            let mut change = Vector::ZERO;
-            let mut keep_from = |outward: Vector<D>, depth: f32| {
-                let gap = depth - body.radius();
-                let push = 2.0 * speed * intent.lag / margin
-                    * context.eagerness()
-                    * falloff.at(max(gap, 0.0));
-                // It gives up pushing a body that is already leaving at full speed.
-                let room = max(speed + intent.velocity.dot(outward), 0.0);
-                change -= outward * min(push * speed, room);
-                let [present, intended] =
-                    [body.velocity(), intent.velocity + change].map(|v| v.dot(outward));
-                let allowed = max(brakes.allowed(gap - SKIN * margin), -speed);
-                change -= outward * brakes.slowing(present, intended, allowed);
+        batch.limit(|body| {
+            let acceleration = RESERVE * body.max_force() / body.mass();
+            let (cruise, eagerness) = (body.cruise(), max(context.weight, 1.0));
+            let fastest = max(cruise, body.velocity().length());
+            let limits = move |(outward, gap): (Vector<D>, f32)| {
+                let slowing =
+                    2.0 * cruise * cruise / margin * falloff.at(max(gap, 0.0)) * eagerness;
+                let turn =
+                    SpeedLimit { slowing, ..SpeedLimit::new(outward, 0.0).urgency(ALL_BUT_FIRM) };
+                let room = gap - SKIN * margin;
+                let allowed = braking_speed(room.abs(), acceleration, 2.0 * context.dt());
+                let brake = SpeedLimit::new(outward, max(allowed.copysign(room), -cruise));
+                [(slowing > 0.0).then_some(turn), (brake.speed < fastest).then_some(brake)]
             };
-            let offset = context.offset(center, body.position());
-            if let Some((_, radius)) = self.inside.as_round() {
-                let (outward, distance) = offset.direction_and_length();
-                keep_from(outward, radius - distance);
-            } else {
-                for (axis, side) in (0..D).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
-                    let outward = Vector::from_fn(|other| if other == axis { side } else { 0.0 });
-                    keep_from(outward, half[axis] - side * offset[axis]);
-                }
-            }
-            change
+            self.edges(context, body).flat_map(limits).flatten()
         });
     }
 
@@ -93,11 +84,31 @@ impl<const D: usize> Force<D> for Contain<D> {
                 Warning::new("margin", message, "use a larger region or a smaller `margin`")
             });
         let jump = Falloff::new(Some(margin), &self.curve).warning();
-        cramped.into_iter().chain(jump).chain(starved(batch, self)).collect()
+        cramped.into_iter().chain(jump).collect()
     }
 }
 
 impl<const D: usize> Contain<D> {
+    /// The outward direction of each edge, and the gap between it and a body.
+    fn edges(
+        &self,
+        context: Context<'_, D>,
+        body: BodyView<'_, D>,
+    ) -> impl Iterator<Item = (Vector<D>, f32)> + use<D> {
+        let (low, high) = self.inside.corners();
+        let offset = context.offset((low + high) * 0.5, body.position());
+        let half = (high - low) * 0.5 - Vector::new([body.radius(); D]);
+        let is_round = self.inside.as_round().is_some();
+        (0..if is_round { 1 } else { 2 * D }).map(move |edge| {
+            let (axis, side) = (edge / 2, [-1.0, 1.0][edge % 2]);
+            let outward = match is_round {
+                true => offset.direction(),
+                false => Vector::from_fn(|other| if other == axis { side } else { 0.0 }),
+            };
+            (outward, half[axis] - offset.dot(outward))
+        })
+    }
+
     fn least_width(&self) -> f32 {
         let (low, high) = self.inside.corners();
         (0..D).fold(f32::INFINITY, |least, axis| min(least, high[axis] - low[axis]))

@@ -1,19 +1,45 @@
-//! Finds a way past walls by casting a body's own shape ahead of it.
+//! Finds a way past walls and standing bodies by casting a body's own shape ahead of it.
 //!
 //! Casting, in place of a formula for each kind of wall, makes a polyline of a thousand pieces or two
 //! overlapping discs one obstacle, with one edge on each side.
 
+use super::Foresight;
+use super::bystanders::Standing;
 use super::open_ground::OpenGround;
 use super::swerve::Swerve;
-use super::{Brakes, Foresight};
 use crate::math::{max, min};
 use crate::{BodyView, Context, Found, Party, Ray, Vector};
 
 /// The most times that a feeler follows a wrapped world round.
 const MOST_SEAMS: usize = 6;
 
+/// Where a body means to go, and what it minds on the way.
+pub(crate) struct Course<'a, const D: usize> {
+    pub velocity: Vector<D>,
+    pub range: f32,
+    /// Whether a way round must be clear of walls, and whether a wall ahead calls for one.
+    pub minds_walls: bool,
+    pub turns_for_walls: bool,
+    /// A body on a route leaves no margin at walls, as its route may lead through a tight gap.
+    pub is_routed: bool,
+    pub standing: Option<Standing<'a, D>>,
+}
+
+impl<const D: usize> Course<'_, D> {
+    pub fn round_walls(velocity: Vector<D>, range: f32) -> Self {
+        Self {
+            velocity,
+            range,
+            minds_walls: true,
+            turns_for_walls: true,
+            is_routed: false,
+            standing: None,
+        }
+    }
+}
+
 /// What the bodies of a batch have in common, in feeling for walls.
-pub(in crate::forces::steering) struct Terrain<'a, const D: usize> {
+pub(crate) struct Terrain<'a, const D: usize> {
     context: Context<'a, D>,
     foresight: Foresight<'a>,
     ground: Option<&'a OpenGround<D>>,
@@ -30,40 +56,33 @@ impl<'a, const D: usize> Terrain<'a, D> {
         Self { context, foresight, ground, walls_move }
     }
 
-    /// Whether it is sure that [`correction`](Self::correction) would be zero, at far less cost.
-    #[inline(always)]
-    pub fn is_open(&self, body: BodyView<'_, D>, intended: Vector<D>, lag: f32) -> bool {
-        let Some(ground) = self.ground.filter(|_| !self.walls_move) else { return false };
-        let (from, present, horizon) = (body.position(), body.velocity(), self.foresight.horizon);
-        let radius = body.radius() + self.foresight.wall_margin(body);
-        let speed = max(intended.length_squared(), present.length_squared()).sqrt();
-        let warning = min(Brakes::of(body, lag, self.context.dt).warning_time(speed), horizon);
-        ground.is_clear(from, intended * horizon, radius)
-            & ground.is_clear(from, present * warning, radius)
-    }
-
-    /// What to add to the velocity that a body intends, to keep it off the walls for `range`. The
-    /// body takes `lag` seconds to respond.
-    pub fn correction(
-        &self,
-        body: BodyView<'_, D>,
-        intended: Vector<D>,
-        range: f32,
-        lag: f32,
-    ) -> Vector<D> {
+    /// What to add to the velocity that a body intends, so that it goes round what is in its way.
+    #[inline]
+    pub fn detour(&self, body: BodyView<'_, D>, course: &Course<'_, D>) -> Vector<D> {
         // Everything is worked out as seen from the nearest wall.
-        let frame = if self.walls_move { self.wall_velocity(body) } else { Vector::ZERO };
+        let frame = match self.walls_move && course.turns_for_walls {
+            true => self.wall_velocity(body),
+            false => Vector::ZERO,
+        };
         let feelers = Feelers {
             context: &self.context,
             foresight: &self.foresight,
             ground: self.ground,
+            course,
             body,
-            margin: self.foresight.wall_margin(body),
+            margin: if course.is_routed { 0.0 } else { self.foresight.wall_margin(body) },
             present: body.velocity() - frame,
-            brakes: Brakes::of(body, lag, self.context.dt),
         };
-        feelers
-            .correction(intended - frame, if frame == Vector::ZERO { range } else { f32::INFINITY })
+        let (way, speed) = (course.velocity - frame).direction_and_length();
+        let range = if frame == Vector::ZERO { course.range } else { f32::INFINITY };
+        let reach = min(speed * self.foresight.horizon, range);
+        let hit = match course.turns_for_walls {
+            true => feelers.cast(way, reach),
+            false => feelers.cast_at_standing(way, reach),
+        };
+        hit.map_or(Vector::ZERO, |hit| {
+            (Swerve::new(&feelers, way, speed, reach, hit).direction() - way) * speed
+        })
     }
 
     fn wall_velocity(&self, body: BodyView<'_, D>) -> Vector<D> {
@@ -84,59 +103,26 @@ pub(super) struct Feelers<'a, const D: usize> {
     /// Its velocity.
     pub present: Vector<D>,
     ground: Option<&'a OpenGround<D>>,
-    brakes: Brakes,
+    course: &'a Course<'a, D>,
 }
 
 impl<const D: usize> Feelers<'_, D> {
+    /// The first wall or standing body that it would come within its margin of.
     #[inline]
-    fn correction(&self, intended: Vector<D>, range: f32) -> Vector<D> {
-        let ((way, speed), horizon) = (intended.direction_and_length(), self.foresight.horizon);
-        let reach = min(speed * horizon, range);
-        let warning = min(self.brakes.warning_time(max(speed, self.present.length())), horizon);
-
-        let hit = self.cast(way, reach, self.margin);
-        let mut safe = hit
-            .map_or(intended, |hit| Swerve::new(self, way, speed, reach, hit).direction() * speed);
-        // Turning cannot always save it.
-        safe += self.brake(self.present, safe, warning);
-        if hit.is_none() && safe == intended && speed * warning <= reach {
-            return Vector::ZERO;
+    pub fn cast(&self, way: Vector<D>, reach: f32) -> Option<Found<D>> {
+        let standing = self.cast_at_standing(way, reach);
+        let (from, radius) = (self.body.position(), self.body.radius() + self.margin);
+        let reach = standing.map_or(reach, |hit| hit.distance);
+        let is_open = |ground: &OpenGround<D>| ground.is_clear(from, way * reach, radius);
+        if !self.course.minds_walls || self.ground.is_some_and(is_open) {
+            return standing;
         }
-        // A corner takes a pass for each of its walls.
-        for _ in 0..=D {
-            let change = self.brake(safe, safe, warning);
-            if change == Vector::ZERO {
-                break;
-            }
-            safe += change;
-        }
-        safe - intended
+        self.cast_round_seams(way, reach, radius).or(standing)
     }
 
-    /// What to add to `velocity`, so as to stop short of a wall that moving at `along` would meet
-    /// within `seconds`.
     #[inline]
-    fn brake(&self, along: Vector<D>, velocity: Vector<D>, seconds: f32) -> Vector<D> {
-        let (way, speed) = along.direction_and_length();
-        let Some(Found { distance, normal, .. }) =
-            self.cast(way, speed * seconds, 0.5 * self.margin)
-        else {
-            return Vector::ZERO;
-        };
-        let allowed = self.brakes.allowed(distance * max(-way.dot(normal), 0.0));
-        let slowing =
-            self.brakes.slowing(-self.present.dot(normal), -velocity.dot(normal), allowed);
-        normal * (slowing * self.foresight.urgency(distance / speed))
-    }
-
-    /// The first wall that the body, grown by `margin`, would meet.
-    #[inline]
-    pub fn cast(&self, way: Vector<D>, reach: f32, margin: f32) -> Option<Found<D>> {
-        let (from, radius) = (self.body.position(), self.body.radius() + margin);
-        match self.ground {
-            Some(ground) if ground.is_clear(from, way * reach, radius) => None,
-            _ => self.cast_round_seams(way, reach, radius),
-        }
+    fn cast_at_standing(&self, way: Vector<D>, reach: f32) -> Option<Found<D>> {
+        self.course.standing?.cast(&self.context.space, self.body, way, reach)
     }
 
     fn cast_round_seams(&self, way: Vector<D>, reach: f32, radius: f32) -> Option<Found<D>> {

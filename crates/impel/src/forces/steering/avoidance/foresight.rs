@@ -2,36 +2,62 @@
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
-use crate::forces::steering::{falloff::Falloff, limits::agents};
+use crate::BodyView;
+use crate::forces::steering::falloff::Falloff;
+use crate::forces::{Caution, Manner};
 use crate::math::{LANES, clamp, max, saturate, smoothstep};
-use crate::{Batch, BodyView, Context, Curve, Warning};
 
 /// The default `horizon`, in seconds.
-pub(in crate::forces::steering) const HORIZON: f32 = 2.0;
+pub(crate) const HORIZON: f32 = 2.0;
 /// The share of the horizon over which urgency rises from nothing to full.
 const ONSET: f32 = 0.3;
 /// The default margin, as a share of the bodies' radii.
 const ROOM: f32 = 0.25;
+/// The share of a given `radius` over which a neighbour fades from view.
+const RIM: f32 = 0.2;
 
 #[derive(Clone, Copy)]
-pub(in crate::forces::steering) struct Foresight<'a> {
+pub(crate) struct Foresight<'a> {
     pub horizon: f32,
     margin: Option<f32>,
+    radius: Option<f32>,
+    /// The urgency against seconds, and in a queue the heed against distance.
     curve: Option<Falloff<'a>>,
+    by_distance: Option<Falloff<'a>>,
+    /// A weight above 1 makes urgency come sooner, and never makes a body overcorrect.
     eagerness: f32,
 }
 
 impl<'a> Foresight<'a> {
-    pub const USUAL: Self = Self { horizon: HORIZON, margin: None, curve: None, eagerness: 1.0 };
+    pub const USUAL: Self = Self {
+        horizon: HORIZON,
+        margin: None,
+        radius: None,
+        curve: None,
+        by_distance: None,
+        eagerness: 1.0,
+    };
 
-    pub fn new<const D: usize>(
-        context: Context<'_, D>,
-        horizon: f32,
-        margin: Option<f32>,
-        curve: &'a Option<Curve>,
-    ) -> Self {
-        let curve = curve.is_some().then(|| Falloff::new(Some(horizon), curve));
-        Self { horizon, margin, curve, eagerness: context.eagerness() }
+    #[inline]
+    pub fn new(caution: &Caution<'a>, weight: f32) -> Self {
+        let Caution { horizon, margin, radius, curve, .. } = *caution;
+        let is_queue = matches!(caution.crowd, Some(Manner::Queue { .. }));
+        let over = |span| curve.is_some().then(|| Falloff::new(span, curve));
+        let (curve, by_distance) =
+            if is_queue { (None, over(radius)) } else { (over(Some(horizon)), None) };
+        Self { horizon, margin, radius, curve, by_distance, eagerness: max(weight, 1.0) }
+    }
+
+    /// How much a neighbour counts at some distance, from 0 to 1.
+    #[inline(always)]
+    pub fn heed<S: Simd>(&self, distance: f32x8<S>) -> f32x8<S> {
+        match (&self.by_distance, self.radius) {
+            (Some(curve), _) => saturate(
+                f32x8::load_array(distance.simd, each(curve, distance.to_array())) * self.eagerness,
+            ),
+            (None, Some(radius)) => saturate((-distance / radius + 1.0) * (1.0 / RIM)),
+            (None, None) => f32x8::splat(distance.simd, 1.0),
+        }
     }
 
     /// The room to leave between bodies that would touch at the distance `contact`.
@@ -68,35 +94,23 @@ impl<'a> Foresight<'a> {
     /// [`urgency`](Self::urgency) in each lane.
     #[inline(always)]
     pub fn urgencies<S: Simd>(&self, seconds: f32x8<S>) -> f32x8<S> {
-        if self.curve.is_some() {
-            return f32x8::load_array(seconds.simd, self.each_urgency(seconds.to_array()));
+        if let Some(curve) = &self.curve {
+            return saturate(
+                f32x8::load_array(seconds.simd, each(curve, seconds.to_array())) * self.eagerness,
+            );
         }
-        let t = saturate((-seconds / self.horizon + 1.0) / ONSET);
+        let t = saturate(seconds * (-1.0 / (self.horizon * ONSET)) + 1.0 / ONSET);
         saturate(t * t * (t * -2.0 + 3.0) * self.eagerness)
     }
+}
 
-    #[inline(never)]
-    fn each_urgency(&self, seconds: [f32; LANES]) -> [f32; LANES] {
-        seconds.map(|seconds| self.urgency(seconds))
-    }
-
-    pub fn warnings<const D: usize>(&self, batch: &Batch<'_, D>) -> impl Iterator<Item = Warning> {
-        let stopping = |body: BodyView<'_, D>| body.cruise() * body.mass() / body.max_force();
-        let sluggish =
-            agents(batch).find(|&body| stopping(body) > 1.5 * self.horizon).map(|body| {
-                let message = format!(
-                    "{} takes {} s to stop from full speed, so it may see a collision too late",
-                    body.label(),
-                    stopping(body)
-                );
-                Warning::new("horizon", message, "use a longer `horizon`, or a higher `max_force`")
-            });
-        sluggish.into_iter().chain(self.curve.and_then(|curve| curve.warning()))
-    }
+#[inline(never)]
+fn each(curve: &Falloff<'_>, lanes: [f32; LANES]) -> [f32; LANES] {
+    lanes.map(|at| curve.at(at))
 }
 
 /// The given `margin`, or the default one for bodies that would touch at the distance `contact`.
 #[inline]
-pub(super) fn room_between(margin: Option<f32>, contact: f32) -> f32 {
+pub(crate) fn room_between(margin: Option<f32>, contact: f32) -> f32 {
     margin.unwrap_or(ROOM * contact)
 }

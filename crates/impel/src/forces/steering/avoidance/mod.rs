@@ -1,33 +1,33 @@
-//! Behaviours that correct what the others ask for, and give no force while that is safe.
+//! Behaviours that limit what the others ask for, and give no force while that is safe.
+//!
+//! Each only says what to mind, and `step/limiting` does the work for all of them together.
 
 mod avoid_bodies;
 mod avoid_walls;
-mod brakes;
+mod bystanders;
 mod contain;
-mod crowd;
-mod dodge;
 mod feelers;
 mod foresight;
-mod limit;
-mod meetings;
 mod open_ground;
+mod pedestrian;
 mod queue;
 mod swerve;
 
 pub use avoid_bodies::AvoidBodies;
 pub use avoid_walls::AvoidWalls;
+pub(crate) use bystanders::Bystanders;
 pub use contain::Contain;
-pub(super) use feelers::Terrain;
-pub(super) use foresight::Foresight;
+pub(crate) use feelers::{Course, Terrain};
+pub(crate) use foresight::{Foresight, HORIZON, room_between};
+pub(crate) use open_ground::OpenGround;
+pub use pedestrian::Pedestrian;
 pub use queue::Queue;
 
-use super::limits::agents;
+use super::abilities::agents;
+use super::falloff::Falloff;
 use crate::bodies::Members;
-use crate::forces::rank;
-
-use crate::{Batch, Combine, Force, Role, Vector, Warning};
-use brakes::Brakes;
-use foresight::HORIZON;
+use crate::forces::Caution;
+use crate::{Batch, BodyView, Vector, Warning};
 
 /// A unit vector to the right of a unit vector. Opposite vectors get opposite answers.
 #[inline]
@@ -42,25 +42,32 @@ fn across<const D: usize>(way: Vector<D>) -> Vector<D> {
     }
 }
 
-/// Warns if, under priority, a wish comes before `force` and so may leave it nothing.
-fn starved<F: Force<D>, const D: usize>(batch: &Batch<'_, D>, force: &F) -> Option<Warning> {
-    let context = Some(batch.context()).filter(|it| it.settings.combine == Combine::Priority)?;
-    let is_this = |other: Option<&F>| other.is_some_and(|other| std::ptr::eq(other, force));
-    let earlier =
-        context.forces.iter().map(|slot| &slot.applied).take_while(|a| !is_this(a.downcast_ref()));
-    let mut wishes = earlier.filter(|other| {
-        other.is_enabled()
-            && other.role() == Role::Steering
-            && other.to_value().get("response").is_some()
+/// Warns if a body cannot stop within the horizon, or if the curve jumps.
+fn sluggish<const D: usize>(
+    batch: &Batch<'_, D>,
+    caution: &Caution<'_>,
+) -> impl Iterator<Item = Warning> + use<D> {
+    let stopping = |body: BodyView<'_, D>| body.cruise() * body.mass() / body.max_force();
+    let sluggish = agents(batch).find(|&body| stopping(body) > 1.5 * caution.horizon).map(|body| {
+        let message = format!(
+            "{} takes {} s to stop from full speed, so it may see a collision too late",
+            body.label(),
+            stopping(body)
+        );
+        Warning::new("horizon", message, "use a longer `horizon`, or a higher `max_force`")
     });
-    let greedy = wishes.find(|other| {
-        let mut members = Members::default();
-        let rows = members.refresh(context.bodies, other.options.on.as_ref());
-        agents(batch).any(|body| body.max_force().is_finite() && rows.position(body.row).is_some())
-    })?;
-    let message = format!(
-        "with `combine = \"priority\"`, `{}` comes first and can spend the whole of `max_force`",
-        greedy.name()
-    );
-    Some(Warning::new("", message, "move this force above it"))
+    sluggish.into_iter().chain(Falloff::new(Some(caution.horizon), caution.curve).warning())
+}
+
+/// Warns if the bodies are all points, which never collide, and there is no margin either.
+fn sizeless<const D: usize>(batch: &Batch<'_, D>, caution: &Caution<'_>) -> Option<Warning> {
+    let bodies = batch.context.bodies;
+    let mut members = Members::default();
+    let crowd = members.refresh_obstacles(bodies, caution.of);
+    let has_size = batch.rows.iter().chain(crowd.iter()).any(|row| bodies.radius[row] > 0.0);
+    let is_idle = !has_size && caution.margin.unwrap_or(0.0) == 0.0;
+    (is_idle && !batch.rows.is_empty() && !crowd.is_empty()).then(|| {
+        let message = "the bodies are points, which never collide, so this force will do nothing";
+        Warning::new("margin", message, "give the bodies a `radius`, or the force a `margin`")
+    })
 }

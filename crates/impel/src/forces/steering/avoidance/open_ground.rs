@@ -3,8 +3,9 @@
 //! Each wall is wrapped in a ball, and a coarse grid lists the balls that are within sight of each
 //! cell. No result depends on it.
 
+use crate::bodies::Rows;
 use crate::math::{Space, clamp, max, min};
-use crate::{Batch, BodyView, BoundsKind, Context, Region, Vector, WallShape};
+use crate::{BodyView, BoundsKind, Context, Region, Vector, WallShape};
 
 /// With fewer bodies than this for each wall or cell, it would not repay its making.
 const BODIES_FOR_EACH: usize = 32;
@@ -18,7 +19,7 @@ struct BallPack<const D: usize> {
 }
 
 #[derive(Default)]
-pub(in crate::forces::steering) struct OpenGround<const D: usize> {
+pub(crate) struct OpenGround<const D: usize> {
     balls: Vec<(Vector<D>, f32)>,
     /// In order of cell. In a world that wraps, each ball is on its cell's side of the seam.
     packs: Vec<BallPack<D>>,
@@ -34,20 +35,21 @@ pub(in crate::forces::steering) struct OpenGround<const D: usize> {
 }
 
 impl<const D: usize> OpenGround<D> {
-    /// Maps the ground round a batch, if that is worth while.
+    /// Maps the ground round some bodies, if that is worth while.
     pub fn survey(
         &mut self,
-        batch: &Batch<'_, D>,
+        context: Context<'_, D>,
+        rows: &Rows,
         sight: impl Fn(BodyView<'_, D>) -> f32,
     ) -> Option<&Self> {
-        let Context { scenery, settings, space, .. } = batch.context;
-        let most = batch.rows.len() / BODIES_FOR_EACH;
+        let Context { scenery, settings, space, .. } = context;
+        let most = rows.len() / BODIES_FOR_EACH;
         if most <= scenery.walls.views().len() {
             return None;
         }
         let (mut low, mut high) = (Vector::new([f32::MAX; D]), Vector::new([f32::MIN; D]));
         self.sight = 0.0;
-        for body in batch.bodies().filter(|body| !body.is_fixed()) {
+        for body in rows.iter().map(|row| context.view(row)).filter(|body| !body.is_fixed()) {
             low = Vector::from_fn(|axis| min(low[axis], body.position()[axis]));
             high = Vector::from_fn(|axis| max(high[axis], body.position()[axis]));
             self.sight = max(self.sight, 1.01 * sight(body));
@@ -82,7 +84,7 @@ impl<const D: usize> OpenGround<D> {
         Some(self)
     }
 
-    /// Whether a ball of `radius` that sets out from a body of the batch is sure to meet no wall.
+    /// Whether a ball of `radius` that sets out from one of those bodies is sure to meet no wall.
     #[inline(always)]
     pub fn is_clear(&self, from: Vector<D>, travel: Vector<D>, radius: f32) -> bool {
         let hemmed = |bounds: &Region<D>| {

@@ -2,13 +2,10 @@
 //! and to one that it can brake from. Of two that are closing on one gap, only the one behind waits,
 //! so they cannot both wait for ever. At zero distance neither is behind.
 
-use super::crowd::{Crowd, rim_fade, sizeless};
-use super::foresight::room_between;
-use super::{Brakes, rank, starved};
-use crate::exec::precompiled;
+use super::sizeless;
 use crate::forces::steering::falloff::Falloff;
-use crate::math::{clamp, max, min};
-use crate::{Batch, Curve, Force, Params, Result, Role, Selection, Vector, Warning};
+use crate::forces::{Caution, Manner};
+use crate::{Batch, Curve, Force, Params, Result, Role, Selection, Warning};
 
 /// Waits its turn behind whoever is ahead, in place of shoving, so that a crowd files through a gap.
 ///
@@ -44,11 +41,24 @@ pub struct Queue {
     curve: Option<Curve>,
 }
 
-impl<const D: usize> Force<D> for Queue {
-    const CORRECTION_RANK: Option<u8> = rank::QUEUE;
+impl Queue {
+    fn care(&self) -> Caution<'_> {
+        Caution {
+            crowd: Some(Manner::Queue { headway: self.headway }),
+            of: self.of.as_ref(),
+            margin: self.margin,
+            radius: self.radius,
+            curve: &self.curve,
+            ..Caution::NONE
+        }
+    }
+}
 
-    fn apply(&self, batch: &mut Batch<'_, D>) {
-        apply(self, batch);
+impl<const D: usize> Force<D> for Queue {
+    fn apply(&self, _: &mut Batch<'_, D>) {}
+
+    fn caution(&self) -> Option<Caution<'_>> {
+        Some(self.care())
     }
 
     fn role(&self) -> Role {
@@ -60,63 +70,7 @@ impl<const D: usize> Force<D> for Queue {
     }
 
     fn warnings(&self, batch: &Batch<'_, D>) -> Vec<Warning> {
-        let sizeless = sizeless(batch, self.of.as_ref(), self.margin);
         let jump = Falloff::new(self.radius, &self.curve).warning();
-        jump.into_iter().chain(sizeless).chain(starved(batch, self)).collect()
-    }
-}
-
-/// How far a body that lies `toward` goes first, from 0 to 1. One that is coming the other way does
-/// not, and nor does one that is behind along the two bodies' mean way.
-fn precedence<const D: usize>(toward: Vector<D>, way: Vector<D>, theirs: Vector<D>) -> f32 {
-    ramp(4.0 * toward.dot(way + theirs)) * ramp(3.0 * (0.9 + way.dot(theirs)))
-}
-
-fn ramp(share: f32) -> f32 {
-    clamp(share, 0.0, 1.0)
-}
-
-precompiled! {
-    fn apply<const D: usize>(force: &Queue, batch: &mut Batch<'_, D>) {
-        force.wait(batch);
-    }
-}
-
-impl Queue {
-    fn wait<const D: usize>(&self, batch: &mut Batch<'_, D>) {
-        let context = batch.context();
-        let clearance = |contact: f32| contact + room_between(self.margin, contact);
-        batch.with_scratch(|batch, crowd: &mut Crowd<D>| {
-            let reach = crowd.gather(batch, self.of.as_ref(), self.radius, |own, theirs| {
-                let lane = clearance(own.radius + theirs.radius);
-                (lane, lane + 2.0 * self.headway * own.speed)
-            });
-            let Some(reach) = reach else { return };
-            let curve = self.curve.is_some().then(|| Falloff::new(Some(reach), &self.curve));
-            batch.correct(|body, intent| {
-                let (way, speed) = intent.velocity.direction_and_length();
-                let brakes = Brakes::of(body, intent.lag, context.dt());
-                let mut slowing = 0.0;
-                crowd.near(body.position(), |entry, offset| {
-                    let (other, ahead) = (context.view(entry.row as usize), offset.dot(way));
-                    let lane = clearance(body.radius() + other.radius());
-                    let aside = (offset - way * ahead).length_squared();
-                    if ahead <= 0.0 || aside >= lane * lane {
-                        return;
-                    }
-                    let (toward, distance) = offset.direction_and_length();
-                    let theirs = context.intent(other).velocity / max(speed, 1e-30);
-                    let heed = curve.map_or(rim_fade(distance, reach), |curve| curve.at(distance));
-                    let heed = ramp(heed * context.eagerness())
-                        * ramp(4.0 * (1.0 - aside.sqrt() / lane))
-                        * precedence(toward, way, theirs.limit(1.0));
-                    let gap = max(distance - lane, 0.0);
-                    let closing = min(gap / self.headway, brakes.allowed(gap));
-                    let allowed = max(entry.velocity.dot(way), 0.0) + closing;
-                    slowing = max(slowing, (speed - allowed) * heed);
-                });
-                way * -slowing
-            });
-        });
+        jump.into_iter().chain(sizeless(batch, &self.care())).collect()
     }
 }

@@ -77,7 +77,7 @@ impl<'a, const D: usize> Swerve<'a, D> {
     }
 
     fn is_clear(&self, angle: f32) -> bool {
-        self.feelers.cast(self.turned(angle), self.reach, self.feelers.margin).is_none()
+        self.feelers.cast(self.turned(angle), self.reach).is_none()
     }
 
     /// The least clear angle with this `sign`, if it costs less than `to_beat`.

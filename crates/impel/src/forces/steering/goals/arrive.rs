@@ -3,7 +3,7 @@
 
 use super::basket::{Basket, landing};
 use super::own_goal::{aimless, goal_constructors, require_speed, steer_to};
-use crate::forces::steering::limits::Limits;
+use crate::forces::steering::abilities::Abilities;
 use crate::{Batch, Force, Result, Role, Target, Warning, Wish};
 
 fading_behaviour! {
@@ -33,7 +33,7 @@ goal_constructors!(Arrive);
 
 impl<const D: usize> Force<D> for Arrive<D> {
     fn apply(&self, batch: &mut Batch<'_, D>) {
-        let limits = Limits::under(batch.context(), self.response);
+        let limits = Abilities::under(batch.context(), self.response);
         steer_to(batch, self.target.as_ref(), self.falloff(), self.response, |body, seen| {
             let ((toward, distance), limits) = (seen.offset.direction_and_length(), limits(body));
             let speed = landing(self.basket, distance, |d| limits.stopping_speed(d));

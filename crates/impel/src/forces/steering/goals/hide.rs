@@ -4,8 +4,8 @@
 use super::cover::Cover;
 use super::steer_with;
 use crate::forces::nearest::NearestIndex;
-use crate::forces::steering::avoidance::{Foresight, Terrain};
-use crate::forces::steering::{falloff::Falloff, formulas, limits::Limits};
+use crate::forces::steering::avoidance::{Course, Foresight, Terrain};
+use crate::forces::steering::{abilities::Abilities, falloff::Falloff, formulas};
 use crate::math::max;
 use crate::{Batch, Curve, Force, Result, Role, Target, Warning, Wish};
 
@@ -43,13 +43,12 @@ behaviour! {
 impl<const D: usize> Force<D> for Hide<D> {
     fn apply(&self, batch: &mut Batch<'_, D>) {
         let context = batch.context();
-        let limits = Limits::under(context, self.response);
+        let limits = Abilities::under(context, self.response);
         let falloff = Falloff::new(self.radius, &self.curve);
         batch.with_scratch(|batch, (index, cover): &mut (NearestIndex<D>, Cover<D>)| {
             let Some(target) = self.target.locator(batch, index) else { return };
             cover.survey(context);
             let terrain = Terrain::new(context, Foresight::USUAL, None);
-            let lag = context.lag(context.dt() / self.response);
             steer_with(batch, &target, falloff, self.response, |body, seen| {
                 let margin = self.margin.unwrap_or(max(body.radius(), 0.1 * body.cruise()));
                 let threat = body.position() + seen.offset;
@@ -59,7 +58,7 @@ impl<const D: usize> Force<D> for Hide<D> {
                 };
                 let (toward, distance) = offset.direction_and_length();
                 let straight = toward * limits(body).stopping_speed(distance);
-                let detour = terrain.correction(body, straight, distance, lag);
+                let detour = terrain.detour(body, &Course::round_walls(straight, distance));
                 Wish::new(straight + detour).range(distance)
             });
         });

@@ -1,7 +1,7 @@
 //! Arrives at `a + share * (b - a)`, and moves with that point. On it, it wants the point's velocity.
 
 use crate::forces::nearest::NearestIndex;
-use crate::forces::steering::limits::Limits;
+use crate::forces::steering::abilities::Abilities;
 use crate::{Batch, Force, Result, Role, Target, Wish};
 
 behaviour! {
@@ -32,7 +32,7 @@ behaviour! {
 impl<const D: usize> Force<D> for Interpose<D> {
     fn apply(&self, batch: &mut Batch<'_, D>) {
         let context = batch.context();
-        let limits = Limits::under(context, self.response);
+        let limits = Abilities::under(context, self.response);
         batch.with_scratch(|batch, [for_a, for_b]: &mut [NearestIndex<D>; 2]| {
             let ends = self.a.locator(batch, for_a).zip(self.b.locator(batch, for_b));
             let Some((a, b)) = ends else { return };

@@ -9,7 +9,7 @@ mod hide;
 mod interpose;
 mod match_velocity;
 mod offset_pursuit;
-mod own_goal;
+pub(super) mod own_goal;
 mod pursue;
 mod seek;
 

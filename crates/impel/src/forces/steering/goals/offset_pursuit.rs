@@ -3,7 +3,7 @@
 //! The frame turns toward the leader's velocity by at most one radian for each formation radius that
 //! the leader travels. So it holds when the leader parks, and a sharp turn does not fling the wings.
 
-use crate::forces::steering::limits::{Limits, agents, outpaced};
+use crate::forces::steering::abilities::{Abilities, agents, outpaced};
 use crate::math::principal;
 use crate::math::{max, min};
 use crate::{Batch, BodyView, Error, Force, Memory, Result, Role, Target, Vector, Warning, Wish};
@@ -41,7 +41,7 @@ behaviour! {
 impl<const D: usize> Force<D> for OffsetPursuit<D> {
     fn apply(&self, batch: &mut Batch<'_, D>) {
         let (context, members) = (batch.context(), batch.members);
-        let limits = Limits::under(context, self.response);
+        let limits = Abilities::under(context, self.response);
         let only = [Vector::ZERO];
         let slots = self.slots.as_deref().unwrap_or(&only);
         let size = slots.iter().fold(0.0, |size, &slot| max(size, (slot + self.offset).length()));

@@ -1,7 +1,9 @@
 //! What the goal forces share. With no `target`, each takes every body to that body's own `goal`.
 
 use super::{Falloff, steer_with};
+use crate::forces::End;
 use crate::forces::target::{Locator, Sighting};
+use crate::math::max;
 use crate::{Batch, BodyView, Result, Target, Warning, Wish};
 
 /// Gives a goal force its two constructors. Its derived one must be called `untargeted`.
@@ -23,7 +25,7 @@ macro_rules! goal_constructors {
         }
     };
 }
-pub(super) use goal_constructors;
+pub(in crate::forces::steering) use goal_constructors;
 
 /// Steers each body by `wish`, faded, toward the target or else its own goal.
 pub(super) fn steer_to<const D: usize>(
@@ -34,7 +36,14 @@ pub(super) fn steer_to<const D: usize>(
     wish: impl Fn(BodyView<'_, D>, Sighting<'_, D>) -> Wish<D> + Sync,
 ) {
     let steer = |batch: &mut Batch<'_, D>, locator: &Locator<'_, D>| {
-        steer_with(batch, locator, falloff, response, wish);
+        let is_in_crowd = batch.context.settled.is_some();
+        if is_in_crowd {
+            batch.expect_ends();
+        }
+        steer_with(batch, locator, falloff, response, |body, seen| match is_in_crowd {
+            true => wish(body, seen).ending(end_of(body, &seen)),
+            false => wish(body, seen),
+        });
     };
     match target {
         Some(target) => target.locate(batch, steer),
@@ -42,8 +51,16 @@ pub(super) fn steer_to<const D: usize>(
     }
 }
 
+/// A body that makes for another is there when the two touch.
+#[inline]
+fn end_of<const D: usize>(body: BodyView<'_, D>, seen: &Sighting<'_, D>) -> End<D> {
+    let point = seen.body.map_or(body.position() + seen.offset, BodyView::position);
+    let distance = max(seen.offset.length() - seen.body.map_or(0.0, BodyView::radius), 0.0);
+    End { point, distance, is_routed: false }
+}
+
 /// Refuses a body that has somewhere to go, and no speed to go at.
-pub(super) fn require_speed<const D: usize>(
+pub(in crate::forces::steering) fn require_speed<const D: usize>(
     batch: &Batch<'_, D>,
     target: Option<&Target<D>>,
 ) -> Result<()> {
@@ -54,7 +71,7 @@ pub(super) fn require_speed<const D: usize>(
 }
 
 /// Warns if there are bodies, and none has anywhere to go.
-pub(super) fn aimless<const D: usize>(
+pub(in crate::forces::steering) fn aimless<const D: usize>(
     batch: &Batch<'_, D>,
     target: Option<&Target<D>>,
 ) -> Option<Warning> {

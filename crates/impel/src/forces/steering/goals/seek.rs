@@ -4,8 +4,8 @@
 use super::basket::{Basket, landing};
 use super::own_goal::{aimless, goal_constructors, require_speed, steer_to};
 use crate::forces::steering::RESPONSE;
+use crate::forces::steering::abilities::agents;
 use crate::forces::steering::formulas::seek_speed;
-use crate::forces::steering::limits::agents;
 use crate::{Batch, Force, Result, Role, Target, Vector, Warning, Wish};
 
 fading_behaviour! {

@@ -1,7 +1,7 @@
 //! `desired = cruise * gradient / |gradient|`, slowed so as to stop where the way ahead stops
 //! rising. On level ground it wants to stand still.
 
-use crate::forces::steering::limits::Limits;
+use crate::forces::steering::abilities::Abilities;
 use crate::{Batch, Force, Formula, Result, Role, Vector, Wish};
 
 behaviour! {
@@ -27,7 +27,7 @@ behaviour! {
 impl<const D: usize> Force<D> for Climb {
     fn apply(&self, batch: &mut Batch<'_, D>) {
         let time = batch.context().time();
-        let limits = Limits::under(batch.context(), self.response);
+        let limits = Abilities::under(batch.context(), self.response);
         batch.steer(self.response, |body| {
             let slope_along = |way: Vector<D>, distance: f32| {
                 self.height.slope(body.position() + way * distance, way, body.velocity(), time)

@@ -4,8 +4,8 @@
 //! for a corner as much as its `max_force` needs, and at the end of an open path it arrives.
 
 use super::route::Route;
+use crate::forces::steering::abilities::Abilities;
 use crate::forces::steering::formulas::BRAKING;
-use crate::forces::steering::limits::Limits;
 use crate::math::{clamp, max, min};
 use crate::params::Choice;
 use crate::{Batch, BodyView, Context, Error, Force, Memory, Result, Role, Vector, Wish};
@@ -65,11 +65,15 @@ behaviour! {
 const LOOKAHEAD_TIME: f32 = 0.12;
 /// The lure's top speed, over the body's. With no limit it would spin round a body at a loop's centre.
 const LURE_SPEED: f32 = 3.0;
+/// In radii, the furthest that walls keep a body from a waypoint. That is in a square corner, with a margin.
+const ELBOW: f32 = 2.0;
+/// Below this share of its cruising speed, a body beside a wall may be held up by it.
+const STALLED: f32 = 0.5;
 
 impl<const D: usize> Force<D> for FollowPath<D> {
     fn apply(&self, batch: &mut Batch<'_, D>) {
         let context = batch.context();
-        let limits = Limits::under(context, self.response);
+        let limits = Abilities::under(context, self.response);
         batch.with_scratch(|batch, route: &mut Route<D>| {
             route.lay(&self.points, self.closed, &context.space);
             batch.steer_with_memory(self.response, |body, memory| {
@@ -94,7 +98,7 @@ impl<const D: usize> FollowPath<D> {
         context: Context<'_, D>,
         route: &Route<D>,
         body: BodyView<'_, D>,
-        limits: Limits,
+        limits: Abilities,
         memory: &mut Memory,
     ) -> Wish<D> {
         let lead = self.lookahead.unwrap_or_else(|| {
@@ -113,7 +117,8 @@ impl<const D: usize> FollowPath<D> {
         });
         let (offset, tangent) = sight(lure);
         let stride = min(LURE_SPEED * limits.speed * context.dt(), lead);
-        lure = route.settle(lure + clamp(lead - offset.dot(tangent), 0.0, stride));
+        let wanted = lead - offset.dot(tangent);
+        lure = route.settle(lure + clamp(wanted + leeway(context, body, wanted), 0.0, stride));
         *memory = [lure, 1.0, 0.0, 0.0];
 
         let (offset, tangent) = sight(lure);
@@ -131,7 +136,11 @@ impl<const D: usize> FollowPath<D> {
         let speed = min(limits.stopping_speed(to_end), lead / context.dt());
         let speed = min(speed, cornering_speed(route, lure, gap, lead, limits));
         let sideways = min(aim.y() * speed, limits.stopping_speed(stray));
-        let range = gap + min(beyond, 2.0 * (lead + limits.stopping_distance()));
+        // A wall past the next corner is not in its way.
+        let sight = min(beyond, 2.0 * (lead + limits.stopping_distance()));
+        let corner = route.corners(lure - lead, lure + sight).next();
+        let straight = corner.map_or(sight, |corner| max(corner - lure, 0.0));
+        let range = max(gap + straight - corner.map_or(0.0, |_| ELBOW * body.radius()), 0.0);
         Wish::new(tangent * (aim.x() * speed) + inward * sideways).range(range)
     }
 
@@ -151,13 +160,22 @@ impl<const D: usize> FollowPath<D> {
     }
 }
 
+/// How much further ahead the lure may get. A wall may keep a body from a waypoint that is close to it,
+/// and the lure would then wait there for ever.
+fn leeway<const D: usize>(context: Context<'_, D>, body: BodyView<'_, D>, wanted: f32) -> f32 {
+    let stalled = 1.0 - body.velocity().length() / (STALLED * body.cruise());
+    let elbow = ELBOW * body.radius();
+    let is_wanted = stalled > 0.0 && wanted < elbow && elbow > 0.0;
+    if is_wanted && context.nearest_wall(body, elbow).is_some() { stalled * elbow } else { 0.0 }
+}
+
 /// The fastest that a body `gap` short of its lure may go, and still round each corner near it.
 fn cornering_speed<const D: usize>(
     route: &Route<D>,
     lure: f32,
     gap: f32,
     lead: f32,
-    limits: Limits,
+    limits: Abilities,
 ) -> f32 {
     let (place, reach) = (lure - lead, limits.stopping_distance());
     let detour = max(gap - lead, 0.0);

@@ -6,15 +6,17 @@ use crate::{Batch, BodyView, Context, Vector, Warning};
 
 /// How one body can move under one force.
 #[derive(Clone, Copy)]
-pub(super) struct Limits {
+pub(super) struct Abilities {
     pub speed: f32,
     pub acceleration: f32,
+    /// The seconds that it takes to reach a velocity that it wishes for.
+    pub response: f32,
     /// See [`formulas::settling_time`].
     pub settling: f32,
 }
 
-impl Limits {
-    /// Gives the limits of any body under a force with this `response`.
+impl Abilities {
+    /// Gives the abilities of any body under a force with this `response`.
     pub fn under<const D: usize>(
         context: Context<'_, D>,
         response: f32,
@@ -25,6 +27,7 @@ impl Limits {
         move |body| Self {
             speed: body.cruise(),
             acceleration: body.max_force() / body.mass(),
+            response,
             settling,
         }
     }

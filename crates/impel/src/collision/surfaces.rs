@@ -1,0 +1,119 @@
+//! The walls and bounds that are near a body, as steering sees them.
+
+use super::Scenery;
+use super::edge::Edge;
+use super::geometry::{Gap, Piece, Pose};
+use super::walls::Walls;
+use crate::math::Precise;
+use crate::spatial::{Aabb, BoxTree};
+use crate::{BodyView, Vector};
+
+/// The nearest point of one piece of wall, or of one side of the bounds.
+pub(crate) struct Surface<'a, const D: usize> {
+    /// From the body's centre; negative inside a solid.
+    pub distance: f32,
+    /// The unit vector that leads away from it.
+    pub normal: Vector<D>,
+    pub velocity: Vector<D>,
+    shape: Shape<'a, D>,
+}
+
+enum Shape<'a, const D: usize> {
+    Piece(&'a Piece<D>, &'a Pose<D>),
+    Side(&'a Edge<D>, usize),
+}
+
+impl<'a, const D: usize> Surface<'a, D> {
+    #[inline]
+    fn new(shape: Shape<'a, D>, gap: Gap<D>, velocity: Precise<D>) -> Self {
+        Self {
+            distance: gap.distance as f32,
+            normal: gap.normal.narrow(),
+            velocity: velocity.narrow(),
+            shape,
+        }
+    }
+
+    /// The distance to the same piece from another point.
+    #[inline]
+    pub fn distance_from(&self, point: Vector<D>) -> f32 {
+        let gap = match self.shape {
+            Shape::Piece(piece, pose) => piece.gap(pose.point_in(point.into())),
+            Shape::Side(edge, side) => edge.gap(side, point.into()),
+        };
+        gap.distance as f32
+    }
+}
+
+/// With more walls than this in an area, each body searches for its own.
+const MOST_LISTED: usize = 8;
+
+/// The walls and bounds in an area, which several bodies that are near each other share.
+pub(crate) struct Surfaces<'a, const D: usize> {
+    walls: &'a Walls<D>,
+    tree: &'a BoxTree<D>,
+    edge: Option<Edge<D>>,
+    /// The place of each wall, and the box round it. There may be more than are listed.
+    listed: [(usize, Aabb<D>); MOST_LISTED],
+    count: usize,
+}
+
+impl<'a, const D: usize> Surfaces<'a, D> {
+    pub fn within(scenery: &'a Scenery<D>, dt: f64, area: Aabb<D>) -> Self {
+        let edge = scenery.bounds().filter(|bounds| bounds.is_solid()).map(Edge::of);
+        let (walls, tree) = (&scenery.walls, &scenery.walls.index(dt).tree);
+        let mut surfaces =
+            Self { walls, tree, edge, listed: [(0, Aabb::EMPTY); MOST_LISTED], count: 0 };
+        let area = Aabb::around(area.low.into(), area.high.into(), 0.0);
+        tree.search(
+            &mut surfaces,
+            |surfaces, node| if surfaces.count > MOST_LISTED { 0 } else { node.overlapping(&area) },
+            |surfaces, place| {
+                surfaces.listed[surfaces.count % MOST_LISTED] = (place, tree.extent(place));
+                surfaces.count += 1;
+            },
+        );
+        surfaces
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.count == 0 && self.edge.is_none()
+    }
+
+    /// Visits each surface that stops a body of the area, and is within `reach` of its centre.
+    #[inline]
+    pub fn near(&self, body: BodyView<'_, D>, reach: f32, mut visit: impl FnMut(&Surface<'_, D>)) {
+        let (center, mut reach) = (Precise::from(body.position()), f64::from(reach));
+        if let Some(edge) = &self.edge {
+            for (side, gap) in (0..edge.side_count()).map(|side| (side, edge.gap(side, center))) {
+                if gap.distance <= reach {
+                    visit(&Surface::new(Shape::Side(edge, side), gap, Precise::ZERO));
+                }
+            }
+        }
+        let around = Aabb::around(center, center, reach);
+        let mut visit_wall = |place: usize| {
+            let placed = &self.walls.list[place];
+            if !placed.is_solid() || !placed.applies_to(body.bodies, body.row) {
+                return;
+            }
+            let own = placed.pose.point_in(center);
+            placed.shape.tree.near(own, &mut reach, |reach, piece| {
+                let piece = &placed.shape.pieces[piece];
+                let gap = piece.gap(own);
+                if gap.distance <= *reach {
+                    let gap = placed.pose.gap_out(gap);
+                    let velocity = placed.pose.velocity_at(center - gap.normal * gap.distance);
+                    visit(&Surface::new(Shape::Piece(piece, &placed.pose), gap, velocity));
+                }
+            });
+        };
+        match self.listed.get(..self.count) {
+            Some(listed) => listed
+                .iter()
+                .filter(|wall| wall.1.overlaps(around))
+                .for_each(|wall| visit_wall(wall.0)),
+            None => self.tree.overlapping(&around, visit_wall),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Finds the ground on which a force's bodies are held up, so that routes can go round it.
+//!
+//! Crossing a square at a share `p` of full speed takes as long as going `1 / p` times as far. Along the
+//! way to a door, that adds up to the time in its queue.
+
+use super::journey::{CUT_OFF, Journey, SAID_ARRIVED, UNDER_WAY};
+use super::wayfinder::rounded_up;
+use crate::forces::{JOURNEY, Jam};
+use crate::math::{clamp, max, min};
+use crate::{Batch, BodyView, Vector};
+
+/// Seconds between counts. Every search that a jam touches starts again, so a crowd is counted no more
+/// often than once for each so many of its bodies, in steps.
+const PERIOD: f32 = 0.5;
+const BODIES_FOR_A_STEP: usize = 200;
+/// A square's side, in radii of the largest body. About ten fill it.
+const SIDE: f32 = 8.0;
+/// The shares of a square that bodies must cover, for it to count at all and to count in full.
+const COVERED: [f32; 2] = [0.12, 0.27];
+/// A crowd that keeps up this share of its speed is no jam, and none counts as slower than the second.
+const FLOWING: f32 = 0.7;
+const SLOWEST: f32 = 0.05;
+/// The share of a new count that goes into a delay. The rest is the old, so that routes do not flicker.
+const NEWS: f32 = 0.3;
+/// Delays are cut down to multiples of this, so that a jam that has cleared is soon forgotten.
+const GRAIN: f32 = 0.125;
+
+/// The new jams, in order of place, if it is time for a count.
+pub(super) fn census<const D: usize>(
+    batch: &Batch<'_, D>,
+    journeys: &[[f32; JOURNEY]],
+) -> Option<Vec<Jam>> {
+    let context = batch.context();
+    let period =
+        ((PERIOD / context.dt) as u64).max((journeys.len() / BODIES_FOR_A_STEP) as u64).max(1);
+    if context.steps % period != period - 1 {
+        return None;
+    }
+    let settled = context.settled.unwrap_or_default();
+    let travellers = batch.bodies().zip(journeys).filter(|(body, journey)| {
+        let flags = Journey::glance(journey)[0] & (UNDER_WAY | SAID_ARRIVED | CUT_OFF);
+        flags == UNDER_WAY && settled.get(body.row) != Some(&true) && body.cruise() > 0.0
+    });
+    let side = SIDE
+        * rounded_up(
+            batch.bodies().filter(|it| !it.is_fixed()).fold(0.0, |most, it| max(most, it.radius())),
+        );
+    if !(1e-12..1e12).contains(&side) {
+        return (!batch.notes.jams.is_empty()).then(Vec::new);
+    }
+    let square = |point: Vector<2>| point.to_array().map(|part| (part / side).floor() as i32);
+    // For each square: the share of it that is covered, that times the pace, and its old delay.
+    let mut tallies = std::collections::BTreeMap::<[i32; 2], [f32; 3]>::new();
+    // Being jostled about is no progress.
+    let pace = |body: BodyView<'_, D>, journey: &[f32; JOURNEY]| {
+        body.velocity().resize().dot(Journey::from(*journey).heading()) / body.cruise()
+    };
+    for (body, _) in travellers.clone().filter(|&(body, journey)| pace(body, journey) < FLOWING) {
+        tallies.entry(square(body.position().resize())).or_default();
+    }
+    for jam in batch.notes.jams.iter().filter(|jam| jam.side == side) {
+        tallies.entry(square(jam.center)).or_default()[2] = jam.delay;
+    }
+    for (body, journey) in travellers {
+        if let Some([covered, paced, _]) = tallies.get_mut(&square(body.position().resize())) {
+            let share = std::f32::consts::PI * (body.radius() / side) * (body.radius() / side);
+            *covered += share;
+            *paced += share * min(pace(body, journey), 1.0);
+        }
+    }
+    let jams = tallies.into_iter().filter_map(|(square, [covered, paced, old])| {
+        let weight = clamp((covered - COVERED[0]) / (COVERED[1] - COVERED[0]), 0.0, 1.0);
+        let new = weight * max(1.0 / max(paced / covered, SLOWEST) - 1.0 / FLOWING, 0.0);
+        let delay = ((old + (new - old) * NEWS) / GRAIN).floor() * GRAIN;
+        let center = Vector::new(square.map(|part| (part as f32 + 0.5) * side));
+        (delay > 0.0).then_some(Jam { center: center.limit(crate::limits::MAGNITUDE), side, delay })
+    });
+    Some(jams.collect())
+}

@@ -1,0 +1,162 @@
+//! What a body remembers of its route: the leg that it is on, and little else.
+//!
+//! The rest of the route is looked up as it is needed. So a saved world is small, and a change to the
+//! walls ahead reaches the body with no list of its own to mend.
+
+use crate::Vector;
+use crate::forces::JOURNEY;
+use crate::math::{Space, clamp, max};
+use crate::routes::{Leg, Point, Turn};
+
+/// It has a leg to follow.
+pub(super) const UNDER_WAY: u32 = 1;
+/// The leg ends at the end of the route, and not in a turn.
+pub(super) const LAST: u32 = 1 << 1;
+/// The route ends beside the goal, which it cannot stand on; and even that does not count as arriving.
+pub(super) const SHORT: u32 = 1 << 2;
+pub(super) const CUT_OFF: u32 = 1 << 3;
+/// It has been through its turn, or has come to its goal, since it last planned.
+pub(super) const PAST: u32 = 1 << 4;
+pub(super) const THERE: u32 = 1 << 5;
+/// Its route is wrong, and it must plan again as soon as it can.
+pub(super) const LOST: u32 = 1 << 6;
+/// The events that it has raised for this goal.
+pub(super) const SAID_ARRIVED: u32 = 1 << 7;
+pub(super) const SAID_CUT_OFF: u32 = 1 << 8;
+const FLAG_BITS: u32 = 10;
+
+/// Stamps are cut to the whole numbers that an `f32` holds exactly.
+pub(super) fn stamp(hash: u64) -> u32 {
+    (hash >> 40) as u32
+}
+
+/// The places of the numbers that are read in every step, with no need for the rest.
+const GOAL: usize = 13;
+const MAP: usize = 14;
+const FLAGS: usize = 15;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Journey {
+    /// These are as in [`Leg`].
+    pub home: Vector<2>,
+    pub radius: f32,
+    pub exit: Vector<2>,
+    pub beyond: f32,
+    post: u16,
+    /// From the body to the turn's centre, when it last looked. It tells which lap that is in.
+    pub offset: Vector<2>,
+    /// How much wider than the tightest it may take the turn, and means to.
+    pub room: f32,
+    pub lane: f32,
+    /// The outward speed that it will have in the next step, if nothing pushes it.
+    pub expected: f32,
+    /// Where the route ends.
+    pub end: Vector<2>,
+    /// Stamps of the goal, and of the walls and costs, that it planned for.
+    pub goal: u32,
+    pub map: u32,
+    pub flags: u32,
+}
+
+impl Journey {
+    /// The flags and the two stamps of a stored one.
+    #[inline]
+    pub fn glance(stored: &[f32; JOURNEY]) -> [u32; 3] {
+        [stored[FLAGS], stored[GOAL], stored[MAP]].map(|number| number as i32 as u32)
+    }
+
+    #[inline]
+    pub fn has(&self, flag: u32) -> bool {
+        self.flags & flag != 0
+    }
+
+    #[inline]
+    pub fn set(&mut self, flag: u32, is_set: bool) {
+        self.flags = if is_set { self.flags | flag } else { self.flags & !flag };
+    }
+
+    /// The offset from a body to a point, in the same lap as the last.
+    #[inline]
+    pub fn sight(&self, space: &Space<2>, from: Vector<2>, to: Vector<2>) -> Vector<2> {
+        let change = to - from - self.offset;
+        to - from + (space.shortest(change) - change)
+    }
+
+    /// About the way that it is going.
+    pub fn heading(&self) -> Vector<2> {
+        let ahead = self.offset.length_squared() - self.radius * self.radius;
+        (self.offset * max(ahead, 0.0).sqrt() - self.offset.perpendicular() * self.radius)
+            .direction()
+    }
+
+    pub fn leg(&self, space: &Space<2>, from: Vector<2>) -> Leg {
+        let laps = self.sight(space, from, self.home) - (self.home - from);
+        let shift = Point::from_fn(|axis| match space.period[axis] {
+            period if period.is_finite() => {
+                f64::from(period) * f64::from(libm::roundf(laps[axis] / period))
+            }
+            _ => 0.0,
+        });
+        Leg {
+            turn: Turn { center: shift + self.home.into(), radius: self.radius.into() },
+            home: self.home.into(),
+            post: (!self.has(LAST)).then_some(self.post),
+            beyond: self.beyond.into(),
+            exit: self.exit.into(),
+        }
+    }
+
+    /// Sets out on a leg. It keeps its lane if it turns the same way again.
+    pub fn take(&mut self, leg: &Leg, from: Vector<2>, room: f64) {
+        let is_same_way = self.radius * leg.turn.radius as f32 > 0.0;
+        self.lane = if is_same_way { self.lane } else { 0.0 };
+        self.home = leg.home.narrow();
+        self.radius = leg.turn.radius as f32;
+        self.exit = leg.exit.narrow();
+        self.beyond = clamp(leg.beyond as f32, 0.0, f32::MAX);
+        self.post = leg.post.unwrap_or(0);
+        self.offset = (leg.turn.center - from.into()).narrow();
+        self.room = room as f32;
+        self.expected = f32::MAX;
+        self.flags = self.flags & !(PAST | LOST) | UNDER_WAY;
+        self.set(LAST, leg.post.is_none());
+    }
+}
+
+impl From<[f32; JOURNEY]> for Journey {
+    #[inline]
+    fn from(stored: [f32; JOURNEY]) -> Self {
+        let vector = |at: usize| Vector::new([stored[at], stored[at + 1]]);
+        let [flags, goal, map] = Self::glance(&stored);
+        Self {
+            home: vector(0),
+            offset: vector(2),
+            exit: vector(4),
+            end: vector(6),
+            radius: stored[8],
+            beyond: stored[9],
+            room: stored[10],
+            lane: stored[11],
+            expected: stored[12],
+            post: (flags >> FLAG_BITS) as u16,
+            flags: flags & ((1 << FLAG_BITS) - 1),
+            goal,
+            map,
+        }
+    }
+}
+
+impl From<Journey> for [f32; JOURNEY] {
+    #[inline]
+    fn from(journey: Journey) -> Self {
+        let Journey { home, offset, exit, end, radius, beyond, room, lane, expected, .. } = journey;
+        let flags = journey.flags | u32::from(journey.post) << FLAG_BITS;
+        let [goal, map, flags] =
+            [journey.goal, journey.map, flags].map(|whole| whole as i32 as f32);
+        let places = [home, offset, exit, end].map(Vector::to_array);
+        let mut stored = [0.0; JOURNEY];
+        stored[..8].copy_from_slice(places.as_flattened());
+        stored[8..].copy_from_slice(&[radius, beyond, room, lane, expected, goal, map, flags]);
+        stored
+    }
+}

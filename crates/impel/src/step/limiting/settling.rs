@@ -1,0 +1,108 @@
+//! Lets those who share a goal come to rest round it.
+//!
+//! Only one can stand on the goal, and the rest would press toward it for ever. So a body *settles* when
+//! it has pressed in for long enough, and is beside one that is nearer and is there or has settled. Its goal
+//! forces then wish to stand still, and it makes way for any who still press in. A queue at a door never
+//! settles, since no chain of such bodies leads from it to the goal.
+
+use super::agent::{Agent, Peer};
+use super::sources::Sources;
+use crate::math::{clamp, min};
+use crate::step::Runner;
+use crate::{Context, Memory};
+
+/// It presses in for as long as it would take to go this many of its radii, and this share of the way
+/// that it has left. Those at the back of a large crowd so have time to push the front round the goal.
+const PATIENCE: f32 = 6.0;
+const PERSISTENCE: f32 = 1.5;
+/// It is pressing when it is denied this share of its wish, or is near one that it could settle against.
+const HELD_UP: f32 = 0.5;
+
+/// How near a body is to one that it could settle against.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Support {
+    #[default]
+    None,
+    /// Near enough to stay settled, but not to settle. The difference keeps it from dithering.
+    Near,
+    Beside,
+}
+
+#[derive(Default)]
+pub(super) struct Settling<const D: usize> {
+    /// For each row: the seconds for which it has pressed, and 1 if it has settled. Empty
+    /// until a body in a crowd has somewhere to stop.
+    memories: Vec<Memory>,
+    pub is_settled: Vec<bool>,
+}
+
+impl<const D: usize> Settling<D> {
+    /// Reads what the avoiding forces remember, and gives who has settled, if there are any such forces.
+    pub fn recall(&mut self, context: Context<'_, D>, sources: &Sources<D>) -> Option<&[bool]> {
+        self.memories.clear();
+        self.is_settled.clear();
+        if sources.avoiding == 0 {
+            return None;
+        }
+        for slot in sources.list.iter().map(|source| &context.forces[source.place]) {
+            for (id, memory) in slot.notes.memories.iter().filter(|entry| entry.1 != [0.0; 4]) {
+                let Some(row) = context.bodies.row(id) else { continue };
+                self.memories.resize(context.bodies.len(), [0.0; 4]);
+                self.memories[row] = memory;
+            }
+        }
+        self.is_settled.extend(self.memories.iter().map(|memory| memory[1] != 0.0));
+        Some(&self.is_settled)
+    }
+
+    #[inline]
+    pub fn note(
+        &mut self,
+        row: usize,
+        peer: &Peer<D>,
+        agent: &Agent<D>,
+        support: Support,
+        dt: f32,
+    ) {
+        let [mut pressed, settled, ..] = self.memories.get(row).copied().unwrap_or_default();
+        let mut is_settled = false;
+        if peer.avoids != 0 && peer.distance.is_finite() && agent.pace > 0.0 {
+            let patience = (PATIENCE * peer.radius + PERSISTENCE * peer.distance) / agent.pace;
+            let is_pressing = support != Support::None || peer.stall > HELD_UP;
+            pressed =
+                clamp(pressed + if is_pressing { dt } else { -dt }, 0.0, min(patience, f32::MAX));
+            is_settled = match support {
+                Support::None => false,
+                Support::Near => settled != 0.0,
+                Support::Beside => settled != 0.0 || pressed >= patience,
+            };
+        } else {
+            pressed = 0.0;
+        }
+        if pressed > 0.0 || row < self.memories.len() {
+            self.memories.resize(self.memories.len().max(row + 1), [0.0; 4]);
+            self.memories[row] = [pressed, f32::from(is_settled), 0.0, 0.0];
+        }
+    }
+
+    /// Gives the avoiding forces what to remember, if the step goes through.
+    pub fn hand_back(
+        &self,
+        context: Context<'_, D>,
+        sources: &Sources<D>,
+        runners: &mut [Runner<D>],
+    ) {
+        if self.memories.is_empty() {
+            return;
+        }
+        for source in &sources.list {
+            let caution = context.forces[source.place].applied.force.erased_caution();
+            if caution.is_some_and(|caution| caution.avoids()) {
+                let (rows, output) = runners[source.place].rows_and_output();
+                let kept = if sources.has_ends { &self.memories[..] } else { &[] };
+                let memory = |row| kept.get(row).copied().unwrap_or([0.0; 4]);
+                output.memory.extend(rows.iter().map(memory));
+            }
+        }
+    }
+}
