@@ -18,7 +18,7 @@ pub struct Reader {
     pub words: &'static str,
 }
 
-pub const READERS: [Reader; 11] = [
+pub const READERS: [Reader; 12] = [
     Reader {
         name: "scene",
         read: scene,
@@ -70,6 +70,16 @@ pub const READERS: [Reader; 11] = [
                 stroke='red' stroke-dasharray='1' fill='url(#a)' font-size='9em' rx='1' \
                 style='' display:none !important inherit matrix( skewX( rotate( % em mm &e; \
                 &#0; <![CDATA[ ]]> <!-- --> A1,1,0,1,1,2,2 T1,1 S1,1,2,2 z :first-child é",
+    },
+    Reader {
+        name: "map",
+        read: |bytes| {
+            let scene = "wall = [{ map = 'f' }]\nbody = [{ radius = 0.3, max_speed = 9 }]\n\
+                         force = [{ kind = 'navigate', target = [2.5, -1.5] }]";
+            with_file(scene, bytes)
+        },
+        seeds: || seeds::of(&seeds::MAPS),
+        words: "type octile height width map # . @ T #### .... 0 4097 é",
     },
     Reader {
         name: "replay",

@@ -33,6 +33,9 @@ pub const GRAPHS: [&str; 4] = [
     r#"[["u","v"],["v",3.0]]"#,
 ];
 
+pub const MAPS: [&str; 2] =
+    ["..###\n.#..#\n#.#..\n", "type octile\r\nheight 2\r\nwidth 4\r\nmap\r\n.@T.\r\nG..W\r\n"];
+
 pub const DRAWINGS: [&str; 4] = [
     "<svg viewBox='1 2 30 40'><path d='M0 0h9v9L1 2C1 2 3 4 5 6q1 1 2 0a1 2 30 0 1 3 9z' fill='red'/></svg>",
     "<!DOCTYPE svg [<!ENTITY e '9'>]><svg><defs><symbol id='a' viewBox='0 0 2 2'><circle r='&e;'/></symbol></defs><use href='#a' x='1' width='5' height='5'/></svg>",

@@ -1,6 +1,6 @@
 //! Draws the arena and its bodies, and changes nothing in the game.
 
-use chase::arena::{HALF_SIZE, PILLARS};
+use chase::arena::{HALF_SIZE, PILLARS, WALLS};
 use chase::game::{BLAST_STEPS, Game};
 use chase::{enemies, flail, grenades, pickups, player, turrets, vec};
 use impel::{BodyId, BodyView};
@@ -54,6 +54,11 @@ fn room(floor: Color) {
     }
     for y in (-top as i32..=top as i32).step_by(TILE) {
         line(vec2(-right, y as f32), vec2(right, y as f32), 0.1, seam);
+    }
+    for (shift, color) in [(vec2(0.4, -0.5), NIGHT), (Vec2::ZERO, STONE)] {
+        for (low, high) in WALLS {
+            draw_rectangle(low.x + shift.x, low.y + shift.y, high.x - low.x, high.y - low.y, color);
+        }
     }
     for (center, radius) in PILLARS {
         disc(center + vec2(0.4, -0.5), radius, NIGHT);

@@ -1,6 +1,6 @@
 //! The horde. Each enemy has a `goal` and a `cruise`, and keeps its health in its `data`.
 
-use impel::forces::{AvoidWalls, Seek, Separation};
+use impel::forces::{Navigate, Separation};
 use impel::{Body, BodyId, Force, Result, World2};
 use macroquad::math::Vec2;
 
@@ -26,11 +26,10 @@ pub const RUNNER: Kind = Kind { health: 1, radius: 0.3, mass: 1.0, cruise: 4.0 }
 /// One in forty. It takes four shots, and a blast barely moves it.
 pub const BRUTE: Kind = Kind { health: 12, radius: 0.7, mass: 4.0, cruise: 3.0 };
 
-/// These three forces are all the wits that the horde has.
+/// These two forces are all the wits that the horde has.
 pub fn add_forces(world: &mut World2) -> Result<()> {
-    world.add_force(Seek::own_goal().response(0.4).on("enemies"))?;
-    world.add_force(Separation::new(1.0).weight(12.0).on("enemies"))?;
-    world.add_force(AvoidWalls::new().horizon(0.6).on("enemies")).map(drop)
+    world.add_force(Navigate::own_goal().response(0.4).on("enemies"))?;
+    world.add_force(Separation::new(1.0).weight(12.0).on("enemies")).map(drop)
 }
 
 pub fn add(world: &mut World2, kind: &Kind, at: Vec2) -> Result<BodyId> {

@@ -1,6 +1,6 @@
 //! A turret walks to its `goal`, and digs in when it arrives. Then it shoots what it can see.
 
-use impel::forces::{Arrive, AvoidWalls};
+use impel::forces::Navigate;
 use impel::{Body, BodyId, Filter, Force, Ray, Result, World2};
 use macroquad::math::Vec2;
 
@@ -17,8 +17,7 @@ const STEPS_BETWEEN_SHOTS: u64 = 6;
 const DAMAGE: u64 = 2;
 
 pub fn add_forces(world: &mut World2) -> Result<()> {
-    world.add_force(Arrive::own_goal().on("walkers"))?;
-    world.add_force(AvoidWalls::new().horizon(0.6).on("walkers")).map(drop)
+    world.add_force(Navigate::own_goal().on("walkers")).map(drop)
 }
 
 pub fn send(game: &mut Game, post: Vec2) -> Result<()> {

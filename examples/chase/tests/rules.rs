@@ -45,6 +45,17 @@ fn an_enemy_goes_round_a_pillar_and_bites_once_in_each_step_that_it_touches() {
 }
 
 #[test]
+fn an_enemy_finds_its_way_out_of_a_dead_end() {
+    let mut game = Game::new().unwrap();
+    // The chamber's one way out faces away from the player.
+    enemies::add(&mut game.world, &RUNNER, Vec2::new(27.0, 4.0)).unwrap();
+    while game.tally.health == Tally::FULL_HEALTH {
+        wait(&mut game, 1);
+        assert!(game.world.steps() < 1200);
+    }
+}
+
+#[test]
 fn bullets_pass_each_other_and_the_player_and_then_expire() {
     let mut game = Game::new().unwrap();
     let pair = [-10.0, 10.0]

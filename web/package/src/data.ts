@@ -138,6 +138,15 @@ export interface Found {
   readonly normal: number[];
 }
 
+/** A way round the walls. */
+export interface Route {
+  /** The line that the body's centre follows, from its start. */
+  readonly points: number[][];
+  readonly length: number;
+  /** Whether it reaches the goal. If no route does, it ends as near to the goal as any can. */
+  readonly complete: boolean;
+}
+
 /** What one frame came to. */
 export interface Tick {
   /** The whole steps that were taken. */
@@ -147,7 +156,7 @@ export interface Tick {
 }
 
 /** Something that happened during a step. Later releases may add kinds and fields. */
-export type WorldEvent = Hit | Crossing | Break | Arrival | Expiry;
+export type WorldEvent = Hit | Crossing | Break | Arrival | Unreachable | Expiry;
 
 interface Happening {
   /** When, in seconds since the world began. */
@@ -184,6 +193,13 @@ export interface Crossing extends Happening {
 /** A body reached its goal. It does so once for each goal. */
 export interface Arrival extends Happening {
   readonly kind: "arrive";
+  readonly body: number;
+  readonly data: number | string;
+}
+
+/** A body has no route to its goal. It says so once for each goal. */
+export interface Unreachable extends Happening {
+  readonly kind: "unreachable";
   readonly body: number;
   readonly data: number | string;
 }

@@ -234,6 +234,16 @@ export class World {
     return this.#engine.touching(body) as data.Found[];
   }
 
+  /** 2D only: the shortest way for a disc between two points, round every solid wall. No body moves. */
+  route(from: data.Vector, to: data.Vector, radius = 0): data.Route {
+    return this.#engine.route(from, to, radius) as data.Route;
+  }
+
+  /** The route that `navigate` is taking a body along, if it has a goal. */
+  routeOf(body: data.BodyKey): data.Route | undefined {
+    return this.#engine.route_of(body) as data.Route | undefined;
+  }
+
   /** The bodies' ids, rising. Every array of bodies is in this order, and is yours to keep. */
   ids({ group }: data.ReadOptions = {}): Float64Array {
     return this.#engine.ids(groupName(group));

@@ -191,6 +191,7 @@ impl Draft<'_> {
                 with(needed, [("constant", constant.into()), ("softening", hints.lengths(1.0))])
             }
             "seek" | "pursue" => with(needed, [("arrival_radius", hints.lengths(1.0))]),
+            "navigate" => with(needed, [("target", hints.place(hints.center))]),
             "drag" => with(needed, [("linear", amount("force/speed"))]),
             "angular_friction" => with(needed, [("magnitude", amount("force·length/rad"))]),
             "field" => with(needed, [("x", format!("{} * sin(t)", hints.amount("force")).into())]),

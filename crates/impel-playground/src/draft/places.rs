@@ -24,7 +24,8 @@ pub(crate) fn of(list: &str, entry: &Value) -> Vec<Place> {
     let mut places = Vec::new();
     gather_table(entry, "", &mut places);
     // A wall's `position` moves its shape, so the two must not both change.
-    let is_posed = ["position", "angle", "svg"].iter().any(|key| entry.get(key).is_some());
+    let is_posed =
+        ["position", "angle", "svg", "tiles", "map"].iter().any(|key| entry.get(key).is_some());
     if list == "wall" && is_posed {
         places.retain(|place| place.key == "position");
     }

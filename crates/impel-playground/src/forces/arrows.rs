@@ -120,12 +120,20 @@ impl Overlay<'_> {
         }
     }
 
-    /// Draws the selected body's neighbours and all its forces, and returns which those are.
+    /// Draws the selected body's route, its neighbours and all its forces, and returns which those are.
     fn selection(&mut self, gain: f32) -> Vec<usize> {
         let Some((body, around)) = &self.reading.selected else { return Vec::new() };
         let place = self.place(body);
         let Some(center) = self.lens.project(place) else { return Vec::new() };
         let Palette { accent, ink, muted, .. } = self.palette;
+        let mut last = center;
+        for point in self.reading.route.iter().skip(1).filter_map(|&point| self.lens.project(point))
+        {
+            self.frame.mark(Mark::line(std::mem::replace(&mut last, point), point, 2.0, accent));
+        }
+        if !self.reading.route.is_empty() {
+            self.frame.mark(Mark::ring(last, 5.0, 2.0, accent));
+        }
         for radius in &around.radii {
             self.frame.mark(Mark::ring(center, radius * self.lens.scale(), 1.2, muted));
         }

@@ -17,6 +17,8 @@ pub(crate) struct Reading {
     pub bodies: Vec<BodyForces>,
 
     pub selected: Option<(BodyForces, Neighbourhood)>,
+    /// The route that the selected body is on.
+    pub route: Vec<[f32; 3]>,
     /// Why the forces cannot be found.
     pub problem: Option<String>,
 }
@@ -69,9 +71,12 @@ fn read<const D: usize>(
         }
     };
     let bodies = sample.of(world, &explanation).into_iter().map(copy).collect();
+    let route = selected.and_then(|id| world.route_of(id));
+    let route =
+        route.iter().flat_map(|route| route.points()).map(|at| at.resize().into()).collect();
     let selected = selected
         .and_then(|id| world.body(id))
         .map(|body| (copy(body), Neighbourhood::of(world, body)));
     names.extend([BEFORE_CAP, AFTER_CAP].map(str::to_owned));
-    Ok(Reading { names, bodies, selected, problem: None })
+    Ok(Reading { names, bodies, selected, route, problem: None })
 }

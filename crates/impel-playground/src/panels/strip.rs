@@ -7,7 +7,7 @@ use eframe::egui::{
 use impel_stage::{Control, Input, Key, KeyPress, LEGIBLE, Stage};
 
 use crate::canvas::Canvas;
-use crate::canvas::tools::{Glyph, TOOLS, Tool};
+use crate::canvas::tools::{Glyph, TOOLS, Tool, offered};
 use crate::command::{Command, Commands};
 use crate::player::Player;
 use crate::theme;
@@ -31,7 +31,7 @@ impl Strip {
                 let span = |control: &Control| if control.value.is_some() { 2 } else { 1 };
                 (stage.controls().iter().map(span).collect(), [60.0, 74.0, 100.0])
             }
-            false => (vec![1; TOOLS.len()], [theme::FINGER, 48.0, 64.0]),
+            false => (vec![1; offered(stage)], [theme::FINGER, 48.0, 64.0]),
         };
         let total = spans.iter().sum::<usize>().max(1);
         let fitting = |room: f32, each: f32| (((room + GAP) / (each + GAP)) as usize).max(1);

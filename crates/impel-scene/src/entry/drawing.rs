@@ -1,7 +1,7 @@
-//! Walls that come from an SVG file.
+//! Walls that come from an SVG file, or from a map of tiles.
 
-use impel::params::{Params, Value};
-use impel::{Error, Vector, Wall};
+use impel::params::{Kind, ParamType, Params, Value};
+use impel::{Error, Tiles, Vector, Wall};
 
 use super::{Context, Fault, keys};
 use crate::readers::svg;
@@ -10,20 +10,48 @@ use crate::readers::svg;
 pub(crate) const SHAPES: [&str; 8] =
     ["points", "paths", "closed", "center", "radius", "min", "max", "normal"];
 
+/// The keys that say what a drawing is made from. A wall has at most one.
+pub(crate) const SOURCES: [&str; 3] = ["svg", "tiles", "map"];
+
 /// The keys of a wall that only a scene has.
 #[derive(Params)]
 pub(crate) struct Drawing {
     /// 2D only: an SVG file, whose outlines are the wall.
     svg: Option<String>,
-    /// With `svg`: where the drawing's point (0, 0) lands. Its y is turned to point up.
+    /// 2D only: rows of text, in which `#@OTW` are solid tiles. Their outlines are the wall.
+    tiles: Option<Rows>,
+    /// 2D only: a file of such rows, which may have the header of a Moving AI map.
+    map: Option<String>,
+    /// Where the point (0, 0) of an `svg` lands, with its y turned to point up; or the top left corner of
+    /// the tiles.
     #[param(default, unit = "length", range = COORDINATE)]
     offset: Vector<2>,
-    /// With `svg`: the length of one viewBox unit.
+    /// The length of one viewBox unit of an `svg`, or of the side of a tile.
     #[param(default = 1.0, unit = "length", range = POSITIVE_LENGTH)]
     scale: f64,
     /// With `svg`: how far a segment may stray from its curve; by default, 1/4000 of the drawing.
     #[param(unit = "length", range = POSITIVE_LENGTH)]
     tolerance: Option<f64>,
+}
+
+/// One text of several lines, or a list with a text for each.
+struct Rows(String);
+
+impl ParamType for Rows {
+    fn kind() -> Kind {
+        Kind::OneOf(vec![String::kind(), Vec::<String>::kind()])
+    }
+
+    fn read(value: &Value) -> impel::Result<Self> {
+        match value.as_list() {
+            Some(_) => Vec::<String>::read(value).map(|rows| Self(rows.join("\n"))),
+            None => String::read(value).map(Self),
+        }
+    }
+
+    fn write(&self) -> Option<Value> {
+        self.0.write()
+    }
 }
 
 /// A `[[wall]]` entry as the engine declares it, with any drawing read into `paths`.
@@ -38,16 +66,48 @@ pub(crate) fn wall_keys<const D: usize>(
         return Ok(entry.clone());
     };
     let refuse = |key: &str, message: &str| Err(Error::invalid(message).at(key).into());
-    if entry.get("svg").is_none() {
-        return refuse(first, "applies only to a wall with `svg`");
-    } else if D != 2 {
-        return refuse("svg", "a drawing can be a wall only in 2D");
+    let mut sources = SOURCES.into_iter().filter(|key| entry.get(key).is_some());
+    let Some(source) = sources.next() else {
+        return refuse(first, "applies only to a wall with `svg`, `tiles` or `map`");
+    };
+    if D != 2 {
+        return refuse(source, "a drawing can be a wall only in 2D");
     }
-    if let Some(shape) = SHAPES.into_iter().find(|shape| entry.get(shape).is_some()) {
-        return refuse(shape, "cannot be given with `svg`");
+    let shapes = SHAPES.into_iter().chain((source != "svg").then_some("tolerance"));
+    if let Some(other) = sources.chain(shapes).find(|key| entry.get(key).is_some()) {
+        return refuse(other, &format!("cannot be given with `{source}`"));
     }
 
-    let Drawing { svg, offset, scale, tolerance } = Drawing::from_value(&given)?;
+    let drawing = Drawing::from_value(&given)?;
+    let paths = match source {
+        "svg" => svg_paths(drawing, context)?,
+        _ => tile_paths(source, drawing, context)?,
+    };
+    Ok(keys::pick(entry, &engine).with("paths", Some(paths)))
+}
+
+fn tile_paths(source: &str, drawing: Drawing, context: &mut Context<'_>) -> Result<Value, Fault> {
+    let tiles = match drawing.tiles {
+        Some(Rows(rows)) => Tiles::parse(&rows).map_err(|error| error.at(source))?,
+        None => context.read(source, &drawing.map.unwrap_or_default(), |file, _| {
+            Tiles::parse(file.text)
+                .map_err(|error| crate::Error::new(format!("in {}, {error}", file.name)))
+        })?,
+    };
+    let outlines =
+        tiles.outlines(drawing.offset, drawing.scale).map_err(|error| error.at(source))?;
+    if outlines.is_empty() {
+        let error = Error::invalid("has no solid tile").with_help("the solid tiles are `#@OTW`");
+        return Err(error.at(source).into());
+    }
+    let closed = |outline: &Vec<Vector<2>>| {
+        outline.iter().chain(outline.first()).copied().collect::<Value>()
+    };
+    Ok(outlines.iter().map(closed).collect())
+}
+
+fn svg_paths(drawing: Drawing, context: &mut Context<'_>) -> Result<Value, Fault> {
+    let Drawing { svg, offset, scale, tolerance, .. } = drawing;
     let (tolerance, most) = (tolerance.map(|length| length / scale), context.limits.wall_segments);
     let outlines = context.read("svg", &svg.unwrap_or_default(), |file, warnings| {
         svg::read(file, tolerance, most, warnings)
@@ -60,5 +120,5 @@ pub(crate) fn wall_keys<const D: usize>(
         let closing = outline.points.first().filter(|_| outline.closed);
         outline.points.iter().chain(closing).map(place).collect::<Value>()
     });
-    Ok(keys::pick(entry, &engine).with("paths", Some(paths.collect())))
+    Ok(paths.collect())
 }

@@ -201,7 +201,7 @@ impl KeyEdit<'_> {
         let Some(new) = self.new.filter(|_| drawing::SHAPES.contains(&self.key)) else {
             return true;
         };
-        self.table.get("svg").is_none()
+        drawing::SOURCES.iter().all(|key| self.table.get(key).is_none())
             && context.count_segments(&Value::table([(self.key, new.clone())])).is_ok()
     }
 

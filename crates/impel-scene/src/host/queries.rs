@@ -1,7 +1,7 @@
 //! Questions about where things are.
 
 use impel::params::{Interval, ParamType, Params, Value};
-use impel::{BodyKey, BodyView, Filter, Found, Ray, Result, SpringId, Vector, World};
+use impel::{BodyKey, BodyView, Filter, Found, Ray, Result, Route, SpringId, Vector, World};
 
 use super::entries::absent;
 use crate::{AnyWorld, in_world};
@@ -88,6 +88,21 @@ impl AnyWorld {
         )
     }
 
+    /// The shortest way for a disc between two points, as a table of `points`, `length` and `complete`;
+    /// see [`World::route`].
+    pub fn route(&self, [from, to]: [&Value; 2], radius: &Value) -> Result<Value> {
+        let radius = f32::read(radius).map_err(|error| error.at("radius"))?;
+        in_world!(self, world => {
+            Ok(route_table(&world.route(vector(world, from, "from")?, vector(world, to, "to")?, radius)?))
+        })
+    }
+
+    /// Likewise, the route that a body is on; see [`World::route_of`].
+    pub fn route_of(&self, body: &Value) -> Result<Option<Value>> {
+        let id = self.body_id(body)?;
+        Ok(in_world!(self, world => world.route_of(id).as_ref().map(route_table)))
+    }
+
     /// The present force of a spring or rod: positive for a pull, and negative for a push.
     pub fn tension(&self, spring: &Value) -> Result<f32> {
         let id = SpringId::from_number(u64::read(spring).map_err(|error| error.at("spring"))?);
@@ -113,5 +128,13 @@ fn described<const D: usize>(world: &World<D>, found: &Found<D>) -> Value {
         ("distance", found.distance.into()),
         ("point", found.point.into()),
         ("normal", found.normal.into()),
+    ])
+}
+
+fn route_table<const D: usize>(route: &Route<D>) -> Value {
+    Value::table([
+        ("points", route.points().iter().copied().collect()),
+        ("length", route.length().into()),
+        ("complete", route.is_complete().into()),
     ])
 }

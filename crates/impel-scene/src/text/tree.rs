@@ -88,6 +88,7 @@ fn data_file_help(name: &str) -> Option<&'static str> {
             "a table is not a scene; name it as the `file` of a [[spawn]] of kind `points` or `graph`"
         }
         "json" => "JSON is not a scene; name a graph as the `file` of a [[spawn]] of kind `graph`",
+        "map" => "a map of tiles is not a scene; name it as the `map` of a [[wall]]",
         "svg" => "a drawing is not a scene; name it as the `svg` of a [[wall]]",
         _ => return None,
     })

@@ -19,8 +19,6 @@ const SEARCHES_BETWEEN_COUNTS: usize = 256;
 const PATIENCE: u64 = 4096;
 /// The most graphs that are kept. Each is for one radius, among one set of walls.
 const MOST_CHARTS: usize = 256;
-/// A point is routed as a disc of this radius, so that it has a side of each wall to be on.
-const LEAST_RADIUS: f64 = 1e-6;
 
 /// Tells one search from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -127,7 +125,7 @@ impl Atlas {
         );
         let storey = self.storey(scenery, waymarks);
         let floor = &self.storeys[storey].floor;
-        let radius = greater(radius.into(), LEAST_RADIUS);
+        let radius = greater(radius.into(), floor.grain);
         let fresh = || Chart {
             storey,
             graph: Graph::new(floor.clone(), radius),
@@ -185,7 +183,8 @@ impl Atlas {
 
     /// Whether a disc of some radius can go straight from one point to another, among a traveller's walls.
     pub fn is_clear(&self, traveller: Traveller, [from, to]: [Point; 2], radius: f64) -> bool {
-        self.charts[traveller.0].graph.floor.is_clear(from, to, greater(radius, LEAST_RADIUS))
+        let floor = &self.charts[traveller.0].graph.floor;
+        floor.is_clear(from, to, greater(radius, 0.5 * floor.grain))
     }
 
     /// The nearest place to a goal that a traveller can reach from a free point.

@@ -12,6 +12,8 @@ pub(super) const SNUG: f64 = 0.9999;
 const LOOSE: f64 = 1.0001;
 /// Enough moves to leave a corner that is sharper than 45°.
 const MOST_NUDGES: usize = 32;
+/// For each unit of the largest coordinate, this is eight of the steps between one `f32` and the next.
+const GRAIN: f64 = 8.0 / 16_777_216.0;
 /// Cutting barriers up makes at most this many parts for each.
 const MOST_PARTS: f64 = 8.0;
 
@@ -34,6 +36,8 @@ pub(super) struct Floor {
     pub tree: Tree,
     /// The same for the same walls, however they came about.
     pub fingerprint: u64,
+    /// The least radius that is routed. Even a point must be clearly on one side of a wall, as an `f32`.
+    pub grain: f64,
 }
 
 impl Floor {
@@ -56,8 +60,12 @@ impl Floor {
             hasher.numbers([a[0], a[1], b[0], b[1], *thickness].map(|number| number as f32));
         }
         hasher.numbers(fences.iter().map(|fence| fence.gap(Point::ZERO).0 as f32));
+        let largest =
+            corners.iter().fold(0.0, |most, corner| greater(most, corner.center.largest()));
+        // A power of two, so that few edits change it.
+        let grain = libm::scalbn(GRAIN, libm::frexp(largest).1);
         let fingerprint = hasher.finish();
-        Self { barriers, corners, fences, space, tree: Tree::new(parts), fingerprint }
+        Self { barriers, corners, fences, space, tree: Tree::new(parts), fingerprint, grain }
     }
 
     /// The same place in the first lap of a world that wraps, which is how a corner is known.

@@ -171,8 +171,16 @@ impl Graph {
         let post = *self.post(id);
         let first = id - u32::from(post.index);
         let length = 2.0 * post.half * post.radius + LEAST_LENGTH * self.radius;
-        let arc = |index| Link { to: first + u32::from(index), laps: [0; 2], is_arc: true, length };
-        let mut links: Vec<_> = post.onward.into_iter().map(arc).collect();
+        let arc = |index, length| Link {
+            to: first + u32::from(index),
+            laps: [0; 2],
+            is_arc: true,
+            length,
+        };
+        // No taut route goes back along an arc. But one whose line a sweep left out may have to.
+        let back = post.back.map(|index| arc(index, length + post.radius));
+        let mut links =
+            Vec::from_iter(post.onward.map(|index| arc(index, length)).into_iter().chain(back));
         let (fans, count) = fans_of(&post);
         let reach = self.sweep_fans(&fans[..count], post.place(), Way::FromGoal, &mut links);
         for link in links.iter().filter(|link| before.iter().all(|old| old.to != link.to)) {

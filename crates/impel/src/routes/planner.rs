@@ -6,7 +6,7 @@ use super::geometry::{Point, Turn};
 use super::graph::{Graph, Link, Way};
 use super::search::{Next, Search};
 use super::sweep::{Fan, Leash};
-use crate::math::{greater, sort_by};
+use crate::math::{Precise, greater, sort_by};
 
 /// A turn has room for at most this many radii of lanes.
 const WIDEST_LANES: f64 = 24.0;
@@ -55,7 +55,7 @@ impl Planner<'_> {
 
     /// The first leg of the cheapest route from a free point, and the route's cost.
     pub fn first_leg(&mut self, from: Point) -> Option<(Leg, f64)> {
-        let direct = self.direct(from);
+        let direct = self.direct(from, |_| true);
         let is_plain = self.search.tolls.list.is_empty() && self.search.goals.len() == 1;
         if direct.is_some() && is_plain && !self.floor().space.wraps() {
             return direct;
@@ -69,17 +69,38 @@ impl Planner<'_> {
         for mut fan in Fan::all_round(from, (end - from).direction_and_length().0) {
             let length = least / self.search.tolls.cheapest() + 2.0 * self.graph.radius;
             fan.leash = (is_alone && least.is_finite()).then_some(Leash { end, length });
-            self.links.clear();
-            self.graph.sweep_fans(&[fan], from, Way::ToGoal, self.links);
-            for link in self.links.iter_mut() {
-                let place = self.graph.post(link.to).place() + self.graph.floor.shift(link.laps);
-                link.length = self.search.tolls.cost(from, place, link.length);
-            }
+            self.find_links(from, fan);
             if let Some((leg, cost)) = self.best_link(from, least) {
                 (best, least) = (Some(leg), cost);
             }
         }
         best.map(|leg| (leg, least)).or(direct)
+    }
+
+    /// Likewise, of the routes that set out within about 37° of a unit vector.
+    pub fn first_leg_along(&mut self, from: Point, heading: Point) -> Option<(Leg, f64)> {
+        const EDGE: Point = Precise([0.8, 0.6]);
+        let direct = self.direct(from, |offset| offset.dot(heading) >= EDGE[0] * offset.length());
+        self.find_links(from, Fan::new(Turn::at(from), heading, EDGE));
+        self.best_link(from, direct.map_or(f64::INFINITY, |(_, cost)| cost)).or(direct)
+    }
+
+    /// Lists the links from a point that lie in a fan, with their costs for lengths.
+    fn find_links(&mut self, from: Point, fan: Fan) {
+        self.links.clear();
+        self.graph.sweep_fans(&[fan], from, Way::ToGoal, self.links);
+        for link in self.links.iter_mut() {
+            let post = self.graph.post(link.to);
+            let place = post.place() + self.graph.floor.shift(link.laps);
+            // A body that is already past a post does not go back to it.
+            let onward = post.normal.perpendicular() * -post.side;
+            let length = if post.radius > 0.0 {
+                link.length.copysign(onward.dot(place - from))
+            } else {
+                link.length
+            };
+            link.length = self.search.tolls.cost(from, place, length);
+        }
     }
 
     /// The leg of the best of the links from a point, if its route costs less than `to_beat`.
@@ -102,15 +123,17 @@ impl Planner<'_> {
         best
     }
 
-    /// The cheapest straight line to a goal.
-    fn direct(&self, from: Point) -> Option<(Leg, f64)> {
+    /// The cheapest straight line to a goal, of those whose offsets are wanted.
+    fn direct(&self, from: Point, is_wanted: impl Fn(Point) -> bool) -> Option<(Leg, f64)> {
         let floor = self.floor();
         let priced = |end: Point, laps| {
             let leg = Leg::last(end, floor.shift(laps));
             (leg, self.cost_between(from, leg.turn.center))
         };
-        let is_clear =
-            |(leg, _): &(Leg, f64)| floor.is_clear(from, leg.turn.center, self.graph.radius);
+        let is_clear = |(leg, _): &(Leg, f64)| {
+            is_wanted(leg.turn.center - from)
+                && floor.is_clear(from, leg.turn.center, self.graph.radius)
+        };
         if let ([end], false) = (&self.search.ends[..], floor.space.wraps()) {
             return Some(priced((*end)?, [0; 2])).filter(is_clear);
         }
@@ -178,24 +201,6 @@ impl Planner<'_> {
         let to = self.graph.posts_at(leg.home).nth(leg.post?.into())?;
         let only = [Link { to, laps: [0; 2], is_arc: false, length: 0.0 }];
         self.search.best(self.graph, leg.home, &only, f64::INFINITY).map(|_| to)
-    }
-
-    /// A leg as the walls and goals now have it, and the cost of the route that starts with it.
-    pub fn priced(&mut self, from: Point, leg: &Leg) -> Option<(Leg, f64)> {
-        let (leg, rest) = match leg.post {
-            Some(_) => {
-                let post = self.post_of(leg)?;
-                (self.leg_to(post, leg.turn.center - leg.home), self.search.label(post).cost)
-            }
-            None => {
-                let is_near = |end: &&Point| (**end - leg.home).length() <= 2.0 * self.graph.radius;
-                let end = *self.search.ends.iter().flatten().find(is_near)?;
-                (Leg::last(end, leg.turn.center - leg.home), 0.0)
-            }
-        };
-        let to = leg.turn.touch(Turn::at(from).heading_to(leg.turn)?);
-        let is_clear = self.floor().is_clear(from, to, self.graph.radius);
-        is_clear.then(|| (leg, self.cost_between(from, to) + rest))
     }
 
     /// The leg after one that ends in a turn, and the length beyond that turn as it is now.

@@ -3,15 +3,15 @@
 //! Other walls may cover parts of the circle. Each free arc is divided into sectors, and each sector
 //! has two posts in its middle, one for each way round. A gap that is too narrow divides an arc in two, so no route passes it.
 
-use std::f64::consts::{FRAC_PI_2, FRAC_PI_3, TAU};
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_6, TAU};
 
 use super::Floor;
 use super::floor::{Corner, SNUG};
 use super::geometry::{Barrier, Fence, Point, Turn, by_place};
 use crate::math::{Precise, greater, lesser, sort_by};
 
-/// The widest sector. A line costs as if it ended on the post, which errs by under 3% of the radius.
-const WIDEST: f64 = FRAC_PI_3 + 1e-3;
+/// The widest sector. A line costs as if it ended on the post, which is within 0.26 radii of the truth.
+const WIDEST: f64 = FRAC_PI_6 + 1e-3;
 /// In radians. A vertex that bends less than this is on a straight wall.
 const STRAIGHT: f64 = 1e-9;
 /// In radians. A sector takes in this much more, since a line along a wall is at its very edge.
@@ -29,9 +29,10 @@ pub(super) struct Post {
     pub edge: Point,
     /// 1 if a search turns left here, and -1 if right. A body goes the other way.
     pub side: f64,
-    /// Its place among the posts of its corner, and that of the next along its arc.
+    /// Its place among the posts of its corner, and those of the next and the last along its arc.
     pub index: u16,
     pub onward: Option<u16>,
+    pub back: Option<u16>,
     /// Which arc of the corner it is on.
     pub arc: u16,
 }
@@ -73,6 +74,7 @@ pub(super) fn posts_of(floor: &Floor, corner: Corner, radius: f64) -> Vec<Post> 
         index: 0,
         side: 1.0,
         onward: None,
+        back: None,
         arc: 0,
     };
     let Some(thickness) = corner.thickness else {
@@ -98,6 +100,7 @@ pub(super) fn posts_of(floor: &Floor, corner: Corner, radius: f64) -> Vec<Post> 
                 side,
                 index: first + sector,
                 onward: (sector + 1 < count || is_ring).then_some(first + (sector + 1) % count),
+                back: (sector > 0 || is_ring).then_some(first + (sector + count - 1) % count),
                 arc,
                 ..plain
             }));

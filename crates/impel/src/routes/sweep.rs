@@ -18,7 +18,7 @@ use crate::math::{Precise, greater, lesser};
 /// The width of a cone, as a slope: from 11° down to 6°. Going by its edge is at most 2% further.
 const CONE: f64 = 0.2;
 /// The lines that are kept in each cone.
-const LINES_IN_A_CONE: u8 = 3;
+const LINES_IN_A_CONE: u8 = 4;
 /// A fan is a hair wider than it need be, so that no line falls between two.
 const OVERLAP: f64 = 1.000_001;
 /// A shadow is that of a disc this much smaller, so that rounding cannot hide a clear line.

@@ -50,6 +50,18 @@ impl Engine {
         Ok(to_js(&Value::List(self.scene.world().touching(&named(body, "body")?)?)))
     }
 
+    /// The shortest way for a disc between two points.
+    pub fn route(&self, from: &JsValue, to: &JsValue, radius: &JsValue) -> Result<JsValue> {
+        let (from, to) = (named(from, "from")?, named(to, "to")?);
+        Ok(to_js(&self.scene.world().route([&from, &to], &named(radius, "radius")?)?))
+    }
+
+    /// The route that a body is on.
+    pub fn route_of(&self, body: &JsValue) -> Result<JsValue> {
+        let route = self.scene.world().route_of(&named(body, "body")?)?;
+        Ok(route.as_ref().map_or(JsValue::UNDEFINED, to_js))
+    }
+
     /// The present force of a spring.
     pub fn tension(&self, spring: &JsValue) -> Result<f32> {
         Ok(self.scene.world().tension(&named(spring, "spring")?)?)

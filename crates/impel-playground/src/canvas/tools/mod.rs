@@ -10,6 +10,7 @@ mod emitter;
 mod erase;
 mod force;
 mod link;
+mod order;
 pub(super) mod select;
 mod wall;
 
@@ -34,8 +35,15 @@ pub(crate) const TOOLS: &[Tool] = &[
     emitter::TOOL,
     force::TOOL,
     erase::TOOL,
+    order::TOOL,
 ];
 pub(crate) use erase::erase;
+
+/// How many of the tools a scene has a use for. The last gives orders, which few scenes take, and on a
+/// phone it would need a second row.
+pub(crate) fn offered(stage: &Stage) -> usize {
+    TOOLS.len() - usize::from(!order::is_heeded(stage))
+}
 
 pub(crate) struct Tool {
     pub name: &'static str,

@@ -15,7 +15,7 @@ use crate::{Context, Random, Vector};
 /// The longest that a change of course takes, in seconds, however slow the wishes are.
 const LONGEST_LAG: f32 = 0.05;
 /// The share of its acceleration that a body counts on for braking, as it may be turning too.
-const RESERVE: f32 = 0.7;
+const RESERVE: f32 = 0.75;
 /// Below this share of its cruising speed, a body wishes to stay where it is.
 const IDLE: f32 = 0.02;
 /// Within this many of its radii of its end, a body that is nudged about does not turn to face that.

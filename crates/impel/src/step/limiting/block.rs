@@ -279,6 +279,9 @@ impl<const D: usize> Scene<'_, D> {
                 faded,
                 source,
             );
+            if let Some(limit) = passing::back_out(group, &meeting, &rule.foresight) {
+                desk.soft.add(limit, faded, source);
+            }
             if passing::may_brake(group, &meeting, &rule.foresight, dt) {
                 desk.firm.add_firm(
                     passing::brake(group, &meeting, &rule.foresight, dt),

@@ -118,7 +118,7 @@ impl<S: Simd, const D: usize> Meeting<S, D> {
         if stall.simd_gt(HELD_UP[0]).any_true() {
             meeting.choose_leader(group, ends[0] - ends[1], stall);
         } else {
-            meeting.lead = one - one;
+            meeting.lead = f32x8::splat(simd, 0.0);
         }
         meeting.is_anchor &= meeting.to_go.simd_lt(group.distance);
         if meeting.is_anchor.any_true() {

@@ -33,7 +33,9 @@ const LEADERS_DISREGARD: f32 = 0.85;
 /// Between equals the limit gives by this share, so that making way for a leader comes first.
 const GIVE: f32 = 0.15;
 /// The share of the margin that the firm limit keeps.
-const FIRM_MARGIN: f32 = 0.15;
+const FIRM_MARGIN: f32 = 0.25;
+/// A body may be wedged when it is denied this share of its wish.
+const WEDGED: f32 = 0.9;
 /// Two share the gap by how far each needs to stop in, but each has at least this much of it.
 const LEAST_SHARE: f32 = 0.25;
 /// Two who are inside that back away by this share of the depth, at up to this share of their pace.
@@ -98,6 +100,25 @@ pub(super) fn swerve<S: Simd, const D: usize>(
     Limit::new(inward, speed, only(!meeting.is_goal, urgency * helps.select(deference, one)))
 }
 
+/// The soft limit that backs a body out of a wedge with one who has the right of way, if any lane is in
+/// one. The two sides of a wedge are all but opposite, and the solver would take too long to find this.
+#[inline(always)]
+pub(super) fn back_out<S: Simd, const D: usize>(
+    group: &Group<S, D>,
+    meeting: &Meeting<S, D>,
+    foresight: &Foresight<'_>,
+) -> Option<Limit<S, D>> {
+    let is_stuck = meeting.lead.simd_lt(0.0) & group.stall.simd_gt(WEDGED);
+    if !is_stuck.any_true() {
+        return None;
+    }
+    let margin = foresight.body_margins(meeting.contact);
+    let is_touching = (meeting.distance - meeting.contact).simd_lt(margin * TOO_CLOSE);
+    let in_its_way = saturate(-meeting.wish.direction_and_length().0.dot(meeting.toward) * 4.0);
+    let urgency = only(is_stuck & is_touching, -meeting.lead * in_its_way);
+    Some(Limit::new(group.wish.direction_and_length().0, group.pace * -BACKING, urgency))
+}
+
 /// Whether any lane is near enough for the firm limit to matter.
 #[inline(always)]
 pub(super) fn may_brake<S: Simd, const D: usize>(
@@ -143,8 +164,10 @@ pub(super) fn brake<S: Simd, const D: usize>(
     // The faster that they pass, the less time there is for that to change.
     let relative = velocity - meeting.velocity;
     let haste = least(greatest(relative.dot(relative).sqrt() / group.speed, 1.0), 2.0);
-    let spare =
-        least(greatest(miss - closest, 0.0) * haste, group.speed * group.speed * group.stopping);
+    let spare = least(
+        greatest(miss - closest, 0.0) * haste * haste,
+        group.speed * group.speed * group.stopping,
+    );
     let room = helps.select(shared, alone) + spare + least(distance - closest, 0.0) * BACKING;
     Limit::new(
         toward,

@@ -7,7 +7,7 @@
 
 use super::agent::{Agent, Peer};
 use super::sources::Sources;
-use crate::math::{clamp, min};
+use crate::math::{clamp, max, min};
 use crate::step::Runner;
 use crate::{Context, Memory};
 
@@ -15,6 +15,8 @@ use crate::{Context, Memory};
 /// that it has left. Those at the back of a large crowd so have time to push the front round the goal.
 const PATIENCE: f32 = 6.0;
 const PERSISTENCE: f32 = 1.5;
+/// That is at the speed that it wishes for, but no less than this share of its cruising speed.
+const SLOWEST: f32 = 0.2;
 /// It is pressing when it is denied this share of its wish, or is near one that it could settle against.
 const HELD_UP: f32 = 0.5;
 
@@ -67,7 +69,8 @@ impl<const D: usize> Settling<D> {
         let [mut pressed, settled, ..] = self.memories.get(row).copied().unwrap_or_default();
         let mut is_settled = false;
         if peer.avoids != 0 && peer.distance.is_finite() && agent.pace > 0.0 {
-            let patience = (PATIENCE * peer.radius + PERSISTENCE * peer.distance) / agent.pace;
+            let speed = max(peer.wish.length(), SLOWEST * agent.pace);
+            let patience = (PATIENCE * peer.radius + PERSISTENCE * peer.distance) / speed;
             let is_pressing = support != Support::None || peer.stall > HELD_UP;
             pressed =
                 clamp(pressed + if is_pressing { dt } else { -dt }, 0.0, min(patience, f32::MAX));

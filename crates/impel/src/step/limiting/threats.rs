@@ -110,7 +110,9 @@ impl<S: Simd> Threats<S> {
     pub fn rows(&self, rank: usize, listed: &[u32]) -> ([u32; LANES], mask32x8<S>) {
         let key = self.keys[rank];
         let is_somebody = key.simd_lt(NOBODY);
-        let places = is_somebody.select(key & (MOST_LISTED as i32 - 1), key & 0).to_array();
+        let places = is_somebody
+            .select(key & (MOST_LISTED as i32 - 1), i32x8::splat(key.simd, 0))
+            .to_array();
         let mut rows = [0; LANES];
         for lane in 0..LANES {
             rows[lane] = listed[places[lane] as usize];

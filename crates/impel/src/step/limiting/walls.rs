@@ -12,7 +12,7 @@ pub(super) const MOST_WALLS: usize = 4;
 pub(super) const MOST_FOUND: usize = 16;
 /// Two surfaces face the same way if the cosine between them is over this, which is 6°.
 const ALIKE: f32 = 0.995;
-/// A body stops this share of its radius short of a wall, so that it raises no hit.
+/// A body stops this share of its radius short of a wall, or a point of its margin, so as to raise no hit.
 const SKIN: f32 = 0.002;
 /// Within half of its margin, it closes as if the gap were this share of what it is. So it keeps its
 /// distance in passing, and can still squeeze through any gap that it fits.
@@ -33,7 +33,7 @@ pub(super) fn fastest<const D: usize>(context: Context<'_, D>) -> f32 {
 /// The nearest that a body's centre comes to a wall.
 #[inline]
 fn closest(radius: f32, margin: f32) -> f32 {
-    radius + if radius > 0.0 { SKIN * radius } else { CREEP * margin }
+    radius + SKIN * if radius > 0.0 { radius } else { margin }
 }
 
 /// No velocity that a body could be given is faster than this.

@@ -52,7 +52,7 @@ fn a_crowd_of_mixed_sizes_gets_through_a_random_plan_with_no_overlap() {
             assert!(
                 world.time() < 90.0,
                 "seed {seed}: {:?}",
-                Vec::from_iter(world.bodies().map(|it| it.position()))
+                Vec::from_iter(world.bodies().map(|it| (it.radius(), world.route_of(it.id()))))
             );
             assert!(crate::support::worst_overlap(&world) < 0.05, "seed {seed}");
         }
@@ -176,8 +176,8 @@ fn a_crowd_keeps_its_width_round_a_corner() {
     let crossing =
         |event: Event<2>| if let Event::Cross(cross) = event { Some(cross) } else { None };
     let crossings: Vec<_> = run(&mut world, 12.0).into_iter().filter_map(crossing).collect();
-    // In single file, 60 who are 0.6 wide would take 12 seconds to pass, at 3 a second.
+    // In single file, 60 who are 0.6 wide would take 12 seconds to pass. Unhindered, they take 5.
     assert_eq!(crossings.len(), 60);
-    assert!(crossings[59].time - crossings[0].time < 6.5);
+    assert_near(crossings[59].time - crossings[0].time, 5.0, 2.5);
     assert!(crossings.iter().filter(|cross| cross.point.length() > 1.2).count() > 20);
 }

@@ -100,6 +100,16 @@ fn a_steady_step_allocates_nothing() {
         trial.force(Climb::new("x"));
         // Lists grow to the most that they have held, so it measures a stretch that it has seen.
         let start: Vec<_> = trial.world.bodies().map(|body| (body.id(), body.position())).collect();
+        for &agent in &agents {
+            // They all cross a seam at once, which makes room for the most events.
+            trial
+                .world
+                .set_position(
+                    agent,
+                    trial.world.body(agent).unwrap().position() + Vector::new([200.0; D]),
+                )
+                .unwrap();
+        }
         for _ in 0..2 {
             trial.run(1.0);
             start

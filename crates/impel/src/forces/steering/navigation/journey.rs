@@ -23,6 +23,8 @@ pub(super) const LOST: u32 = 1 << 6;
 /// The events that it has raised for this goal.
 pub(super) const SAID_ARRIVED: u32 = 1 << 7;
 pub(super) const SAID_CUT_OFF: u32 = 1 << 8;
+/// It has a new goal, and so no reason to keep to its old direction.
+pub(super) const FRESH: u32 = 1 << 9;
 const FLAG_BITS: u32 = 10;
 
 /// Stamps are cut to the whole numbers that an `f32` holds exactly.
@@ -118,7 +120,7 @@ impl Journey {
         self.offset = (leg.turn.center - from.into()).narrow();
         self.room = room as f32;
         self.expected = f32::MAX;
-        self.flags = self.flags & !(PAST | LOST) | UNDER_WAY;
+        self.flags = self.flags & !(PAST | LOST | FRESH) | UNDER_WAY;
         self.set(LAST, leg.post.is_none());
     }
 }

@@ -5,7 +5,7 @@
 //! number and never by the clock.
 
 use super::journey::{
-    CUT_OFF, Journey, LAST, LOST, PAST, SAID_ARRIVED, SAID_CUT_OFF, SHORT, THERE, UNDER_WAY,
+    CUT_OFF, FRESH, Journey, LAST, LOST, PAST, SAID_ARRIVED, SAID_CUT_OFF, SHORT, THERE, UNDER_WAY,
 };
 use super::wayfinder::{Aim, Wayfinder};
 use crate::forces::{JOURNEY, Report};
@@ -26,7 +26,7 @@ const SECOND_THOUGHTS: f32 = 0.5;
 const MOST_SECOND_THOUGHTS: usize = 64;
 /// When the route beyond a turn has changed by this share of its length, the body plans again before going on.
 const SURPRISE: f64 = 0.03;
-/// To avoid a jam, a body changes its route only to save a share of the cost that lies between these.
+/// To avoid a jam, a body changes its direction only to save a share of the cost that lies between these.
 /// Each body has its own, so that a crowd does not swing from door to door as one.
 const RELUCTANCE: [f32; 2] = [0.05, 0.35];
 
@@ -66,7 +66,7 @@ pub(super) fn plan<const D: usize>(
         let mut walker = Walker::new(finder, &mut atlas, body, aim, journey);
         let mut report = |report| batch.output.reports.push((body.row as u32, report));
         if goal != old_goal {
-            walker.journey.flags = journey.flags & (UNDER_WAY | LAST | SHORT) | LOST;
+            walker.journey.flags = journey.flags & (UNDER_WAY | LAST | SHORT) | LOST | FRESH;
             walker.journey.goal = goal;
         } else if journey.has(THERE) || has_touched {
             walker.arrive(&mut report);
@@ -100,7 +100,7 @@ pub(super) fn route<const D: usize>(
     let aim = finder.aim(body.row)?;
     let mut atlas = finder.context.routes();
     let mut walker = Walker::new(finder, &mut atlas, body, aim, journey);
-    walker.journey.flags |= if journey.goal == finder.goal_stamp(aim) { 0 } else { LOST };
+    walker.journey.flags |= if journey.goal == finder.goal_stamp(aim) { 0 } else { LOST | FRESH };
     walker.plan();
     let (place, from) = (walker.place, walker.free_place());
     let leg = walker.leg();
@@ -217,15 +217,16 @@ impl<'a, const D: usize> Walker<'a, D> {
     fn plan(&mut self) {
         let from = self.free_place();
         let old = self.journey;
-        let old_leg = self.leg();
-        let is_reluctant =
-            self.finder.has_jams && old.flags & (UNDER_WAY | LOST | SHORT) == UNDER_WAY;
+        let heading = Point::from(old.heading());
+        let is_reluctant = self.finder.has_jams
+            && old.flags & (UNDER_WAY | FRESH | SHORT) == UNDER_WAY
+            && heading != Point::ZERO;
         let seed = Random::new(self.finder.context.seed).fork(self.body.id().0);
         let reluctance = f64::from({ seed }.between(RELUCTANCE[0], RELUCTANCE[1]));
         self.journey.set(SHORT | CUT_OFF, false);
         let best = self.ask(|planner| {
             let (leg, cost) = planner.first_leg(from)?;
-            let kept = is_reluctant.then(|| planner.priced(from, &old_leg)).flatten();
+            let kept = is_reluctant.then(|| planner.first_leg_along(from, heading)).flatten();
             Some(kept.filter(|kept| cost > (1.0 - reluctance) * kept.1).map_or(leg, |kept| kept.0))
         });
         let leg = best.unwrap_or_else(|| self.fall_short(from));

@@ -13,6 +13,9 @@ use crate::{Batch, BodyView, Context, Random, Region, Target, Vector};
 /// Up to this many radii are each routed as they are. Each needs a graph of its own.
 const MOST_SIZES: usize = 12;
 
+/// A body stops a hair short of walls, so a gap must be this much wider than it is.
+const ELBOW_ROOM: f32 = 1.003;
+
 /// With more, a radius is rounded up to 16 sizes for each doubling, and so by at most 6%.
 pub(super) fn rounded_up(radius: f32) -> f32 {
     const DROPPED: u32 = (1 << 19) - 1;
@@ -120,7 +123,12 @@ impl<'a, const D: usize> Wayfinder<'a, D> {
 
     /// The radius that a body is routed as.
     pub fn size(&self, body: BodyView<'_, D>) -> f32 {
-        if self.bench.sizes.len() > MOST_SIZES { rounded_up(body.radius()) } else { body.radius() }
+        let radius = if self.bench.sizes.len() > MOST_SIZES {
+            rounded_up(body.radius())
+        } else {
+            body.radius()
+        };
+        radius * ELBOW_ROOM
     }
 
     #[inline]
