@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, f32x8, prelude::*, u32x8};
 
+use super::retreat;
+use super::settling::Settling;
 use super::sources::Sources;
 use crate::bodies::Columns;
 use crate::exec::{GRAIN, dispatch, for_pieces};
@@ -15,7 +17,7 @@ use crate::{Context, Random, Vector};
 /// The longest that a change of course takes, in seconds, however slow the wishes are.
 const LONGEST_LAG: f32 = 0.05;
 /// The share of its acceleration that a body counts on for braking, as it may be turning too.
-const RESERVE: f32 = 0.75;
+pub(super) const RESERVE: f32 = 0.75;
 /// Below this share of its cruising speed, a body wishes to stay where it is.
 const IDLE: f32 = 0.02;
 /// Within this many of its radii of its end, a body that is nudged about does not turn to face that.
@@ -62,6 +64,8 @@ pub(super) struct Agent<const D: usize> {
     pub most: f32,
     /// Its cruising speed; or if it has none, its speed.
     pub pace: f32,
+    /// Whether it is following a route, and so can get to its end.
+    pub is_routed: bool,
 }
 
 /// What its neighbours need to know of it too.
@@ -113,7 +117,7 @@ impl<const D: usize> Roster<D> {
         context: Context<'_, D>,
         demands: &Demands<'_, D>,
         sources: &Sources<D>,
-        is_settled: &[bool],
+        settling: &Settling<D>,
     ) {
         let len = context.bodies.len();
         self.agents.resize(len, Agent::default());
@@ -133,12 +137,16 @@ impl<const D: usize> Roster<D> {
                 prepare_lanes(simd, &context, (demands, sources), eight, start - rows.start, &mut piece);
             });
             let ends = demands.ends.get(rows.clone()).unwrap_or_default();
-            for ((peer, end), row) in piece.1.iter_mut().zip(ends).zip(rows) {
+            for (((agent, peer), end), row) in piece.0.iter_mut().zip(piece.1).zip(ends).zip(rows) {
+                agent.is_routed = end.is_routed;
                 (peer.end, peer.distance) = (end.point, end.distance);
                 let is_content = end.distance.is_finite() && peer.wish == Vector::ZERO;
                 peer.is_anchor = is_content
                     || end.distance <= THERE * peer.radius
-                    || is_settled.get(row) == Some(&true);
+                    || settling.is_settled.get(row) == Some(&true);
+                if settling.standstill(row).is_retreating {
+                    retreat::turn_back(peer, agent);
+                }
                 if peer.stall > STUCK && !peer.is_anchor {
                     let mut random = Random::new(moment).fork(context.bodies.id[row].0);
                     peer.distance += random.unit() * peer.radius;
@@ -242,6 +250,7 @@ fn prepare_lanes<S: Simd, const D: usize>(
             outside: vector(&outside),
             most: most[lane],
             pace: pace[lane],
+            is_routed: false,
         };
         *peer = Peer {
             position: vector(&position),

@@ -12,7 +12,7 @@ use super::solve::{Limit, Limits, solve};
 use super::sources::{Rule, Sources};
 use super::threats::Threats;
 use super::walls::{self, MOST_FOUND, MOST_WALLS};
-use super::{Blame, following, passing};
+use super::{Blame, following, passing, unjamming};
 use crate::collision::Surfaces;
 use crate::exec::apart;
 use crate::forces::Manner;
@@ -279,7 +279,10 @@ impl<const D: usize> Scene<'_, D> {
                 faded,
                 source,
             );
-            if let Some(limit) = passing::back_out(group, &meeting, &rule.foresight) {
+            if let Some(limit) = unjamming::back_out(group, &meeting, &rule.foresight) {
+                desk.soft.add(limit, faded, source);
+            }
+            if let Some(limit) = unjamming::step_aside(group, &meeting) {
                 desk.soft.add(limit, faded, source);
             }
             if passing::may_brake(group, &meeting, &rule.foresight, dt) {

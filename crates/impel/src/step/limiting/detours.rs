@@ -58,7 +58,7 @@ impl<const D: usize> Detours<D> {
                         let margin = if is_for_walls { Foresight::USUAL } else { foresight };
                         all.seen_by(peer.avoids, end, margin)
                     });
-                    let is_routed = wishes.ends.get(row).is_some_and(|end| end.is_routed);
+                    let is_routed = agent.is_routed;
                     let course = Course {
                         velocity: agent.aim,
                         range: wishes.range.get(row).copied().unwrap_or(f32::INFINITY),

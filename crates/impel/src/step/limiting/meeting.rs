@@ -56,7 +56,8 @@ pub(super) struct Meeting<S: Simd, const D: usize> {
     pub lead: f32x8<S>,
     /// Whether the body is making for the neighbour, and so must not keep away from it.
     pub is_goal: mask32x8<S>,
-    /// Whether the body could settle against it.
+    /// Whether the two mean to stop at the same place, and whether the body could settle against it.
+    pub shares_end: mask32x8<S>,
     pub is_anchor: mask32x8<S>,
 }
 
@@ -107,6 +108,7 @@ impl<S: Simd, const D: usize> Meeting<S, D> {
             helps,
             lead: by_id,
             is_goal: mask32x8::splat(simd, false),
+            shares_end: mask32x8::splat(simd, false),
             is_anchor: mask32x8::splat(simd, false),
         };
         let mut ends = [group.wish, meeting.wish];
@@ -120,15 +122,14 @@ impl<S: Simd, const D: usize> Meeting<S, D> {
         } else {
             meeting.lead = f32x8::splat(simd, 0.0);
         }
-        meeting.is_anchor &= meeting.to_go.simd_lt(group.distance);
+        meeting.is_anchor = meeting.shares_end & meeting.to_go.simd_lt(group.distance);
         if meeting.is_anchor.any_true() {
             meeting.is_anchor &= gather(simd, &others, |other| other.is_anchor.into()).simd_gt(0.0);
         }
         meeting
     }
 
-    /// Until the end of [`new`](Self::new), `is_anchor` says only that the two share an end. It gives
-    /// whether both have one.
+    /// It gives whether both have an end.
     #[inline(always)]
     fn compare_ends(
         &mut self,
@@ -142,11 +143,11 @@ impl<S: Simd, const D: usize> Meeting<S, D> {
         let both_end = has_end & self.to_go.simd_lt(f32::INFINITY);
         let apart = group.block.shortest(end - group.end);
         let near = self.contact * SHARED;
-        self.is_anchor = both_end & apart.dot(apart).simd_le(near * near);
+        self.shares_end = both_end & apart.dot(apart).simd_le(near * near);
 
         let off_end = group.block.shortest(position - group.end);
         let on_end = self.helps.select(self.contact * 1e-3, greatest(self.contact, 1e-15));
-        self.is_goal = has_end & !self.is_anchor & off_end.dot(off_end).simd_le(on_end * on_end);
+        self.is_goal = has_end & !self.shares_end & off_end.dot(off_end).simd_le(on_end * on_end);
         both_end
     }
 
@@ -159,11 +160,11 @@ impl<S: Simd, const D: usize> Meeting<S, D> {
         self.overrule(self.is_somebody, apart.dot(favoured));
         let is_alike = group.wish.dot(self.wish).simd_gt(0.0);
         self.overrule(is_alike, -self.toward.dot(group.wish + self.wish));
-        self.overrule(self.is_anchor, self.to_go - group.distance);
+        self.overrule(self.shares_end, self.to_go - group.distance);
         let close = self.contact * CLOSE;
         let ours = least(group.need, close);
         let theirs = only(self.wish.dot(self.wish).simd_gt(0.0), least(self.to_go, close));
-        let both_press = self.is_anchor & theirs.simd_gt(0.0) & ours.simd_gt(0.0);
+        let both_press = self.shares_end & theirs.simd_gt(0.0) & ours.simd_gt(0.0);
         self.overrule(!both_press, ours - theirs);
         self.lead *= is_alike.select(ramp(stall, IN_FILE), ramp(stall, HELD_UP));
     }

@@ -7,9 +7,9 @@
 //! 1. `agent` works out the velocity that each body intends.
 //! 2. `detours` turns that round walls and standing bodies, which a half-space cannot lead past.
 //! 3. `crowd` sorts the bodies into grids, and `threats` picks each one's most pressing neighbours.
-//! 4. `passing`, `following` and `walls` make the limits, for eight bodies at a time.
+//! 4. `passing`, `following`, `unjamming` and `walls` make the limits, for eight bodies at a time.
 //! 5. `solve` finds the nearest velocity that meets them, and a force within `max_force` that leads there.
-//! 6. `settling` lets those who share a goal come to rest round it.
+//! 6. `settling` lets those who share a goal come to rest round it, and `retreat` ends a dead stop.
 
 mod agent;
 mod block;
@@ -18,10 +18,12 @@ mod detours;
 mod following;
 mod meeting;
 mod passing;
+mod retreat;
 mod settling;
 mod solve;
 mod sources;
 mod threats;
+mod unjamming;
 mod walls;
 
 pub(super) use agent::Demands;
@@ -78,7 +80,7 @@ impl<const D: usize> Limiter<D> {
 
     /// Reads what the forces ask of each body.
     pub(super) fn prepare(&mut self, context: Context<'_, D>, demands: &Demands<'_, D>) {
-        self.roster.prepare(context, demands, &self.sources, &self.settling.is_settled);
+        self.roster.prepare(context, demands, &self.sources, &self.settling);
     }
 
     /// Changes the steering of each body that would break a limit.
@@ -114,7 +116,7 @@ impl<const D: usize> Limiter<D> {
                 steering
                     .set(row, [steering.get(row), outcome.force][usize::from(outcome.is_changed)]);
                 if has_ends {
-                    settling.note(row, &peers[row], &agents[row], outcome.support, context.dt);
+                    settling.note(&context, row, &peers[row], &agents[row], outcome.support);
                 }
             }
         }

@@ -11,7 +11,7 @@
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
-use super::agent::DELAY;
+use super::agent::{DELAY, RESERVE};
 use super::block::Group;
 use super::meeting::{Meeting, WIDE_MISS};
 use super::solve::Limit;
@@ -27,19 +27,17 @@ const NEAR_MISS: f32 = 1.1;
 /// Seconds in which bodies that are too close would part, at their first speed.
 const PARTING_TIME: f32 = 0.1;
 /// They are too close within this share of the margin.
-const TOO_CLOSE: f32 = 0.5;
+pub(super) const TOO_CLOSE: f32 = 0.5;
 /// A leader takes this share off its urgency. The rest keeps it from crushing a dense crowd together.
 const LEADERS_DISREGARD: f32 = 0.85;
 /// Between equals the limit gives by this share, so that making way for a leader comes first.
 const GIVE: f32 = 0.15;
 /// The share of the margin that the firm limit keeps.
 const FIRM_MARGIN: f32 = 0.25;
-/// A body may be wedged when it is denied this share of its wish.
-const WEDGED: f32 = 0.9;
 /// Two share the gap by how far each needs to stop in, but each has at least this much of it.
 const LEAST_SHARE: f32 = 0.25;
 /// Two who are inside that back away by this share of the depth, at up to this share of their pace.
-const BACKING: f32 = 0.25;
+pub(super) const BACKING: f32 = 0.25;
 
 /// The soft limit.
 #[inline(always)]
@@ -100,25 +98,6 @@ pub(super) fn swerve<S: Simd, const D: usize>(
     Limit::new(inward, speed, only(!meeting.is_goal, urgency * helps.select(deference, one)))
 }
 
-/// The soft limit that backs a body out of a wedge with one who has the right of way, if any lane is in
-/// one. The two sides of a wedge are all but opposite, and the solver would take too long to find this.
-#[inline(always)]
-pub(super) fn back_out<S: Simd, const D: usize>(
-    group: &Group<S, D>,
-    meeting: &Meeting<S, D>,
-    foresight: &Foresight<'_>,
-) -> Option<Limit<S, D>> {
-    let is_stuck = meeting.lead.simd_lt(0.0) & group.stall.simd_gt(WEDGED);
-    if !is_stuck.any_true() {
-        return None;
-    }
-    let margin = foresight.body_margins(meeting.contact);
-    let is_touching = (meeting.distance - meeting.contact).simd_lt(margin * TOO_CLOSE);
-    let in_its_way = saturate(-meeting.wish.direction_and_length().0.dot(meeting.toward) * 4.0);
-    let urgency = only(is_stuck & is_touching, -meeting.lead * in_its_way);
-    Some(Limit::new(group.wish.direction_and_length().0, group.pace * -BACKING, urgency))
-}
-
 /// Whether any lane is near enough for the firm limit to matter.
 #[inline(always)]
 pub(super) fn may_brake<S: Simd, const D: usize>(
@@ -155,7 +134,8 @@ pub(super) fn brake<S: Simd, const D: usize>(
         their_speed * (their_speed * meeting.stopping + delay),
     ];
     let share = least(greatest(needs[0] / (needs[0] + needs[1]), LEAST_SHARE), 1.0 - LEAST_SHARE);
-    let shared = gap * share + away * their_speed * meeting.stopping;
+    // The other may brake with all of its force, and not only with the share that it counts on.
+    let shared = gap * share + away * their_speed * meeting.stopping * RESERVE;
     let alone = gap + away * (their_speed * group.stopping + delay);
 
     // Two who are on course to pass have more room than the gap shows.
@@ -165,7 +145,7 @@ pub(super) fn brake<S: Simd, const D: usize>(
     let relative = velocity - meeting.velocity;
     let haste = least(greatest(relative.dot(relative).sqrt() / group.speed, 1.0), 2.0);
     let spare = least(
-        greatest(miss - closest, 0.0) * haste * haste,
+        greatest(miss - closest, 0.0) * (haste * 2.0 - 1.0),
         group.speed * group.speed * group.stopping,
     );
     let room = helps.select(shared, alone) + spare + least(distance - closest, 0.0) * BACKING;
@@ -200,7 +180,7 @@ fn miss_squared<S: Simd, const D: usize>(
 
 /// A unit vector to the right of a unit vector. Opposite vectors get opposite answers.
 #[inline(always)]
-fn across<S: Simd, const D: usize>(way: Wide<S, D>) -> Wide<S, D> {
+pub(super) fn across<S: Simd, const D: usize>(way: Wide<S, D>) -> Wide<S, D> {
     let mut level = Wide::zero(way.0[0].simd);
     (level.0[0], level.0[1]) = (way.0[1], -way.0[0]);
     if D == 2 {

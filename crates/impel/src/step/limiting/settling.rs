@@ -6,6 +6,7 @@
 //! settles, since no chain of such bodies leads from it to the goal.
 
 use super::agent::{Agent, Peer};
+use super::retreat::Standstill;
 use super::sources::Sources;
 use crate::math::{clamp, max, min};
 use crate::step::Runner;
@@ -32,8 +33,8 @@ pub(super) enum Support {
 
 #[derive(Default)]
 pub(super) struct Settling<const D: usize> {
-    /// For each row: the seconds for which it has pressed, and 1 if it has settled. Empty
-    /// until a body in a crowd has somewhere to stop.
+    /// For each row: the seconds for which it has pressed, 1 if it has settled, and its [`Standstill`].
+    /// Empty until a body in a crowd has somewhere to stop.
     memories: Vec<Memory>,
     pub is_settled: Vec<bool>,
 }
@@ -58,14 +59,21 @@ impl<const D: usize> Settling<D> {
     }
 
     #[inline]
+    pub fn standstill(&self, row: usize) -> Standstill {
+        let [.., seconds, retreats] = self.memories.get(row).copied().unwrap_or_default();
+        Standstill { seconds, is_retreating: retreats != 0.0 }
+    }
+
+    #[inline]
     pub fn note(
         &mut self,
+        context: &Context<'_, D>,
         row: usize,
         peer: &Peer<D>,
         agent: &Agent<D>,
         support: Support,
-        dt: f32,
     ) {
+        let (dt, standstill) = (context.dt, self.standstill(row).next(context, peer, agent));
         let [mut pressed, settled, ..] = self.memories.get(row).copied().unwrap_or_default();
         let mut is_settled = false;
         if peer.avoids != 0 && peer.distance.is_finite() && agent.pace > 0.0 {
@@ -82,9 +90,14 @@ impl<const D: usize> Settling<D> {
         } else {
             pressed = 0.0;
         }
-        if pressed > 0.0 || row < self.memories.len() {
+        if pressed > 0.0 || standstill.seconds > 0.0 || row < self.memories.len() {
             self.memories.resize(self.memories.len().max(row + 1), [0.0; 4]);
-            self.memories[row] = [pressed, f32::from(is_settled), 0.0, 0.0];
+            self.memories[row] = [
+                pressed,
+                f32::from(is_settled),
+                standstill.seconds,
+                f32::from(standstill.is_retreating),
+            ];
         }
     }
 

@@ -59,29 +59,29 @@ fn a_crowd_shares_two_doors_and_nobody_dithers_between_them() {
             .add_force(Navigate::new([0.5, -9.0]).within(3.0).leave(true).crowding(crowding))
             .unwrap();
         world.add_force(AvoidBodies::new()).unwrap();
-        let (mut through, mut changes, mut chosen) = (0, [0; 100], [false; 100]);
+        // For each body: the way that it is going along the wall, how far it has got, and how often it has
+        // turned back by more than it might be jostled.
+        let (mut through, mut swings) = (0, [(0.0, 0.0, 0); 100]);
         while world.body_count() > 0 {
             assert!(world.time() < 90.0);
             let is_far = |event: &&Event<2>| matches!(event, Event::Cross(it) if it.other == Party::Wall(far));
-            through += run(&mut world, 0.5).iter().filter(is_far).count();
-            for (at, &id) in ids
-                .iter()
-                .enumerate()
-                .filter(|(_, id)| world.body(**id).is_some_and(|it| it.position().y() > 0.5))
-            {
-                let is_far = world
-                    .route_of(id)
-                    .unwrap()
-                    .points()
-                    .iter()
-                    .any(|point| point.x() > 6.5 && point.y() < 0.3);
-                changes[at] += u8::from(std::mem::replace(&mut chosen[at], is_far) != is_far);
+            through += run(&mut world, 0.25).iter().filter(is_far).count();
+            for (&id, (way, furthest, turns)) in ids.iter().zip(&mut swings) {
+                let Some(at) = world.body(id).map(|it| it.position()).filter(|at| at.y() > 0.0)
+                else {
+                    continue;
+                };
+                if *way == 0.0 || (at.x() - *furthest) * *way > 0.0 {
+                    (*way, *furthest) =
+                        (if *way == 0.0 { (0.5 - at.x()).signum() } else { *way }, at.x());
+                } else if (at.x() - *furthest).abs() > 2.0 {
+                    (*way, *furthest, *turns) = (-*way, at.x(), *turns + 1);
+                }
             }
         }
-        println!("{through} by the far door in {} s; changes of mind: {changes:?}", world.time());
-        assert!(changes.iter().filter(|&&count| count > 2).count() <= 2);
-        (through, world.time())
+        (through, world.time(), swings.map(|it| it.2))
     };
-    let [(stubborn, slow), (shrewd, quick)] = [0.0, 1.0].map(use_of_far_door);
+    let [(stubborn, slow, _), (shrewd, quick, turns)] = [0.0, 1.0].map(use_of_far_door);
     assert!(stubborn == 0 && shrewd > 20 && quick < 0.85 * slow);
+    assert!(turns.iter().all(|&count| count <= 2), "{turns:?}");
 }

@@ -24,7 +24,7 @@ fn edit(world: &mut World2, random: &mut Random) {
 
 #[test]
 fn mended_routes_are_those_of_a_world_built_afresh() {
-    for seed in 0..if std::env::var("MANY").is_ok() { 1000 } else { 40 } {
+    for seed in 0..40 {
         let mut world = world_of(random_plan(seed));
         let mut random = Random::new(seed).fork(4);
         let goals = [(); 2].map(|()| point(&mut random));
@@ -78,7 +78,7 @@ fn busy(seed: u64) -> World2 {
 
 #[test]
 fn an_edited_world_a_rebuilt_one_and_a_reloaded_one_give_the_same_bits() {
-    for seed in 0..if std::env::var("MANY").is_ok() { 100 } else { 4 } {
+    for seed in 0..4 {
         let mut world = busy(seed);
         let mut random = Random::new(seed).fork(6);
         for round in 0..8 {

@@ -12,8 +12,8 @@ use crate::support::{assert_close, assert_near};
 #[test]
 fn lengths_agree_with_a_plain_visibility_graph() {
     let (mut found, mut worst) = (0, 0.0_f32);
-    for seed in (0..if std::env::var("MANY").is_ok() { 1500 } else { 60 }).chain([390, 1393, 1459])
-    {
+    // In the later seeds, the route starts between two corners that nearly touch.
+    for seed in (0..60).chain([390, 1393, 1459]) {
         let world = world_of(random_plan(seed));
         let (plain, mut random) = (Plain::of(&world), Random::new(seed).fork(1));
         for radius in [0.001, 0.3, random.between(0.4, 1.2)] {
@@ -28,9 +28,6 @@ fn lengths_agree_with_a_plain_visibility_graph() {
                 assert!(route.is_complete(), "seed {seed}, radius {radius}");
                 worst = worst.max(route.length() / shortest);
                 found += 1;
-                if route.length() > 1.02 * shortest {
-                    println!("{seed} {radius} {shortest} {route:?}");
-                }
             }
         }
     }

@@ -46,6 +46,39 @@ fn two_crowds_of_mixed_sizes_pass_in_a_corridor() {
 }
 
 #[test]
+fn two_crowds_that_fill_a_corridor_sort_themselves_into_lanes() {
+    let mut world = World2::new();
+    for (index, side) in (0..60_u8).flat_map(|index| [(index, -1.0), (index, 1.0)]) {
+        let [x, y] = [side * f32::from(4 + index / 4), (f32::from(index % 4) - 1.5) * 0.9];
+        world.add_body(walker([x, y], 0.3).max_speed(1.4).goal([x - side * 35.0, y])).unwrap();
+    }
+    for y in [-2.0, 2.0] {
+        world.add_wall(Wall::polyline([[-60.0, y], [60.0, y]])).unwrap();
+    }
+    world.add_force(Navigate::own_goal()).unwrap();
+    world.add_force(AvoidBodies::new()).unwrap();
+    // Alone, each would take 25 seconds.
+    finish(&mut world, 80.0);
+}
+
+#[test]
+fn agents_that_need_many_radii_to_stop_in_cross_a_ring_without_touching() {
+    for seed in 0..3 {
+        let (mut world, mut random) = (World2::new(), Random::new(seed));
+        for index in 0..100_u8 {
+            let place = Vector::new([random.between(24.0, 24.3), 0.0])
+                .rotate(TAU * f32::from(index) / 100.0);
+            world
+                .add_body(Body::at(place).radius(0.3).max_speed(5.0).max_force(5.0).goal(-place))
+                .unwrap();
+        }
+        world.add_force(Arrive::own_goal()).unwrap();
+        world.add_force(AvoidBodies::new()).unwrap();
+        finish(&mut world, 50.0);
+    }
+}
+
+#[test]
 fn two_crowds_take_turns_in_a_passage_that_is_one_body_wide() {
     let mut world = World2::new();
     for side in [-1.0, 1.0] {

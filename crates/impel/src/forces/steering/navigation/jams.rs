@@ -20,8 +20,10 @@ const COVERED: [f32; 2] = [0.12, 0.27];
 /// A crowd that keeps up this share of its speed is no jam, and none counts as slower than the second.
 const FLOWING: f32 = 0.7;
 const SLOWEST: f32 = 0.05;
-/// The share of a new count that goes into a delay. The rest is the old, so that routes do not flicker.
-const NEWS: f32 = 0.3;
+/// The share of a new count that goes into a delay that is growing, and into one that is shrinking. The
+/// rest is the old, so that routes do not flicker, and a lull does not call back those who turned away.
+const BAD_NEWS: f32 = 0.3;
+const GOOD_NEWS: f32 = 0.1;
 /// Delays are cut down to multiples of this, so that a jam that has cleared is soon forgotten.
 const GRAIN: f32 = 0.125;
 
@@ -71,7 +73,8 @@ pub(super) fn census<const D: usize>(
     let jams = tallies.into_iter().filter_map(|(square, [covered, paced, old])| {
         let weight = clamp((covered - COVERED[0]) / (COVERED[1] - COVERED[0]), 0.0, 1.0);
         let new = weight * max(1.0 / max(paced / covered, SLOWEST) - 1.0 / FLOWING, 0.0);
-        let delay = ((old + (new - old) * NEWS) / GRAIN).floor() * GRAIN;
+        let news = if new > old { BAD_NEWS } else { GOOD_NEWS };
+        let delay = ((old + (new - old) * news) / GRAIN).floor() * GRAIN;
         let center = Vector::new(square.map(|part| (part as f32 + 0.5) * side));
         (delay > 0.0).then_some(Jam { center: center.limit(crate::limits::MAGNITUDE), side, delay })
     });

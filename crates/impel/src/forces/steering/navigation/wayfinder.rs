@@ -14,7 +14,7 @@ use crate::{Batch, BodyView, Context, Random, Region, Target, Vector};
 const MOST_SIZES: usize = 12;
 
 /// A body stops a hair short of walls, so a gap must be this much wider than it is.
-const ELBOW_ROOM: f32 = 1.003;
+const ELBOW_ROOM: f32 = 1.006;
 
 /// With more, a radius is rounded up to 16 sizes for each doubling, and so by at most 6%.
 pub(super) fn rounded_up(radius: f32) -> f32 {
