@@ -7,6 +7,7 @@
 
 mod box2d;
 mod cloth;
+mod crowd;
 mod discs;
 mod flock;
 mod rapier;
@@ -15,13 +16,14 @@ mod stars;
 use impel::World2;
 use impel_bench::{BENCHMARKS, Benchmark, Result, Workload, best_of, time_steps};
 
-const PEERS: [Benchmark; 6] = [
+const PEERS: [Benchmark; 7] = [
     ("flock", flock::run),
     ("cloth", cloth::run),
     ("stars-exact", stars::exact),
     ("stars-tree", stars::tree),
     ("balls", discs::balls),
     ("pile", discs::pile),
+    ("crowd", crowd::run),
 ];
 
 fn main() -> Result<()> {

@@ -7,7 +7,9 @@ mod accuracy;
 mod cliffs;
 mod edits;
 mod games;
+mod pedestrians;
 mod queries;
+mod routes;
 mod scalar;
 mod scaling;
 mod snapshots;
@@ -17,7 +19,7 @@ mod workload;
 
 pub use accuracy::{force_error, forces};
 pub use timing::{best_of, seconds, time_steps};
-pub use workload::{BALLS, CLOTH, FLOCK, PILE, STARS_EXACT, STARS_TREE, Workload};
+pub use workload::{BALLS, CLOTH, CROWD, FLOCK, PILE, STARS_EXACT, STARS_TREE, Workload};
 
 /// Any failure ends the run.
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -26,7 +28,7 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + S
 pub type Benchmark = (&'static str, fn() -> Result<()>);
 
 /// The benchmarks that need no other engine.
-pub const BENCHMARKS: [Benchmark; 10] = [
+pub const BENCHMARKS: [Benchmark; 12] = [
     ("steps", workload::run),
     ("scalar", scalar::run),
     ("threads", threads::run),
@@ -35,6 +37,8 @@ pub const BENCHMARKS: [Benchmark; 10] = [
     ("accuracy", accuracy::run),
     ("queries", queries::run),
     ("games", games::run),
+    ("routes", routes::run),
+    ("pedestrians", pedestrians::run),
     ("edits", edits::run),
     ("snapshots", snapshots::run),
 ];

@@ -1,4 +1,4 @@
-//! The six scenes that are timed.
+//! The scenes that are timed.
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -31,8 +31,10 @@ pub const STARS_TREE: Workload = Workload { name: "stars-tree", steps: 5 };
 pub const BALLS: Workload = Workload { name: "balls", steps: 120 };
 /// 10,000 discs in contact.
 pub const PILE: Workload = Workload { name: "pile", steps: 400 };
+/// 100,000 walkers who avoid each other.
+pub const CROWD: Workload = Workload { name: "crowd", steps: 30 };
 
-const ALL: [Workload; 6] = [FLOCK, CLOTH, STARS_EXACT, STARS_TREE, BALLS, PILE];
+const ALL: [Workload; 7] = [FLOCK, CLOTH, STARS_EXACT, STARS_TREE, BALLS, PILE, CROWD];
 
 impl Workload {
     /// Its world, at the start.
