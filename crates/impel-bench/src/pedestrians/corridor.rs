@@ -48,7 +48,9 @@ fn walk(density: f32, westward: f32) -> Result<(f32, f32)> {
         }))?;
     }
     world.add_force(FollowFlow::new().x("1").on("east"))?;
-    world.add_force(FollowFlow::new().x("-1").on("west"))?;
+    if westward > 0.0 {
+        world.add_force(FollowFlow::new().x("-1").on("west"))?;
+    }
     world.add_force(Pedestrian::new())?;
     (0..SETTLING).try_for_each(|_| world.step())?;
     let mut sum = 0.0;

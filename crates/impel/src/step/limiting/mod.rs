@@ -39,7 +39,7 @@ use agent::Roster;
 use block::{Outcome, Scene, Work};
 use crowd::Crowd;
 use detours::Detours;
-use settling::Settling;
+use settling::{Settling, Support};
 use sources::Sources;
 
 /// Bodies in one piece of work.
@@ -61,6 +61,8 @@ pub(crate) struct Limiter<const D: usize> {
     settling: Settling<D>,
     /// In the order of a tier's grid.
     outcomes: Vec<Outcome<D>>,
+    /// In the order of the rows, which is the quicker to settle them in. Empty if no body has an end.
+    supports: Vec<Option<Support>>,
     work: Vec<Work>,
 }
 
@@ -91,13 +93,15 @@ impl<const D: usize> Limiter<D> {
         wishes: &Wishes<D>,
         steering: &mut Columns<D>,
     ) {
-        let Self { sources, roster, crowd, detours, settling, outcomes, work, .. } = self;
+        let Self { sources, roster, crowd, detours, settling, outcomes, supports, work, .. } = self;
         let blame = self.apportions.then(Blame::default);
         detours.turn(context, runners, sources, wishes, roster, blame.as_ref());
         crowd.sort(context, sources, roster);
         let Roster { agents, peers, .. } = &*roster;
         steering.resize(context.bodies.len());
         let has_ends = sources.has_ends;
+        supports.clear();
+        supports.resize(if has_ends { peers.len() } else { 0 }, None);
         let wall_speed = walls::fastest(context);
         let scene =
             Scene { context, runners, sources, agents, peers, crowd, has_ends, wall_speed, blame };
@@ -115,10 +119,13 @@ impl<const D: usize> Limiter<D> {
                 // No branch, as it would go each way at random.
                 steering
                     .set(row, [steering.get(row), outcome.force][usize::from(outcome.is_changed)]);
-                if has_ends {
-                    settling.note(&context, row, &peers[row], &agents[row], outcome.support);
+                if let Some(support) = supports.get_mut(row) {
+                    *support = Some(outcome.support);
                 }
             }
+        }
+        for (row, support) in supports.iter().enumerate() {
+            support.inspect(|&it| settling.note(&context, row, &peers[row], &agents[row], it));
         }
         let blame = scene.blame.and_then(|blame| blame.into_inner().ok());
         for (place, row, force) in blame.into_iter().flatten() {

@@ -35,7 +35,7 @@ impl Standstill {
     ) -> Self {
         let slow = STILL * agent.pace;
         let is_still =
-            agent.is_routed && !peer.is_anchor && peer.velocity.length_squared() < slow * slow;
+            peer.velocity.length_squared() < slow * slow && agent.is_routed && !peer.is_anchor;
         if !(is_still || self.is_retreating) {
             return Self::default();
         }

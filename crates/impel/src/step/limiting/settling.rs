@@ -48,10 +48,13 @@ impl<const D: usize> Settling<D> {
             return None;
         }
         for slot in sources.list.iter().map(|source| &context.forces[source.place]) {
-            for (id, memory) in slot.notes.memories.iter().filter(|entry| entry.1 != [0.0; 4]) {
-                let Some(row) = context.bodies.row(id) else { continue };
+            if !slot.notes.memories.is_empty() {
                 self.memories.resize(context.bodies.len(), [0.0; 4]);
-                self.memories[row] = memory;
+            }
+            for (id, memory) in slot.notes.memories.iter() {
+                let Some(row) = context.bodies.row(id) else { continue };
+                let is_blank = memory.iter().fold(true, |all, &part| all & (part == 0.0));
+                self.memories[row] = [memory, self.memories[row]][usize::from(is_blank)];
             }
         }
         self.is_settled.extend(self.memories.iter().map(|memory| memory[1] != 0.0));
@@ -79,9 +82,10 @@ impl<const D: usize> Settling<D> {
         if peer.avoids != 0 && peer.distance.is_finite() && agent.pace > 0.0 {
             let speed = max(peer.wish.length(), SLOWEST * agent.pace);
             let patience = (PATIENCE * peer.radius + PERSISTENCE * peer.distance) / speed;
-            let is_pressing = support != Support::None || peer.stall > HELD_UP;
+            // No branch, as it would go each way at random.
+            let is_pressing = (support != Support::None) | (peer.stall > HELD_UP);
             pressed =
-                clamp(pressed + if is_pressing { dt } else { -dt }, 0.0, min(patience, f32::MAX));
+                clamp(pressed + [-dt, dt][usize::from(is_pressing)], 0.0, min(patience, f32::MAX));
             is_settled = match support {
                 Support::None => false,
                 Support::Near => settled != 0.0,
@@ -90,7 +94,7 @@ impl<const D: usize> Settling<D> {
         } else {
             pressed = 0.0;
         }
-        if pressed > 0.0 || standstill.seconds > 0.0 || row < self.memories.len() {
+        if row < self.memories.len() || pressed > 0.0 || standstill.seconds > 0.0 {
             self.memories.resize(self.memories.len().max(row + 1), [0.0; 4]);
             self.memories[row] = [
                 pressed,

@@ -46,8 +46,11 @@ impl<S: Simd, const D: usize> Limit<S, D> {
 
     #[inline(always)]
     fn enforce(&mut self, velocity: Wide<S, D>) -> Wide<S, D> {
-        let push = greatest((self.push + self.excess(velocity)) * self.urgency, 0.0);
-        velocity - self.direction * (push - std::mem::replace(&mut self.push, push))
+        // It is `(push + excess) * urgency`, set out so that little must wait for the limit before.
+        let known = (self.push - self.speed) * self.urgency;
+        let push = greatest((self.direction * self.urgency).dot(velocity) + known, 0.0);
+        let unpushed = velocity + self.direction * std::mem::replace(&mut self.push, push);
+        unpushed - self.direction * push
     }
 }
 

@@ -97,7 +97,8 @@ fn round_turn<const D: usize>(
     let ahead = max(distance * distance - circle * circle, 0.0).sqrt();
     // Inside the circle, it edges back out.
     let inward = ahead - max(circle - distance, 0.0);
-    let mut heading = (toward * inward - toward.perpendicular() * (side * circle)).direction();
+    let scale = 1.0 / max((inward * inward + circle * circle).sqrt(), f32::MIN_POSITIVE);
+    let mut heading = toward * (inward * scale) - toward.perpendicular() * (side * circle * scale);
 
     // A waymark has no circle, so the body's own size stands for one.
     let size = max(circle, body.radius() + Foresight::USUAL.wall_margin(body));
@@ -119,13 +120,14 @@ fn round_turn<const D: usize>(
     let velocity = body.velocity().resize::<2>();
     let most = min(abilities.acceleration * dt, abilities.speed);
     let drift = velocity.dot(outward);
-    let is_pushed = (drift - journey.expected) * drift > PUSHED * most * drift.abs()
-        && journey.expected < f32::MAX;
-    journey.lane += match is_pushed && speed > 0.0 {
-        true => drift / abilities.speed * ahead * min(dt / WIDENING, 1.0),
-        false => -journey.lane * min(dt / NARROWING, 1.0),
-    };
-    let change = ((heading * speed - velocity) * min(dt / abilities.response, 1.0)).limit(most);
-    journey.expected = drift + change.dot(outward);
+    // What follows has no branches, as in a crowd they would go each way at random.
+    let is_pushed = ((drift - journey.expected) * drift > PUSHED * most * drift.abs())
+        & (journey.expected < f32::MAX)
+        & (speed > 0.0);
+    let wider = drift / abilities.speed * ahead * min(dt / WIDENING, 1.0);
+    journey.lane += [-journey.lane * min(dt / NARROWING, 1.0), wider][usize::from(is_pushed)];
+    let change = (heading * speed - velocity) * min(dt / abilities.response, 1.0);
+    let share = most / max(change.length_squared().sqrt(), max(most, f32::MIN_POSITIVE));
+    journey.expected = drift + change.dot(outward) * share;
     (heading, ahead, speed)
 }

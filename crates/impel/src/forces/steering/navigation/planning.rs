@@ -13,8 +13,11 @@ use crate::math::{greater, lesser};
 use crate::routes::{Atlas, Leg, Planner, Point, Request, Traveller, Turn};
 use crate::{Batch, BodyView, Random, Route, Vector};
 
-/// Seconds between a body's checks of the way ahead, and the seconds of travel that each covers.
-const REVIEW: f32 = 0.5;
+/// Seconds between a body's checks of the way ahead. They grow from the first to the second, if a step
+/// would otherwise have more checks than the next number.
+const REVIEW: [f32; 2] = [0.5, 2.0];
+const MOST_REVIEWS: usize = 1024;
+/// The seconds of travel that a check covers.
 const SIGHT: f64 = 1.5;
 /// The way ahead counts as clear for a disc of this share of its radius, so that a nudge is no alarm.
 const SQUEEZE: f64 = 0.8;
@@ -39,7 +42,8 @@ pub(super) fn plan<const D: usize>(
     let mut atlas = finder.context.routes();
     let map_hash = finder.map_hash(&mut atlas);
     let count = journeys.len();
-    let review = ((REVIEW / context.dt) as u64).max(1);
+    let [least, most] = REVIEW.map(|seconds| ((seconds / context.dt) as usize).max(1));
+    let review = (count / MOST_REVIEWS).clamp(least, most);
     let ration = ((count as f32 * context.dt / SECOND_THOUGHTS).ceil() as usize)
         .clamp(1, MOST_SECOND_THOUGHTS);
     let (mut urgent, mut idle) = (MOST_URGENT, ration);

@@ -87,6 +87,9 @@ impl Wander {
 /// Turns a unit vector by a random angle whose r.m.s. is `spread`.
 #[inline]
 fn drift<const D: usize>(direction: Vector<D>, spread: f32, random: &mut Random) -> Vector<D> {
+    if spread == 0.0 {
+        return direction;
+    }
     let (side, size) = if D == 2 {
         (direction.perpendicular(), bell(random))
     } else {
