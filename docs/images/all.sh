@@ -38,6 +38,10 @@ for shot in tear:8 bridge:9 blob:5.2 walker:5; do
 done
 tile structures.png 2 560 256
 
+"$impel" render maze --seconds 14 --size 640x360 -o 1.png
+"$impel" render evacuation --seconds 30 --size 640x360 -o 2.png
+tile routes.png 2 640 128
+
 node "$here/../../web/tools/phone-pictures.js"
 tile phone.png 3 390 128
 
@@ -51,6 +55,6 @@ cd "$here"
 "$impel" curve steering/curves.toml -o steering-curves.png
 "$impel" render predators --seconds 30 --size 640x360 -o steering-predators.png
 "$impel" render patrol --seconds 14 --size 640x360 -o steering-patrol.png
-"$impel" render doorway --seconds 30 --size 640x360 -o steering-doorway.png
+"$impel" render doorway --seconds 14 --size 640x360 -o steering-doorway.png
 
 ./playground.sh "$impel"

@@ -119,3 +119,16 @@ test("a snapshot resumes bit for bit, and its forces can still be set", () => {
   assert.throws(() => World.fromSnapshot(bytes, { name: "level 2" }), /level 2: .*damaged/);
   assert.throws(() => World.fromSnapshot(new Uint8Array(9)), /not a snapshot/);
 });
+
+test("finds routes round tiles, and says when there is none", () => {
+  const world = new World({
+    wall: [{ tiles: ["...###", ".#.#.#", "...###"], scale: 2 }],
+    body: [{ name: "unit", position: [1, -3], cruise: 5, max_force: 20, goal: [9, -3] }],
+    force: [{ kind: "navigate" }],
+  });
+  const round = world.route([1, -3], [5, -3]);
+  near(round.length, 2 + 2 * Math.SQRT2, 1e-3);
+  assert.deepEqual([round.complete, round.points.at(-1)], [true, [5, -3]]);
+  assert.equal(world.routeOf("unit").complete, false);
+  assert.deepEqual(run(world, 60).map(({ kind }) => kind), ["unreachable"]);
+});

@@ -13,6 +13,7 @@ pages! {
     games: "docs/games.md",
     library: "docs/library.md",
     queries: "docs/queries.md",
+    routes: "docs/routes.md",
     snapshots: "docs/snapshots.md",
     structures: "docs/structures.md",
     tutorial: "docs/tutorial.md",

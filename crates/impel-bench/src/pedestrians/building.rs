@@ -12,13 +12,11 @@ const PATIENCE: f64 = 900.0;
 pub(super) struct Building {
     world: World2,
     lines: Vec<WallId>,
-    /// How much people mind a queue, if not as by default.
-    pub crowding: Option<f32>,
 }
 
 impl Building {
     pub fn new() -> Self {
-        Self { world: World2::new(), lines: Vec::new(), crowding: None }
+        Self { world: World2::new(), lines: Vec::new() }
     }
 
     pub fn wall(&mut self, points: &[[f32; 2]]) -> Result<()> {
@@ -62,7 +60,6 @@ impl Building {
         let has_goals = world.bodies().any(|body| body.goal().is_some());
         let navigate =
             if has_goals { Navigate::own_goal() } else { Navigate::new(Target::nearest("exits")) };
-        let navigate = self.crowding.into_iter().fold(navigate, Navigate::crowding);
         world.add_force(navigate.within(1.5).leave(true).on("people"))?;
         world.add_force(Pedestrian::new().on("people"))?;
         let mut times = vec![Vec::new(); self.lines.len()];

@@ -124,19 +124,12 @@ fn assigned_exits() -> Result<()> {
 }
 
 fn choice_of_exit() -> Result<()> {
-    for crowding in [None, Some(0.0)] {
-        let mut building = hall(&[22.0, 27.0], &[])?;
-        building.crowding = crowding;
-        building.fill([0.0, 0.0], [14.0, 20.0], [25, 40], adults())?;
-        let times = building.evacuate()?;
-        println!(
-            "  RiMEA 11{}: {} take the nearer exit and {} the further, in {:.0} s",
-            if crowding.is_some() { ", with no mind for crowding" } else { "" },
-            times[0].len(),
-            times[1].len(),
-            last(&times)
-        );
-    }
+    let mut building = hall(&[22.0, 27.0], &[])?;
+    building.fill([0.0, 0.0], [14.0, 20.0], [25, 40], adults())?;
+    let times = building.evacuate()?;
+    let [near, far] = [0, 1].map(|exit| times[exit].len());
+    let [first, second] = [0, 1].map(|exit| times[exit][0]);
+    println!("  RiMEA 11: {near} take the nearer exit from {first:.0} s on, and {far} the further from {second:.0} s");
     Ok(())
 }
 

@@ -320,3 +320,29 @@ fn every_tool_works_in_3d_and_among_agents() {
         }
     }
 }
+
+#[test]
+fn an_order_sends_one_body_or_everyone() {
+    let mut rig = Rig::paused(
+        r#"
+        view = { min = [-8, -5], max = [8, 5] }
+        body = [
+          { name = "a", position = [-4, 1], radius = 0.4, max_speed = 8, max_force = 60 },
+          { name = "b", position = [-4, -1], radius = 0.4, max_speed = 8, max_force = 60 },
+        ]
+        wall = [{ points = [[0, -3], [0, 3]] }]
+        force = [{ kind = "navigate" }]
+        "#,
+    );
+    rig.draw("Order", [-4.0, 1.0], [4.0, 1.0]);
+    run(&mut rig, 3.0);
+    assert_near(rig.body("a").position(), [4.0, 1.0], 0.1);
+    assert_near(rig.body("b").position(), [-4.0, -1.0], 0.0);
+
+    rig.click_at([6.0, -3.0]);
+    rig.run_steps((3.0 / crate::rig::FRAME) as usize);
+    ["a", "b"]
+        .into_iter()
+        .for_each(|name| assert_near(rig.body(name).position(), [6.0, -3.0], 0.1));
+    assert!(!Rig::empty().shows("Order"));
+}

@@ -12,6 +12,7 @@ mod graphs;
 mod hosts;
 mod mistakes;
 mod numbering;
+mod routes;
 mod saving;
 #[cfg(feature = "svg")]
 mod sloppy;

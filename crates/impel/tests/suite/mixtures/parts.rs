@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use impel::forces::{Arrive, Gravity, Radial, Wander};
+use impel::forces::{Arrive, AvoidBodies, Gravity, Navigate, Radial, Wander};
 use impel::{
     Acts, Bend, Blob, Body, BodyId, Drive, Emitter, Force, Integrator, Random, Spring, Vector,
     Wall, World,
@@ -94,7 +94,14 @@ impl<const D: usize> Mixer<D> {
             let ghost = if index % 2 == 0 { ghost.goal("zone") } else { ghost.goal(place * 1.2) };
             self.world.add_body(ghost).unwrap();
         }
-        self.world.add_force(Arrive::own_goal().on("ghosts")).unwrap();
+        if D == 2 && self.random.unit() < 0.5 {
+            self.world.add_force(Navigate::own_goal().on("ghosts")).unwrap();
+        } else {
+            self.world.add_force(Arrive::own_goal().on("ghosts")).unwrap();
+        }
+        if self.random.unit() < 0.5 {
+            self.world.add_force(AvoidBodies::new().on("ghosts")).unwrap();
+        }
         let first = self.world.springs().map(|spring| spring.id()).next();
         if let Some(id) = first {
             self.world.edit_spring(id, |spring| spring.drive(Drive::new(0.1, 2.0))).unwrap();
