@@ -129,7 +129,9 @@ fn choice_of_exit() -> Result<()> {
     let times = building.evacuate()?;
     let [near, far] = [0, 1].map(|exit| times[exit].len());
     let [first, second] = [0, 1].map(|exit| times[exit][0]);
-    println!("  RiMEA 11: {near} take the nearer exit from {first:.0} s on, and {far} the further from {second:.0} s");
+    println!(
+        "  RiMEA 11: {near} take the nearer exit from {first:.0} s on, and {far} the further from {second:.0} s"
+    );
     Ok(())
 }
 

@@ -78,7 +78,7 @@ pub struct Body<const D: usize> {
     /// A line of points that it slides along and cannot leave. If the last is the first, a loop.
     #[param(unit = "length", range = COORDINATE)]
     pub(crate) rail: Option<Vec<Vector<D>>>,
-    /// The point or body that a `seek`, `arrive` or `pursue` with no `target` takes it to.
+    /// The point or body that a `seek`, `arrive`, `pursue` or `navigate` with no `target` takes it to.
     #[param(unit = "length", range = COORDINATE)]
     pub(crate) goal: Option<Goal<D>>,
     /// A whole number of your own, below 2^64. From 2^53, it is written in quotes.

@@ -3,8 +3,9 @@
 use super::Scenery;
 use super::edge::Edge;
 use super::geometry::{Gap, Piece, Pose};
+use super::sweep::Image;
 use super::walls::Walls;
-use crate::math::Precise;
+use crate::math::{Precise, Space};
 use crate::spatial::{Aabb, BoxTree};
 use crate::{BodyView, Vector};
 
@@ -19,7 +20,8 @@ pub(crate) struct Surface<'a, const D: usize> {
 }
 
 enum Shape<'a, const D: usize> {
-    Piece(&'a Piece<D>, &'a Pose<D>),
+    /// With what is added to a point to bring it to the piece's side of any seam.
+    Piece(&'a Piece<D>, &'a Pose<D>, Precise<D>),
     Side(&'a Edge<D>, usize),
 }
 
@@ -38,7 +40,7 @@ impl<'a, const D: usize> Surface<'a, D> {
     #[inline]
     pub fn distance_from(&self, point: Vector<D>) -> f32 {
         let gap = match self.shape {
-            Shape::Piece(piece, pose) => piece.gap(pose.point_in(point.into())),
+            Shape::Piece(piece, pose, shift) => piece.gap(pose.point_in(shift + point.into())),
             Shape::Side(edge, side) => edge.gap(side, point.into()),
         };
         gap.distance as f32
@@ -53,6 +55,8 @@ pub(crate) struct Surfaces<'a, const D: usize> {
     walls: &'a Walls<D>,
     tree: &'a BoxTree<D>,
     edge: Option<Edge<D>>,
+    /// The space, if the area reaches over one of its seams.
+    seamed: Option<Space<D>>,
     /// The place of each wall, and the box round it. There may be more than are listed.
     listed: [(usize, Aabb<D>); MOST_LISTED],
     count: usize,
@@ -62,9 +66,12 @@ impl<'a, const D: usize> Surfaces<'a, D> {
     pub fn within(scenery: &'a Scenery<D>, dt: f64, area: Aabb<D>) -> Self {
         let edge = scenery.bounds().filter(|bounds| bounds.is_solid()).map(Edge::of);
         let (walls, tree) = (&scenery.walls, &scenery.walls.index(dt).tree);
+        let space = scenery.space();
+        let ends = [area.low.into(), area.high.into()];
+        let seamed = Image::all(&space, ends, 0.0).next().map(|_| space);
         let mut surfaces =
-            Self { walls, tree, edge, listed: [(0, Aabb::EMPTY); MOST_LISTED], count: 0 };
-        let area = Aabb::around(area.low.into(), area.high.into(), 0.0);
+            Self { walls, tree, edge, seamed, listed: [(0, Aabb::EMPTY); MOST_LISTED], count: 0 };
+        let area = Aabb::around(ends[0], ends[1], 0.0);
         tree.search(
             &mut surfaces,
             |surfaces, node| if surfaces.count > MOST_LISTED { 0 } else { node.overlapping(&area) },
@@ -77,13 +84,13 @@ impl<'a, const D: usize> Surfaces<'a, D> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.count == 0 && self.edge.is_none()
+        self.count == 0 && self.edge.is_none() && self.seamed.is_none()
     }
 
     /// Visits each surface that stops a body of the area, and is within `reach` of its centre.
     #[inline]
     pub fn near(&self, body: BodyView<'_, D>, reach: f32, mut visit: impl FnMut(&Surface<'_, D>)) {
-        let (center, mut reach) = (Precise::from(body.position()), f64::from(reach));
+        let (center, reach) = (Precise::from(body.position()), f64::from(reach));
         if let Some(edge) = &self.edge {
             for (side, gap) in (0..edge.side_count()).map(|side| (side, edge.gap(side, center))) {
                 if gap.distance <= reach {
@@ -92,22 +99,7 @@ impl<'a, const D: usize> Surfaces<'a, D> {
             }
         }
         let around = Aabb::around(center, center, reach);
-        let mut visit_wall = |place: usize| {
-            let placed = &self.walls.list[place];
-            if !placed.is_solid() || !placed.applies_to(body.bodies, body.row) {
-                return;
-            }
-            let own = placed.pose.point_in(center);
-            placed.shape.tree.near(own, &mut reach, |reach, piece| {
-                let piece = &placed.shape.pieces[piece];
-                let gap = piece.gap(own);
-                if gap.distance <= *reach {
-                    let gap = placed.pose.gap_out(gap);
-                    let velocity = placed.pose.velocity_at(center - gap.normal * gap.distance);
-                    visit(&Surface::new(Shape::Piece(piece, &placed.pose), gap, velocity));
-                }
-            });
-        };
+        let mut visit_wall = |place| self.on_wall(place, body, None, reach, &mut visit);
         match self.listed.get(..self.count) {
             Some(listed) => listed
                 .iter()
@@ -115,5 +107,42 @@ impl<'a, const D: usize> Surfaces<'a, D> {
                 .for_each(|wall| visit_wall(wall.0)),
             None => self.tree.overlapping(&around, visit_wall),
         }
+        let Some(space) = &self.seamed else { return };
+        for image in Image::all(space, [center; 2], reach) {
+            let center = center + image.shift(space);
+            self.tree.overlapping(&Aabb::around(center, center, reach), |place| {
+                self.on_wall(place, body, Some((image, space)), reach, &mut visit);
+            });
+        }
+    }
+
+    /// Likewise for one wall, from the body's own place or from its image across a seam.
+    #[inline]
+    fn on_wall(
+        &self,
+        place: usize,
+        body: BodyView<'_, D>,
+        image: Option<(Image<D>, &Space<D>)>,
+        mut reach: f64,
+        visit: &mut impl FnMut(&Surface<'_, D>),
+    ) {
+        let placed = &self.walls.list[place];
+        if !placed.is_solid() || !placed.applies_to(body.bodies, body.row) {
+            return;
+        }
+        let shift = image.map_or(Precise::ZERO, |(image, space)| image.shift(space));
+        let center = shift + body.position().into();
+        let own = placed.pose.point_in(center);
+        placed.shape.tree.near(own, &mut reach, |reach, piece| {
+            let piece = &placed.shape.pieces[piece];
+            let gap = piece.gap(own);
+            if gap.distance <= *reach {
+                let gap = placed.pose.gap_out(gap);
+                if image.is_none_or(|(image, space)| image.feels(space, center, gap)) {
+                    let velocity = placed.pose.velocity_at(center - gap.normal * gap.distance);
+                    visit(&Surface::new(Shape::Piece(piece, &placed.pose, shift), gap, velocity));
+                }
+            }
+        });
     }
 }

@@ -12,8 +12,8 @@ use crate::{Context, Random};
 const ROUND: f32 = 1.5;
 /// A body has come to a dead stop when it has kept under this share of its pace for so many seconds. Even
 /// the back of a long queue moves more than that.
-const STILL: f32 = 0.01;
-const LONG: f32 = 3.0;
+const STILL: f32 = 0.02;
+const LONG: f32 = 1.5;
 /// The share of its wish at which it walks backward.
 const BACKWARD: f32 = 0.7;
 
@@ -52,8 +52,9 @@ impl Standstill {
     }
 }
 
-/// Turns a body's aim about. With no wish of its own, it makes way for everyone.
+/// Turns a body's wish about, so that those behind it make way if it has the right of way.
 pub(super) fn turn_back<const D: usize>(peer: &mut Peer<D>, agent: &mut Agent<D>) {
-    agent.aim = std::mem::take(&mut peer.wish) * -BACKWARD;
+    peer.wish *= -BACKWARD;
+    agent.aim = peer.wish;
     agent.detour = agent.pace;
 }

@@ -1,7 +1,7 @@
 //! Lets those who share a goal come to rest round it.
 //!
 //! Only one can stand on the goal, and the rest would press toward it for ever. So a body *settles* when
-//! it has pressed in for long enough, and is beside one that is nearer and is there or has settled. Its goal
+//! it has made no headway for long enough, and is beside one that is nearer and is there or has settled. Its goal
 //! forces then wish to stand still, and it makes way for any who still press in. A queue at a door never
 //! settles, since no chain of such bodies leads from it to the goal.
 
@@ -18,8 +18,9 @@ const PATIENCE: f32 = 6.0;
 const PERSISTENCE: f32 = 1.5;
 /// That is at the speed that it wishes for, but no less than this share of its cruising speed.
 const SLOWEST: f32 = 0.2;
-/// It is pressing when it is denied this share of its wish, or is near one that it could settle against.
-const HELD_UP: f32 = 0.5;
+/// Gaining this many of its radii restores all of its patience, so the time that it spent in some queue on
+/// the way does not count. Among those who have settled it takes the second number, or it would burrow on.
+const HEADWAY: [f32; 2] = [3.0, 20.0];
 
 /// How near a body is to one that it could settle against.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -81,11 +82,12 @@ impl<const D: usize> Settling<D> {
         let mut is_settled = false;
         if peer.avoids != 0 && peer.distance.is_finite() && agent.pace > 0.0 {
             let speed = max(peer.wish.length(), SLOWEST * agent.pace);
-            let patience = (PATIENCE * peer.radius + PERSISTENCE * peer.distance) / speed;
-            // No branch, as it would go each way at random.
-            let is_pressing = (support != Support::None) | (peer.stall > HELD_UP);
-            pressed =
-                clamp(pressed + [-dt, dt][usize::from(is_pressing)], 0.0, min(patience, f32::MAX));
+            let patience =
+                min((PATIENCE * peer.radius + PERSISTENCE * peer.distance) / speed, f32::MAX);
+            let gained = peer.velocity.dot(peer.wish) / speed * dt;
+            let headway = HEADWAY[usize::from(support != Support::None)] * peer.radius;
+            let share = clamp(gained / max(headway, f32::MIN_POSITIVE), -1.0, 1.0);
+            pressed = clamp(pressed + dt - share * patience, 0.0, patience);
             is_settled = match support {
                 Support::None => false,
                 Support::Near => settled != 0.0,

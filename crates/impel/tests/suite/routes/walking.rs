@@ -1,6 +1,6 @@
 //! Bodies under `navigate`.
 
-use impel::forces::{AvoidBodies, AvoidWalls, Navigate};
+use impel::forces::{AvoidBodies, AvoidWalls, FollowFlow, Navigate, Pedestrian};
 use impel::{Body, Bounds, BoundsKind, Event, Force, Random, Region, Target, Vector, Wall};
 
 use super::plans::{free_point, lines, random_plan, run, tally, walker, world_of};
@@ -177,4 +177,30 @@ fn a_crowd_keeps_its_width_round_a_corner() {
     assert_eq!(crossings.len(), 60);
     assert!(crossings[59].time - crossings[0].time < 10.0);
     assert!(crossings.iter().filter(|cross| cross.point.length() > 1.2).count() > 20);
+}
+
+#[test]
+fn a_crowd_that_queued_at_a_door_still_gathers_round_its_goal() {
+    let mut world = lines(&[&[[0.0, -30.0], [0.0, -1.0]], &[[0.0, 1.0], [0.0, 30.0]]]);
+    for at in 0..120_u8 {
+        world.add_body(walker([-4.0 - f32::from(at % 10), f32::from(at / 10) - 6.0], 0.3)).unwrap();
+    }
+    let goal = Vector::new([10.0, 6.0]);
+    world.add_force(Navigate::new(goal)).unwrap();
+    world.add_force(AvoidBodies::new()).unwrap();
+    run(&mut world, 60.0);
+    // With their margins, they would fill half of a disc of radius 6.5. The door is 11 away.
+    assert!(world.bodies().all(|body| (body.position() - goal).length() < 9.0));
+    assert!(world.bodies().all(|body| body.velocity().length() < 0.05));
+}
+
+#[test]
+fn a_pedestrian_stops_short_of_a_wall_that_is_just_across_a_seam() {
+    let mut world = lines(&[&[[-9.9, -9.0], [-9.9, 9.0]]]);
+    world.set_bounds(Bounds::new(BoundsKind::Wrap, Region::boxed([-10.0; 2], [10.0; 2]))).unwrap();
+    let me = world.add_body(walker([5.0, 0.0], 0.3)).unwrap();
+    world.add_force(FollowFlow::new().x("1")).unwrap();
+    world.add_force(Pedestrian::new()).unwrap();
+    assert!(run(&mut world, 10.0).is_empty());
+    assert_near(position(&world, me).x(), 9.8, 0.01);
 }

@@ -41,7 +41,7 @@ pub struct AvoidBodies {
     /// smoothly over the first 30% of the horizon.
     curve: Option<Curve>,
     /// How far it looks: by default, as far as anything could come from within the horizon, or among
-    /// over 256 bodies, far enough to stop, and for about 16 neighbours (24 in 3D).
+    /// over 256 bodies, far enough to stop, and for about 12 neighbours (18 in 3D).
     #[param(unit = "length", range = POSITIVE_LENGTH)]
     radius: Option<f32>,
 }
