@@ -3,7 +3,7 @@
 use super::geometry::{Barrier, Fence, Point, by_place};
 use super::tree::{EMPTY, Part, Tree, extent, overlap, union};
 use crate::collision::Scenery;
-use crate::math::{Hasher, Precise, Space, greater, lesser};
+use crate::math::{Hasher, Precise, Space, greater, lesser, sort_by};
 use crate::{Vector, WallId, WallShape};
 
 /// A disc counts as clear of a wall at this share of its radius, so that it may slide along one.
@@ -50,7 +50,7 @@ impl Floor {
         let space = scenery.space().flat();
         let (barriers, fences) = outlines(scenery, passed);
         let mut barriers = with_copies(barriers, &space);
-        barriers.sort_unstable_by(Barrier::order);
+        sort_by(&mut barriers, Barrier::order);
         barriers.dedup();
         let waymarks = waymarks.iter().map(|&point| Barrier::disc(point.into(), 0.0)).collect();
         let (corners, parts) = cut_up(&barriers, &with_copies(waymarks, &space));
@@ -256,7 +256,7 @@ fn cut_up(barriers: &[Barrier], waymarks: &[Barrier]) -> (Vec<Corner>, Vec<Part>
     }
     // Of corners on one spot, the thickest hides the rest.
     let depth = |corner: &Corner| -corner.thickness.unwrap_or(-1.0);
-    ends.sort_unstable_by(|(a, ..), (b, ..)| {
+    sort_by(&mut ends, |(a, ..), (b, ..)| {
         by_place(a.center, b.center).then(depth(a).total_cmp(&depth(b)))
     });
     ends.dedup_by_key(|end| end.0.center);

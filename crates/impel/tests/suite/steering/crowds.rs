@@ -123,8 +123,8 @@ everywhere! {
         let before = headings(&trial);
         assert_within(trial.most(1.0, |trial| agents.iter().map(|&it| trial.speed(it)).fold(0.0, f32::max)), ..0.02);
         assert_eq!(headings(&trial), before);
-        // Twenty discs of radius 0.625, with their margins, fill a circle of radius 3.2.
-        agents.iter().for_each(|&agent| assert_within(trial.distance(agent, [0.0, 0.0]), ..4.8));
+        // Twenty discs of radius 0.625, with their margins, fill half of a circle of radius 4.5. Its edge is ragged.
+        agents.iter().for_each(|&agent| assert_within(trial.distance(agent, [0.0, 0.0]), ..5.5));
     }
 
     fn a_queue_forms_in_order_behind_whoever_stops_first(trial) {

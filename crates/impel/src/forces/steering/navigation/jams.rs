@@ -6,7 +6,7 @@
 use super::journey::{CUT_OFF, Journey, SAID_ARRIVED, UNDER_WAY};
 use super::wayfinder::rounded_up;
 use crate::forces::{JOURNEY, Jam};
-use crate::math::{clamp, max, min};
+use crate::math::{clamp, max, min, sort_by};
 use crate::{Batch, BodyView, Vector};
 
 /// Seconds between counts. Every search that a jam touches starts again, so a crowd is counted no more
@@ -51,26 +51,32 @@ pub(super) fn census<const D: usize>(
         return (!batch.notes.jams.is_empty()).then(Vec::new);
     }
     let square = |point: Vector<2>| point.to_array().map(|part| (part / side).floor() as i32);
-    // For each square: the share of it that is covered, that times the pace, and its old delay.
-    let mut tallies = std::collections::BTreeMap::<[i32; 2], [f32; 3]>::new();
     // Being jostled about is no progress.
     let pace = |body: BodyView<'_, D>, journey: &[f32; JOURNEY]| {
         body.velocity().resize().dot(Journey::from(*journey).heading()) / body.cruise()
     };
-    for (body, _) in travellers.clone().filter(|&(body, journey)| pace(body, journey) < FLOWING) {
-        tallies.entry(square(body.position().resize())).or_default();
-    }
-    for jam in batch.notes.jams.iter().filter(|jam| jam.side == side) {
-        tallies.entry(square(jam.center)).or_default()[2] = jam.delay;
+    let slow = travellers.clone().filter(|&(body, journey)| pace(body, journey) < FLOWING);
+    let old = batch.notes.jams.iter().filter(|jam| jam.side == side);
+    let places =
+        slow.map(|(body, _)| body.position().resize()).chain(old.clone().map(|jam| jam.center));
+    let mut squares: Vec<_> = places.map(square).collect();
+    sort_by(&mut squares, Ord::cmp);
+    squares.dedup();
+    let find = |point| squares.binary_search(&square(point)).ok();
+    // For each square: the share of it that is covered, that times the pace, and its old delay.
+    let mut tallies = vec![[0.0; 3]; squares.len()];
+    for jam in old {
+        find(jam.center).inspect(|&at| tallies[at][2] = jam.delay);
     }
     for (body, journey) in travellers {
-        if let Some([covered, paced, _]) = tallies.get_mut(&square(body.position().resize())) {
+        if let Some(at) = find(body.position().resize()) {
+            let [covered, paced, _] = &mut tallies[at];
             let share = std::f32::consts::PI * (body.radius() / side) * (body.radius() / side);
             *covered += share;
             *paced += share * min(pace(body, journey), 1.0);
         }
     }
-    let jams = tallies.into_iter().filter_map(|(square, [covered, paced, old])| {
+    let jams = squares.iter().zip(tallies).filter_map(|(square, [covered, paced, old])| {
         let weight = clamp((covered - COVERED[0]) / (COVERED[1] - COVERED[0]), 0.0, 1.0);
         let new = weight * max(1.0 / max(paced / covered, SLOWEST) - 1.0 / FLOWING, 0.0);
         let news = if new > old { BAD_NEWS } else { GOOD_NEWS };
