@@ -1,7 +1,7 @@
 //! Walls of tiles, and routes among them.
 
 use impel::params::Value;
-use impel_scene::{Error, Scene};
+use impel_scene::{Error, Scene, Update};
 
 use crate::{flat, load, refused, run, try_load, utf16};
 
@@ -67,7 +67,7 @@ fn a_crowd_that_is_saved_on_its_way_goes_on_bit_for_bit() {
         run(&mut scene, 301);
         let mut saved = load(&scene.save().unwrap());
         for scene in [&mut scene, &mut saved] {
-            scene.set("wall.door.enabled", stage % 2 == 0).unwrap();
+            assert_eq!(scene.set("wall.door.enabled", stage % 2 == 0).unwrap(), Update::Applied);
         }
         assert_eq!(run(&mut saved, 60), run(&mut scene, 60));
     }
@@ -82,7 +82,7 @@ fn a_host_sees_a_route_change_when_a_door_shuts() {
         route.get("length").and_then(Value::as_number).unwrap()
     };
     assert_eq!(length(&scene), 12.0);
-    scene.set("wall.door.enabled", true).unwrap();
+    assert_eq!(scene.set("wall.door.enabled", true).unwrap(), Update::Applied);
     // By the corners (8, -8) and (10, -8).
     assert!((length(&scene) - (2.0 + 2.0 * 34.0_f64.sqrt())).abs() < 1e-3);
 }
