@@ -60,7 +60,7 @@ pub(super) struct Graph {
     corners: BTreeMap<[u32; 2], (Corner, Range<u32>)>,
     /// The same by the floor's own numbers, which is quicker.
     by_number: Vec<Option<Range<u32>>>,
-    /// Each post that has gone, or whose links have changed, in order. Searches mend themselves by it.
+    /// Each post that has gone, or whose links have changed, or that has lost a link to it, in order. Searches mend themselves by it.
     pub journal: Vec<u32>,
     /// Rises whenever the floor changes.
     pub version: u64,
@@ -240,10 +240,12 @@ impl Graph {
         self.drop_changed_corners(&mut changed);
         for id in 0..self.nodes.len() as u32 {
             if self.sees_any(id, &changed) {
-                let before = self.nodes[id as usize].links.take();
-                self.find_links(id, before.as_deref().unwrap_or_default());
-                if before != self.nodes[id as usize].links {
-                    self.journal.push(id);
+                let before = self.nodes[id as usize].links.take().unwrap_or_default();
+                self.find_links(id, &before);
+                let now = self.nodes[id as usize].links.as_deref().unwrap_or_default();
+                if *before != *now {
+                    let cut = before.iter().filter(|link| !now.contains(link));
+                    self.journal.extend(cut.map(|link| link.to).chain([id]));
                 }
             }
         }
@@ -269,7 +271,7 @@ impl Graph {
             }
             for node in known {
                 node.is_gone = true;
-                node.links = None;
+                journal.extend(node.links.take().iter().flatten().map(|link| link.to));
             }
             journal.extend(posts.clone());
             let copies = laps_round(&floor.space);

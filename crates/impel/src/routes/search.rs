@@ -254,20 +254,22 @@ impl Search {
 
     /// Forgets each route that uses a link that has gone, and opens the posts that may lead to better.
     fn mend(&mut self, graph: &mut Graph) {
+        let mut doubtful: Vec<u32> = self.seeds.iter().map(|(_, link)| link.to).collect();
         self.find_seeds(graph);
-        let mut is_changed = vec![false; graph.len()];
-        graph.journal[self.journal_read..]
-            .iter()
-            .for_each(|&post| is_changed[post as usize] = true);
-        self.journal_read = graph.journal.len();
-        let posts = 0..graph.len().min(self.pages.len() * PAGE) as u32;
-        let known: Vec<u32> = posts.filter(|&post| self.label(post).cost.is_finite()).collect();
+        let news = &graph.journal[std::mem::replace(&mut self.journal_read, graph.journal.len())..];
+        doubtful.extend(news);
+        doubtful
+            .retain(|&post| self.label(post).cost.is_finite() && !self.has_its_link(graph, post));
 
-        let is_lost = self.find_lost(graph, &known, &is_changed);
-        let lost = known.iter().copied().filter(|&post| is_lost[post as usize] == Some(true));
-        lost.clone().for_each(|post| *self.label_mut(post) = UNKNOWN);
-        let callers = lost.flat_map(|post| graph.callers(post));
-        for &post in known.iter().filter(|&&post| is_changed[post as usize]).chain(callers) {
+        let mut lost = Vec::new();
+        while let Some(post) = doubtful.pop() {
+            if std::mem::replace(self.label_mut(post), UNKNOWN).cost.is_finite() {
+                lost.push(post);
+                let led_to = graph.links(post).iter().map(|link| link.to);
+                doubtful.extend(led_to.filter(|&to| self.label(to).next == Next::Post(post)));
+            }
+        }
+        for &post in news.iter().chain(lost.iter().flat_map(|&post| graph.callers(post))) {
             let label = self.label(post);
             if label.cost.is_finite() && !label.is_open {
                 self.open(graph, post);
@@ -276,34 +278,15 @@ impl Search {
         self.sow(graph);
     }
 
-    /// For each post that is `known`, whether some link on its route has gone.
-    fn find_lost(&self, graph: &Graph, known: &[u32], is_changed: &[bool]) -> Vec<Option<bool>> {
-        let mut is_lost = vec![None; graph.len()];
-        let mut trail = Vec::new();
-        for mut post in known.iter().copied() {
-            let verdict = loop {
-                if let Some(verdict) = is_lost[post as usize] {
-                    break verdict;
-                }
-                trail.push(post);
-                let label = self.label(post);
-                let is_own = |link: &Link| (link.to, link.laps) == (post, label.laps);
-                match label.next {
-                    _ if is_changed[post as usize] && graph.is_gone(post) => break true,
-                    Next::Goal(goal) => {
-                        break !self.seeds.iter().any(|it| it.0 == goal && is_own(&it.1));
-                    }
-                    Next::Post(next)
-                        if is_changed[next as usize] && !graph.links(next).iter().any(is_own) =>
-                    {
-                        break true;
-                    }
-                    Next::Post(next) => post = next,
-                }
-            };
-            trail.drain(..).for_each(|post| is_lost[post as usize] = Some(verdict));
-        }
-        is_lost
+    /// Whether a post is still there, with the link by which its route leaves it.
+    fn has_its_link(&self, graph: &Graph, post: u32) -> bool {
+        let label = self.label(post);
+        let is_own = |link: &Link| (link.to, link.laps) == (post, label.laps);
+        !graph.is_gone(post)
+            && match label.next {
+                Next::Goal(goal) => self.seeds.iter().any(|it| it.0 == goal && is_own(&it.1)),
+                Next::Post(next) => graph.links(next).iter().any(is_own),
+            }
     }
 }
 

@@ -163,7 +163,12 @@ fn within<S: Simd, const D: usize>(
     distance: f32x8<S>,
     time: f32,
 ) -> Wide<S, D> {
-    velocity * least(distance / (velocity.dot(velocity).sqrt() * time), 1.0)
+    let squared = velocity.dot(velocity);
+    // Most are far from their ends. Twice the square leaves no doubt for rounding.
+    if (squared * (2.0 * time * time)).simd_lt(distance * distance).all_true() {
+        return velocity;
+    }
+    velocity * least(distance / (squared.sqrt() * time), 1.0)
 }
 
 /// The square of how near two bodies come within `time`.
