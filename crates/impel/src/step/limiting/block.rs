@@ -254,6 +254,7 @@ impl<const D: usize> Scene<'_, D> {
             None => gather(simd, &group.block.row.to_array(), |&row| rule.strength(row as usize)),
         };
         let source = i32x8::splat(simd, rule.place as i32);
+        let mut waiting = f32x8::splat(simd, 0.0);
         // The most pressing go last, and so have the last word.
         for rank in (0..threats.len()).rev() {
             let meeting =
@@ -295,6 +296,7 @@ impl<const D: usize> Scene<'_, D> {
             }
             if let Manner::Walk { time_gap } = manner {
                 desk.soft.add(following::time_gap(group, &meeting, time_gap), faded, source);
+                waiting = greatest(following::waiting(group, &meeting) * faded, waiting);
             }
             if meeting.is_anchor.any_true() {
                 let margin = rule.foresight.body_margins(meeting.contact);
@@ -302,6 +304,11 @@ impl<const D: usize> Scene<'_, D> {
                     (meeting.distance - meeting.contact - margin) / (meeting.contact + margin);
                 support = (meeting.is_anchor & is_minded).select(least(gap, support), support);
             }
+        }
+        // Those who are beside their goal's crowd must be free to spread round it.
+        let strength = only(support.simd_gt(NEAR), waiting);
+        if strength.simd_gt(0.0).any_true() {
+            desk.soft.add(following::hold_place(group), strength, source);
         }
         support
     }

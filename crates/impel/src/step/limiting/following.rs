@@ -15,6 +15,12 @@ use crate::math::{Wide, greatest, least, only, saturate};
 const FIELD: f32 = 0.5;
 /// One at the edge of that cone counts in full from an eighth further in, so that the limit has no jump.
 const EDGE: f32 = 8.0;
+/// A walker starts to wait when it is denied this share of its wish, behind one who is within so many times
+/// the distance at which they would touch.
+const HELD_UP: f32 = 0.8;
+const NEAR: f32 = 3.0;
+/// How urgently it then holds its place. The rest lets it still make way.
+const HOLD: f32 = 0.9;
 
 /// In a queue: `speed = the other's speed + gap / headway`, and no more than it can brake from.
 #[inline(always)]
@@ -60,6 +66,27 @@ pub(super) fn time_gap<S: Simd, const D: usize>(
             * precedence(meeting.toward, way, theirs),
     );
     Limit::new(way, greatest(meeting.distance - meeting.contact, 0.0) * (1.0 / time_gap), heed)
+}
+
+/// How far a body is waiting behind this one for the same end, from 0 to 1.
+#[inline(always)]
+pub(super) fn waiting<S: Simd, const D: usize>(
+    group: &Group<S, D>,
+    meeting: &Meeting<S, D>,
+) -> f32x8<S> {
+    let is_behind = meeting.shares_end & meeting.to_go.simd_lt(group.distance) & meeting.helps;
+    let is_near = saturate(-meeting.distance / meeting.contact + NEAR);
+    only(is_behind, is_near * saturate((group.stall - HELD_UP) * 10.0))
+}
+
+/// Holds a walker that is waiting from drifting any way but on. Each swerve would otherwise hand it on to the
+/// next, and the crowd at a door would circle.
+#[inline(always)]
+pub(super) fn hold_place<S: Simd, const D: usize>(group: &Group<S, D>) -> Limit<S, D> {
+    let (way, velocity) = (group.wish.direction_and_length().0, group.block.velocity);
+    let drift = (velocity - way * greatest(velocity.dot(way), 0.0)).direction_and_length().0;
+    let [speed, urgency] = [0.0, HOLD].map(|number| f32x8::splat(group.block.simd, number));
+    Limit::new(drift, speed, urgency)
 }
 
 /// How far a body that lies `toward` goes first, from 0 to 1. One that is coming the other way does

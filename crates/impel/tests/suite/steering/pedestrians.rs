@@ -94,7 +94,7 @@ fn doors_pass_people_at_the_measured_rate_and_those_who_wait_face_them() {
         }
         world.add_force(Navigate::new([0.0, -5.0]).within(3.0).leave(true)).unwrap();
         world.add_force(Pedestrian::new()).unwrap();
-        let (mut times, mut facing) = (Vec::new(), Vec::new());
+        let (mut times, mut facing, mut backward) = (Vec::new(), Vec::new(), 0);
         while world.body_count() > 0 && world.time() < 100.0 {
             run(&mut world, 1);
             times.extend(
@@ -103,12 +103,17 @@ fn doors_pass_people_at_the_measured_rate_and_those_who_wait_face_them() {
             let is_waiting = |body: &BodyView<'_, 2>| {
                 body.velocity().length() < 0.3 && body.position().y() > 1.5
             };
+            let backs_away = |body: &BodyView<'_, 2>| {
+                body.position().y() > 0.0 && body.velocity().dot(body.position().direction()) > 0.2
+            };
+            backward += world.bodies().filter(backs_away).count();
             let waiting = world.bodies().filter(is_waiting).filter(|_| world.time() > 2.0);
             facing.extend(
                 waiting
                     .map(|body| body.heading().dot((Vector::ZERO - body.position()).direction())),
             );
         }
+        assert!(backward < facing.len() / 50, "{backward} of {}", facing.len());
         assert_near(50.0 / (times[60] - times[10]) / f64::from(width), 1.65, 0.4);
         assert!(
             facing.iter().filter(|&&cosine| cosine > 0.8).count() as f32
