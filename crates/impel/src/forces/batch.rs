@@ -1,5 +1,7 @@
 //! The bodies that a force acts on, and the ways that it can act.
 
+use std::ops::Range;
+
 use super::passes::PassFinder;
 use super::{Context, End, Notes, Output, Target};
 use crate::bodies::Rows;
@@ -213,7 +215,7 @@ impl<'a, const D: usize> Batch<'a, D> {
         response: f32,
         wish: impl Fn(BodyView<'a, D>) -> Option<Wish<D>> + Sync,
     ) {
-        self.request(response, &mut [], |body, _: &mut Memory| wish(body));
+        self.request(response, &mut [], |body, _| wish(body));
     }
 
     /// As [`steer`](Self::steer), with a [`Memory`] for each body. Changes to it are kept only if
@@ -313,51 +315,76 @@ impl<'a, const D: usize> Batch<'a, D> {
     }
 
     /// Asks for each body's wish. `memory` has a row for each body, or none.
-    pub(crate) fn request<const N: usize>(
+    fn request(
         &mut self,
         response: f32,
-        memory: &mut [[f32; N]],
-        wish: impl Fn(BodyView<'a, D>, &mut [f32; N]) -> Option<Wish<D>> + Sync,
+        memory: &mut [Memory],
+        wish: impl Fn(BodyView<'a, D>, &mut Memory) -> Option<Wish<D>> + Sync,
     ) {
-        let (context, rows, output) = (self.context, self.rows, &mut *self.output);
-        let rate = 1.0 / max(response, context.dt);
-        output.force.resize(rows.len());
-        output.gain.resize(rows.len(), 0.0);
-        output.range.resize(rows.len(), f32::INFINITY);
+        let (context, rows) = (self.context, self.rows);
+        self.request_in_pieces(response, memory, &|piece, memory, mut requests| {
+            for (local, index) in piece.enumerate() {
+                let body = context.view(rows.get(index));
+                if !body.is_fixed()
+                    && let Some(wish) = wish(body, memory.get_mut(local).unwrap_or(&mut [0.0; 4]))
+                {
+                    requests.add(local, body, wish);
+                }
+            }
+        });
+    }
+
+    /// Gives `work` each piece of the bodies, with their part of `memory`, and takes their wishes.
+    pub(crate) fn request_in_pieces<M: Send>(
+        &mut self,
+        response: f32,
+        memory: &mut [M],
+        work: &(impl Fn(Range<usize>, &mut [M], Requests<'_, D>) + Sync),
+    ) {
+        let (context, len, output) = (self.context, self.rows.len(), &mut *self.output);
+        let (dt, rate) = (context.dt, 1.0 / max(response, context.dt));
+        output.force.resize(len);
+        output.gain.resize(len, 0.0);
+        output.range.resize(len, f32::INFINITY);
         if output.says_ends {
-            output.ends.resize(rows.len(), End::NONE);
+            output.ends.resize(len, End::NONE);
         }
         let settled = context.settled.unwrap_or_default();
         let Output { force, gain, range, ends, .. } = output;
         let columns = (force.slices_mut(), &mut gain[..], &mut range[..], &mut ends[..], memory);
-        for_pieces(
-            rows.len(),
-            CLOSURE_GRAIN,
-            columns,
-            &|piece, (force, gain, range, ends, memory)| {
-                for (local, index) in piece.enumerate() {
-                    let body = context.view(rows.get(index));
-                    if !body.is_fixed()
-                        && let Some(mut wish) =
-                            wish(body, memory.get_mut(local).unwrap_or(&mut [0.0; N]))
-                    {
-                        if let Some(end) =
-                            ends.get_mut(local).filter(|_| wish.end.distance.is_finite())
-                        {
-                            *end = wish.end;
-                            if settled.get(body.row) == Some(&true) {
-                                wish.velocity = Vector::ZERO;
-                            }
-                        }
-                        let request = (wish.velocity - body.velocity())
-                            * (body.mass() * rate * wish.strength);
-                        (0..D).for_each(|axis| force[axis][local] += request[axis]);
-                        gain[local] += wish.strength.abs() * context.dt * rate;
-                        range[local] = min(range[local], wish.range);
-                    }
-                }
-            },
-        );
+        for_pieces(len, CLOSURE_GRAIN, columns, &|piece, (force, gain, range, ends, memory)| {
+            work(piece, memory, Requests { force, gain, range, ends, settled, dt, rate });
+        });
+    }
+}
+
+/// What the wishes of one piece of a batch come to.
+pub(crate) struct Requests<'a, const D: usize> {
+    force: [&'a mut [f32]; D],
+    gain: &'a mut [f32],
+    range: &'a mut [f32],
+    ends: &'a mut [End<D>],
+    /// By row of the whole table.
+    settled: &'a [bool],
+    dt: f32,
+    /// The share of the error in velocity that is to be removed in a second.
+    rate: f32,
+}
+
+impl<const D: usize> Requests<'_, D> {
+    /// Adds the wish of the body at a place in the piece.
+    #[inline(always)]
+    pub fn add(&mut self, at: usize, body: BodyView<'_, D>, mut wish: Wish<D>) {
+        if let Some(end) = self.ends.get_mut(at).filter(|_| wish.end.distance.is_finite()) {
+            *end = wish.end;
+            if self.settled.get(body.row) == Some(&true) {
+                wish.velocity = Vector::ZERO;
+            }
+        }
+        let request = (wish.velocity - body.velocity()) * (body.mass() * self.rate * wish.strength);
+        (0..D).for_each(|axis| self.force[axis][at] += request[axis]);
+        self.gain[at] += wish.strength.abs() * self.dt * self.rate;
+        self.range[at] = min(self.range[at], wish.range);
     }
 }
 

@@ -94,6 +94,14 @@ impl<S: Simd, const D: usize> Wide<S, D> {
     }
 }
 
+impl<S: Simd> Wide<S, 2> {
+    /// Each vector, turned a quarter to the left.
+    #[inline(always)]
+    pub fn perpendicular(self) -> Self {
+        Self([-self.0[1], self.0[0]])
+    }
+}
+
 macro_rules! operator {
     ($Op:ident $op:ident $($Assign:ident $assign:ident)?, $Right:ty, |$right:ident, $axis:ident| $part:expr) => {
         impl<S: Simd, const D: usize> $Op<$Right> for Wide<S, D> {

@@ -1,7 +1,9 @@
 //! What a body's own limits let it do.
 
+use fearless_simd::{Simd, f32x8, prelude::*};
+
 use super::formulas::{self, BRAKING};
-use crate::math::{clamp, max, min};
+use crate::math::{LANES, clamp, gather, greatest, least, max, min, only};
 use crate::{Batch, BodyView, Context, Vector, Warning};
 
 /// How one body can move under one force.
@@ -51,6 +53,39 @@ impl Abilities {
     pub fn join<const D: usize>(self, offset: Vector<D>, velocity: Vector<D>) -> Vector<D> {
         let closing = formulas::arrive(offset, 2.0 * self.speed, self.acceleration, self.settling);
         (velocity + closing).limit(self.speed)
+    }
+}
+
+/// The [`Abilities`] of eight bodies under one force.
+pub(super) struct WideAbilities<S: Simd> {
+    pub speed: f32x8<S>,
+    pub acceleration: f32x8<S>,
+    pub response: f32,
+    settling: f32,
+}
+
+impl<S: Simd> WideAbilities<S> {
+    #[inline(always)]
+    pub fn of<const D: usize>(
+        simd: S,
+        bodies: &[BodyView<'_, D>; LANES],
+        abilities: impl Fn(BodyView<'_, D>) -> Abilities,
+    ) -> Self {
+        let Abilities { response, settling, .. } = abilities(bodies[0]);
+        Self {
+            speed: gather(simd, bodies, |&body| abilities(body).speed),
+            acceleration: gather(simd, bodies, |&body| abilities(body).acceleration),
+            response,
+            settling,
+        }
+    }
+
+    /// [`Abilities::stopping_speed`] in each lane.
+    #[inline(always)]
+    pub fn stopping_speed(&self, distance: f32x8<S>) -> f32x8<S> {
+        let (half, stop) = (0.5 * self.settling, distance * 2.0 / (self.acceleration * BRAKING));
+        let seconds = greatest(((stop + half * half).sqrt() + half) * 0.5, self.settling);
+        least(only(distance.simd_gt(0.0), distance / seconds), self.speed)
     }
 }
 

@@ -40,7 +40,7 @@ pub(super) fn census<const D: usize>(
     }
     let settled = context.settled.unwrap_or_default();
     let travellers = batch.bodies().zip(journeys).filter(|(body, journey)| {
-        let flags = Journey::glance(journey)[0] & (UNDER_WAY | SAID_ARRIVED | CUT_OFF);
+        let flags = Journey::flags(journey) & (UNDER_WAY | SAID_ARRIVED | CUT_OFF);
         flags == UNDER_WAY && settled.get(body.row) != Some(&true) && body.cruise() > 0.0
     });
     let side = SIDE

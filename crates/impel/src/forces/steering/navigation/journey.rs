@@ -3,9 +3,11 @@
 //! The rest of the route is looked up as it is needed. So a saved world is small, and a change to the
 //! walls ahead reaches the body with no list of its own to mend.
 
+use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*};
+
 use crate::Vector;
 use crate::forces::JOURNEY;
-use crate::math::{Space, clamp, max};
+use crate::math::{LANES, Laps, Space, Wide, clamp, gather, gather_wide, max};
 use crate::routes::{Leg, Point, Turn};
 
 /// It has a leg to follow.
@@ -32,10 +34,25 @@ pub(super) fn stamp(hash: u64) -> u32 {
     (hash >> 40) as u32
 }
 
-/// The places of the numbers that are read in every step, with no need for the rest.
+/// A journey as the world keeps it, and the place of each of its parts. A vector takes two.
+pub(super) type Stored = [f32; JOURNEY];
+const HOME: usize = 0;
+const OFFSET: usize = 2;
+const EXIT: usize = 4;
+const END: usize = 6;
+const RADIUS: usize = 8;
+const BEYOND: usize = 9;
+const ROOM: usize = 10;
+const LANE: usize = 11;
+const EXPECTED: usize = 12;
 const GOAL: usize = 13;
 const MAP: usize = 14;
 const FLAGS: usize = 15;
+
+#[inline(always)]
+fn vector(stored: &Stored, at: usize) -> Vector<2> {
+    Vector::new([stored[at], stored[at + 1]])
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Journey {
@@ -61,10 +78,21 @@ pub(super) struct Journey {
 }
 
 impl Journey {
-    /// The flags and the two stamps of a stored one.
-    #[inline]
-    pub fn glance(stored: &[f32; JOURNEY]) -> [u32; 3] {
-        [stored[FLAGS], stored[GOAL], stored[MAP]].map(|number| number as i32 as u32)
+    /// Those parts of a stored one that are read in every step, with no need for the rest.
+    #[inline(always)]
+    pub fn flags(stored: &Stored) -> u32 {
+        stored[FLAGS] as i32 as u32
+    }
+
+    /// That of the goal, and then that of the map.
+    #[inline(always)]
+    pub fn stamps(stored: &Stored) -> [u32; 2] {
+        [stored[GOAL] as i32 as u32, stored[MAP] as i32 as u32]
+    }
+
+    #[inline(always)]
+    pub fn end(stored: &Stored) -> Vector<2> {
+        vector(stored, END)
     }
 
     #[inline]
@@ -77,13 +105,6 @@ impl Journey {
         self.flags = if is_set { self.flags | flag } else { self.flags & !flag };
     }
 
-    /// The offset from a body to a point, in the same lap as the last.
-    #[inline]
-    pub fn sight(&self, space: &Space<2>, from: Vector<2>, to: Vector<2>) -> Vector<2> {
-        let change = to - from - self.offset;
-        to - from + (space.shortest(change) - change)
-    }
-
     /// About the way that it is going.
     pub fn heading(&self) -> Vector<2> {
         let ahead = self.offset.length_squared() - self.radius * self.radius;
@@ -92,7 +113,8 @@ impl Journey {
     }
 
     pub fn leg(&self, space: &Space<2>, from: Vector<2>) -> Leg {
-        let laps = self.sight(space, from, self.home) - (self.home - from);
+        let change = self.home - from - self.offset;
+        let laps = space.shortest(change) - change;
         let shift = Point::from_fn(|axis| match space.period[axis] {
             period if period.is_finite() => {
                 f64::from(period) * f64::from(libm::roundf(laps[axis] / period))
@@ -125,21 +147,20 @@ impl Journey {
     }
 }
 
-impl From<[f32; JOURNEY]> for Journey {
+impl From<Stored> for Journey {
     #[inline]
-    fn from(stored: [f32; JOURNEY]) -> Self {
-        let vector = |at: usize| Vector::new([stored[at], stored[at + 1]]);
-        let [flags, goal, map] = Self::glance(&stored);
+    fn from(stored: Stored) -> Self {
+        let (flags, [goal, map]) = (Self::flags(&stored), Self::stamps(&stored));
         Self {
-            home: vector(0),
-            offset: vector(2),
-            exit: vector(4),
-            end: vector(6),
-            radius: stored[8],
-            beyond: stored[9],
-            room: stored[10],
-            lane: stored[11],
-            expected: stored[12],
+            home: vector(&stored, HOME),
+            offset: vector(&stored, OFFSET),
+            exit: vector(&stored, EXIT),
+            end: vector(&stored, END),
+            radius: stored[RADIUS],
+            beyond: stored[BEYOND],
+            room: stored[ROOM],
+            lane: stored[LANE],
+            expected: stored[EXPECTED],
             post: (flags >> FLAG_BITS) as u16,
             flags: flags & ((1 << FLAG_BITS) - 1),
             goal,
@@ -148,7 +169,7 @@ impl From<[f32; JOURNEY]> for Journey {
     }
 }
 
-impl From<Journey> for [f32; JOURNEY] {
+impl From<Journey> for Stored {
     #[inline]
     fn from(journey: Journey) -> Self {
         let Journey { home, offset, exit, end, radius, beyond, room, lane, expected, .. } = journey;
@@ -157,8 +178,65 @@ impl From<Journey> for [f32; JOURNEY] {
             [journey.goal, journey.map, flags].map(|whole| whole as i32 as f32);
         let places = [home, offset, exit, end].map(Vector::to_array);
         let mut stored = [0.0; JOURNEY];
-        stored[..8].copy_from_slice(places.as_flattened());
-        stored[8..].copy_from_slice(&[radius, beyond, room, lane, expected, goal, map, flags]);
+        stored[..RADIUS].copy_from_slice(places.as_flattened());
+        stored[RADIUS..].copy_from_slice(&[radius, beyond, room, lane, expected, goal, map, flags]);
         stored
+    }
+}
+
+/// What the pilot needs of eight journeys. [`Journey`] has the meanings.
+#[derive(Clone, Copy)]
+pub(super) struct Journeys<S: Simd> {
+    home: Wide<S, 2>,
+    pub offset: Wide<S, 2>,
+    pub exit: Wide<S, 2>,
+    pub radius: f32x8<S>,
+    pub beyond: f32x8<S>,
+    pub room: f32x8<S>,
+    pub lane: f32x8<S>,
+    pub expected: f32x8<S>,
+    pub is_last: mask32x8<S>,
+}
+
+impl<S: Simd> Journeys<S> {
+    /// From one to eight of them. Spare lanes repeat the last.
+    #[inline(always)]
+    pub fn load(simd: S, stored: &[Stored]) -> Self {
+        let mut each = [&stored[0]; LANES];
+        for lane in 1..LANES {
+            each[lane] = &stored[lane.min(stored.len() - 1)];
+        }
+        let flags = gather(simd, &each, |it| it[FLAGS]).to_int::<i32x8<S>>();
+        Self {
+            home: gather_wide(simd, &each, |it| vector(it, HOME)),
+            offset: gather_wide(simd, &each, |it| vector(it, OFFSET)),
+            exit: gather_wide(simd, &each, |it| vector(it, EXIT)),
+            radius: gather(simd, &each, |it| it[RADIUS]),
+            beyond: gather(simd, &each, |it| it[BEYOND]),
+            room: gather(simd, &each, |it| it[ROOM]),
+            lane: gather(simd, &each, |it| it[LANE]),
+            expected: gather(simd, &each, |it| it[EXPECTED]),
+            is_last: !(flags & LAST as i32).simd_eq(0),
+        }
+    }
+
+    /// Finds each offset from where its body is now, in the same lap as the last.
+    #[inline(always)]
+    pub fn look(&mut self, laps: &Laps<2>, from: Wide<S, 2>) {
+        let change = self.home - from - self.offset;
+        self.offset = self.home - from + (change.shortest(laps) - change);
+    }
+
+    /// Keeps what the pilot changes, for those that are under way.
+    #[inline(always)]
+    pub fn store(&self, stored: &mut [Stored]) {
+        let [x, y] = self.offset.store();
+        let (lanes, expected) = (self.lane.to_array(), self.expected.to_array());
+        for (at, stored) in stored.iter_mut().enumerate().take(LANES) {
+            if Journey::flags(stored) & UNDER_WAY != 0 {
+                (stored[OFFSET], stored[OFFSET + 1]) = (x[at], y[at]);
+                (stored[LANE], stored[EXPECTED]) = (lanes[at], expected[at]);
+            }
+        }
     }
 }

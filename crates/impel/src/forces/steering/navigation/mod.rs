@@ -9,12 +9,10 @@ mod pilot;
 mod planning;
 mod wayfinder;
 
-use super::abilities::Abilities;
 use super::goals::own_goal::{aimless, goal_constructors, require_speed};
 use crate::exec::precompiled;
 use crate::forces::{Caution, WallCare};
 use crate::{Batch, Error, Force, Params, Region, Result, Role, Route, Target, Warning};
-use journey::Journey;
 use wayfinder::{Wayfinder, Workbench};
 
 /// The most regions that one force may price. Each adds up to 64 places at which a route may bend.
@@ -115,7 +113,6 @@ precompiled! {
 impl<const D: usize> Navigate<D> {
     fn steer(&self, batch: &mut Batch<'_, D>) {
         let context = batch.context();
-        let abilities = Abilities::under(context, self.response);
         let mut journeys = std::mem::take(&mut batch.output.journeys);
         batch.notes.journeys.recall(context.bodies, batch.rows, &mut journeys);
         batch.with_scratch(|batch, bench: &mut Workbench<D>| {
@@ -125,11 +122,9 @@ impl<const D: usize> Navigate<D> {
             let finder = Wayfinder::new(self, batch, bench);
             planning::plan(&finder, batch, &mut journeys);
             batch.expect_ends();
-            batch.request(self.response, &mut journeys, |body, memory| {
-                let mut journey = Journey::from(*memory);
-                let wish = pilot::wish(&finder, body, abilities(body), &mut journey);
-                *memory = journey.into();
-                wish
+            let rows = batch.rows;
+            batch.request_in_pieces(self.response, &mut journeys, &|piece, journeys, requests| {
+                pilot::steer(&finder, (rows, piece.start), journeys, requests);
             });
         });
         batch.output.journeys = journeys;

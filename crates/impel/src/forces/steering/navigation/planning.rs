@@ -55,7 +55,7 @@ pub(super) fn plan<const D: usize>(
             journeys[index] = [0.0; JOURNEY];
             continue;
         };
-        let [flags, old_goal, old_map] = Journey::glance(&journeys[index]);
+        let (flags, [old_goal, old_map]) = (Journey::flags(&journeys[index]), Journey::stamps(&journeys[index]));
         let (goal, map) = (finder.goal_stamp(aim), finder.map_stamp(map_hash, aim));
         // A count of 32 bits will do, and is quicker to divide.
         let is_reviewed =
