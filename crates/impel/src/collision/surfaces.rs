@@ -6,7 +6,7 @@ use super::geometry::{Gap, Piece, Pose};
 use super::sweep::Image;
 use super::walls::Walls;
 use crate::math::{Precise, Space};
-use crate::spatial::{Aabb, BoxTree};
+use crate::spatial::{Aabb, BoxPack, BoxTree};
 use crate::{BodyView, Vector};
 
 /// The nearest point of one piece of wall, or of one side of the bounds.
@@ -50,7 +50,7 @@ impl<'a, const D: usize> Surface<'a, D> {
 /// With more walls than this in an area, each body searches for its own.
 const MOST_LISTED: usize = 8;
 
-/// The walls and bounds in an area, which several bodies that are near each other share.
+/// The walls and bounds in the area round eight boxes, which bodies that are near each other share.
 pub(crate) struct Surfaces<'a, const D: usize> {
     walls: &'a Walls<D>,
     tree: &'a BoxTree<D>,
@@ -60,31 +60,45 @@ pub(crate) struct Surfaces<'a, const D: usize> {
     /// The place of each wall, and the box round it. There may be more than are listed.
     listed: [(usize, Aabb<D>); MOST_LISTED],
     count: usize,
+    /// A bit for each of the eight boxes that a listed wall's overlaps.
+    touched: u32,
 }
 
 impl<'a, const D: usize> Surfaces<'a, D> {
-    pub fn within(scenery: &'a Scenery<D>, dt: f64, area: Aabb<D>) -> Self {
+    pub fn within(scenery: &'a Scenery<D>, dt: f64, boxes: &BoxPack<D>) -> Self {
+        let area = boxes.whole();
         let edge = scenery.bounds().filter(|bounds| bounds.is_solid()).map(Edge::of);
         let (walls, tree) = (&scenery.walls, &scenery.walls.index(dt).tree);
         let space = scenery.space();
         let ends = [area.low.into(), area.high.into()];
         let seamed = Image::all(&space, ends, 0.0).next().map(|_| space);
-        let mut surfaces =
-            Self { walls, tree, edge, seamed, listed: [(0, Aabb::EMPTY); MOST_LISTED], count: 0 };
-        let area = Aabb::around(ends[0], ends[1], 0.0);
+        let mut surfaces = Self {
+            walls,
+            tree,
+            edge,
+            seamed,
+            listed: [(0, Aabb::EMPTY); MOST_LISTED],
+            count: 0,
+            touched: 0,
+        };
         tree.search(
             &mut surfaces,
             |surfaces, node| if surfaces.count > MOST_LISTED { 0 } else { node.overlapping(&area) },
             |surfaces, place| {
-                surfaces.listed[surfaces.count % MOST_LISTED] = (place, tree.extent(place));
+                let extent = tree.extent(place);
+                surfaces.listed[surfaces.count % MOST_LISTED] = (place, extent);
+                surfaces.touched |= boxes.overlapping(&extent);
                 surfaces.count += 1;
             },
         );
         surfaces
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.count == 0 && self.edge.is_none() && self.seamed.is_none()
+    /// A bit for each of the boxes that may have a surface in it.
+    pub fn lanes(&self) -> u32 {
+        let is_all_listed =
+            self.count <= MOST_LISTED && self.edge.is_none() && self.seamed.is_none();
+        if is_all_listed { self.touched } else { u32::MAX }
     }
 
     /// Visits each surface that stops a body of the area, and is within `reach` of its centre.

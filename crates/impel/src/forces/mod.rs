@@ -40,8 +40,8 @@ pub use steering::goals::{
 pub use steering::navigation::{Cost, Navigate};
 pub use steering::roaming::{Climb, FollowFlow, FollowPath, Join, Wander};
 
-pub(crate) use batch::Requests;
 pub(crate) use applied::{AnyForce, ForceOptions};
+pub(crate) use batch::Requests;
 pub(crate) use memories::{JOURNEY, Jam, Memories, Notes};
 pub(crate) use output::{Output, Report};
 pub(crate) use passes::{ClosePass, Partner};

@@ -10,6 +10,10 @@ use crate::math::{Precise, greater, sort_by};
 
 /// A turn has room for at most this many radii of lanes.
 const WIDEST_LANES: f64 = 24.0;
+/// The cosine and sine of the angle within which a route keeps its direction: about 37°.
+const AHEAD: Point = Precise([0.8, 0.6]);
+/// In radii: about the most that it takes to step round a corner which is just in the way.
+const DETOUR: f64 = 2.0;
 
 /// A stretch of a route: a straight line, and the turn that it leads to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,12 +81,24 @@ impl Planner<'_> {
         best.map(|leg| (leg, least)).or(direct)
     }
 
-    /// Likewise, of the routes that set out within about 37° of a unit vector.
+    /// Likewise, of the routes that set out within [`AHEAD`] of a unit vector.
     pub fn first_leg_along(&mut self, from: Point, heading: Point) -> Option<(Leg, f64)> {
-        const EDGE: Point = Precise([0.8, 0.6]);
-        let direct = self.direct(from, |offset| offset.dot(heading) >= EDGE[0] * offset.length());
-        self.find_links(from, Fan::new(Turn::at(from), heading, EDGE));
+        let direct = self.direct(from, |offset| offset.dot(heading) >= AHEAD[0] * offset.length());
+        self.find_links(from, Fan::new(Turn::at(from), heading, AHEAD));
         self.best_link(from, direct.map_or(f64::INFINITY, |(_, cost)| cost)).or(direct)
+    }
+
+    /// The first leg of a route that keeps close to the line from a free point to the turn of `old`, and is
+    /// hardly longer than if that line were clear. It is far quicker to find than the cheapest of all.
+    pub fn leg_toward(&mut self, from: Point, old: &Leg) -> Option<Leg> {
+        let (heading, distance) = (old.turn.center - from).direction_and_length();
+        let slack = DETOUR * self.graph.radius;
+        let mut fan = Fan::new(Turn::at(from), heading, AHEAD);
+        fan.leash = Some(Leash { end: old.turn.center, length: distance + slack });
+        self.find_links(from, fan);
+        let (leg, _) = self.best_link(from, f64::INFINITY)?;
+        let length = |leg: &Leg| (leg.turn.touch(leg.exit) - from).length() + leg.beyond;
+        (length(&leg) <= length(old) + slack && !leg.is_slack(from)).then_some(leg)
     }
 
     /// Lists the links from a point that lie in a fan, with their costs for lengths.

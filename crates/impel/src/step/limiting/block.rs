@@ -17,7 +17,7 @@ use crate::collision::Surfaces;
 use crate::exec::apart;
 use crate::forces::Manner;
 use crate::math::{LANES, Laps, Wide, gather, gather_wide, greatest, least, max, only};
-use crate::spatial::{Aabb, Block, Candidates, Entry, SHORTLIST};
+use crate::spatial::{Block, BoxPack, Candidates, Entry, SHORTLIST};
 use crate::step::Runner;
 use crate::{Context, SpeedLimit, Vector};
 
@@ -184,13 +184,13 @@ impl<const D: usize> Scene<'_, D> {
     ) {
         let (simd, rows) = (block.simd, block.row.to_array());
         let (mut agents, mut peers) = ([&self.agents[0]; LANES], [&self.peers[0]; LANES]);
-        let (mut each_heeds, mut heeds, mut minds_walls) = ([0; LANES], 0, 0);
+        let (mut each_heeds, mut heeds, mut minds_walls) = ([0; LANES], 0, [0; LANES]);
         for lane in 0..LANES {
             let row = rows[lane] as usize;
             (agents[lane], peers[lane]) = (&self.agents[row], &self.peers[row]);
             each_heeds[lane] = self.sources.heeds[row];
             heeds |= each_heeds[lane];
-            minds_walls |= self.sources.walls[row];
+            minds_walls[lane] = if lane < bodies.len() { self.sources.walls[row] } else { 0 };
         }
         let group = Group::new(block, &agents, &peers, each_heeds, self.has_ends);
         desk.soft.clear();
@@ -212,8 +212,8 @@ impl<const D: usize> Scene<'_, D> {
             }
         }
         // Walls go last, and so have the last word.
-        if minds_walls != 0 && self.context.scenery.has_surfaces() {
-            apart!(simd, self.add_walls(&group, &rows[..bodies.len()], minds_walls, desk));
+        if minds_walls != [0; LANES] && self.context.scenery.has_surfaces() {
+            apart!(simd, self.add_walls(&group, &minds_walls, desk));
         }
         let (steering, is_changed) =
             apart!(simd, solve(&group, &mut desk.soft, &mut desk.firm, self.context.dt));
@@ -249,10 +249,7 @@ impl<const D: usize> Scene<'_, D> {
         let mut support = f32x8::splat(simd, f32::INFINITY);
         let Some(manner) = rule.caution.crowd else { return support };
         let is_exact = self.sources.has_own_bits();
-        let strength = match rule.even_strength().filter(|_| is_exact) {
-            Some(strength) => f32x8::splat(simd, strength),
-            None => gather(simd, &group.block.row.to_array(), |&row| rule.strength(row as usize)),
-        };
+        let strength = self.strength(rule, group);
         let source = i32x8::splat(simd, rule.place as i32);
         let mut waiting = f32x8::splat(simd, 0.0);
         // The most pressing go last, and so have the last word.
@@ -342,74 +339,61 @@ impl<const D: usize> Scene<'_, D> {
         }
     }
 
+    /// Each body goes by the strongest of its rules.
     #[inline(always)]
     fn add_walls<S: Simd>(
         &self,
         group: &Group<S, D>,
-        rows: &[u32],
-        bits: u32,
+        minds: &[u32; LANES],
         desk: &mut Desk<'_, S, D>,
     ) {
-        let mut limits = [[no_limit(); LANES]; MOST_WALLS];
-        let mut sources = [0; LANES];
-        let longest = self.find_walls(rows, bits, &mut limits, &mut sources);
+        let (simd, rows) = (group.block.simd, group.block.row.to_array());
+        let cruise = gather(simd, &rows, |&row| self.context.bodies.cruise(row as usize));
+        let (mut strength, mut margin) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
+        let mut source = i32x8::splat(simd, 0);
+        let bits = minds.iter().fold(0, |all, bits| all | bits);
+        for rule in self.sources.rules(self.context, self.runners, bits) {
+            let is_on = !(u32x8::load_array(simd, *minds) & rule.bit).simd_eq(0);
+            let own = self.strength(&rule, group);
+            if rule.caution.walls.is_some() {
+                let is_best = is_on & own.simd_gt(strength);
+                strength = is_best.select(own, strength);
+                margin = is_best.select(rule.foresight.wall_margins(group.radius, cruise), margin);
+                source = is_best.select(i32x8::splat(simd, rule.place as i32), source);
+            }
+        }
+        let reach = walls::reach(group, margin, self.context.dt, self.wall_speed);
+        let areas = BoxPack::around(group.block.position, reach, strength.simd_gt(0.0));
+        let surfaces = Surfaces::within(self.context.scenery, self.context.settings.dt(), &areas);
+        let mut lanes = surfaces.lanes() & strength.simd_gt(0.0).to_bitmask() as u32;
+        if lanes == 0 {
+            return;
+        }
+        let (mut limits, mut longest) = ([[no_limit(); LANES]; MOST_WALLS], 0);
+        let mut found = [no_limit(); MOST_FOUND];
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize % LANES;
+            lanes &= lanes - 1;
+            let row = rows[lane] as usize;
+            let body = (self.context.view(row), &self.agents[row], &self.peers[row]);
+            let sizes = [margin[lane], reach[lane], self.context.dt];
+            let len = walls::limits(&surfaces, body, sizes, &mut found);
+            (0..len).for_each(|at| limits[at][lane] = found[at].urgency(strength[lane]));
+            longest = longest.max(len);
+        }
         for limits in &limits[..longest] {
-            add_lanes(group, limits, sources, desk);
+            add_lanes(group, limits, source.to_array(), desk);
         }
     }
 
-    /// Each body goes by the strongest of its rules. It gives the most limits that any has.
-    #[inline(never)]
-    fn find_walls(
-        &self,
-        rows: &[u32],
-        bits: u32,
-        limits: &mut [[SpeedLimit<D>; LANES]; MOST_WALLS],
-        sources: &mut [i32; LANES],
-    ) -> usize {
-        let (mut strengths, mut margins) = ([0.0; LANES], [0.0; LANES]);
-        for rule in self.sources.rules(self.context, self.runners, bits) {
-            let even = rule.even_strength().filter(|_| self.sources.has_own_bits());
-            for (lane, row) in rows.iter().map(|&row| row as usize).enumerate() {
-                let is_on = self.sources.walls[row] & rule.bit != 0 && rule.caution.walls.is_some();
-                let strength = if is_on { even.unwrap_or_else(|| rule.strength(row)) } else { 0.0 };
-                if strength > strengths[lane] {
-                    strengths[lane] = strength;
-                    margins[lane] = rule.foresight.wall_margin(self.context.view(row));
-                    sources[lane] = rule.place as i32;
-                }
-            }
+    /// How much a rule counts for each body, from 0 to 1.
+    #[inline(always)]
+    fn strength<S: Simd>(&self, rule: &Rule<'_, D>, group: &Group<S, D>) -> f32x8<S> {
+        let Block { simd, row, .. } = group.block;
+        match rule.even_strength().filter(|_| self.sources.has_own_bits()) {
+            Some(strength) => f32x8::splat(simd, strength),
+            None => gather(simd, &row.to_array(), |&row| rule.strength(row as usize)),
         }
-        let mut longest = 0;
-        let mut found = [no_limit(); MOST_FOUND];
-        let lanes =
-            rows.iter().map(|&row| row as usize).enumerate().filter(|it| strengths[it.0] > 0.0);
-        let mut reaches = [0.0; LANES];
-        let mut area = Aabb::EMPTY;
-        for (lane, row) in lanes.clone() {
-            let peer = &self.peers[row];
-            reaches[lane] = walls::reach(
-                self.context.dt,
-                (&self.agents[row], peer),
-                margins[lane],
-                self.wall_speed,
-            );
-            let around = Vector::new([reaches[lane]; D]);
-            area = area.union(Aabb { low: peer.position - around, high: peer.position + around });
-        }
-        let surfaces = Surfaces::within(self.context.scenery, self.context.settings.dt(), area);
-        for (lane, row) in lanes.filter(|_| !surfaces.is_empty()) {
-            let body = (self.context.view(row), &self.agents[row], &self.peers[row]);
-            let len = walls::limits(
-                &surfaces,
-                body,
-                [margins[lane], reaches[lane], self.context.dt],
-                &mut found,
-            );
-            (0..len).for_each(|at| limits[at][lane] = found[at].urgency(strengths[lane]));
-            longest = longest.max(len);
-        }
-        longest
     }
 
     /// Notes the force that each limit's push comes to.

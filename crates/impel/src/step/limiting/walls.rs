@@ -1,9 +1,12 @@
 //! The firm limits that keep a body able to stop short of walls and solid bounds.
 
+use fearless_simd::{Simd, f32x8, prelude::*};
+
 use super::agent::{Agent, DELAY, Peer};
+use super::block::Group;
 use crate::collision::{Surface, Surfaces};
 use crate::limits::MAGNITUDE;
-use crate::math::{greater, max, min};
+use crate::math::{greater, least, max};
 use crate::{BodyView, Context, SpeedLimit};
 
 /// The most limits that walls set on one body: the tightest, which face different ways.
@@ -43,20 +46,21 @@ fn top_speed<const D: usize>(agent: &Agent<D>, peer: &Peer<D>) -> f32 {
 }
 
 /// How far away a wall can be, and still limit a body.
-#[inline]
-pub(super) fn reach<const D: usize>(
+#[inline(always)]
+pub(super) fn reach<S: Simd, const D: usize>(
+    group: &Group<S, D>,
+    margin: f32x8<S>,
     dt: f32,
-    (agent, peer): (&Agent<D>, &Peer<D>),
-    margin: f32,
     wall_speed: f32,
-) -> f32 {
-    let speed = top_speed(agent, peer) + wall_speed;
-    let stop = speed * (DELAY * dt + speed * peer.stopping);
-    min(closest(peer.radius, margin) + 0.5 * margin + stop, MAGNITUDE)
+) -> f32x8<S> {
+    let speed = group.fastest + wall_speed;
+    let stop = speed * (speed * group.stopping + DELAY * dt);
+    let skin = group.radius.simd_gt(0.0).select(group.radius, margin) * SKIN;
+    least(group.radius + skin + margin * 0.5 + stop, MAGNITUDE)
 }
 
 /// Fills `limits`, and gives how many there are.
-#[inline]
+#[inline(never)]
 pub(super) fn limits<const D: usize>(
     surfaces: &Surfaces<'_, D>,
     (body, agent, peer): (BodyView<'_, D>, &Agent<D>, &Peer<D>),

@@ -5,7 +5,7 @@ use fearless_simd::{Simd, f32x8, prelude::*};
 use crate::BodyView;
 use crate::forces::steering::falloff::Falloff;
 use crate::forces::{Caution, Manner};
-use crate::math::{LANES, clamp, max, saturate, smoothstep};
+use crate::math::{LANES, clamp, greatest, max, saturate, smoothstep};
 
 /// The default `horizon`, in seconds.
 pub(crate) const HORIZON: f32 = 2.0;
@@ -13,6 +13,8 @@ pub(crate) const HORIZON: f32 = 2.0;
 const ONSET: f32 = 0.3;
 /// The default margin, as a share of the bodies' radii.
 const ROOM: f32 = 0.25;
+/// At a wall, it is at least this share of the distance that a body looks ahead.
+const GLANCE: f32 = 0.01;
 /// The share of a given `radius` over which a neighbour fades from view.
 const RIM: f32 = 0.2;
 
@@ -78,7 +80,16 @@ impl<'a> Foresight<'a> {
     /// The room to leave at a wall. Even a point needs some, since a wall does stop it.
     #[inline]
     pub fn wall_margin<const D: usize>(&self, body: BodyView<'_, D>) -> f32 {
-        self.margin.unwrap_or(max(ROOM * body.radius(), 0.01 * self.horizon * body.cruise()))
+        self.margin.unwrap_or(max(ROOM * body.radius(), GLANCE * self.horizon * body.cruise()))
+    }
+
+    /// [`wall_margin`](Self::wall_margin) in each lane.
+    #[inline(always)]
+    pub fn wall_margins<S: Simd>(&self, radius: f32x8<S>, cruise: f32x8<S>) -> f32x8<S> {
+        match self.margin {
+            Some(margin) => f32x8::splat(radius.simd, margin),
+            None => greatest(radius * ROOM, cruise * (GLANCE * self.horizon)),
+        }
     }
 
     /// From 0 for a collision that is a horizon away, to 1 for one that is near.

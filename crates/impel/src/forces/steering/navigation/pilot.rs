@@ -68,11 +68,13 @@ pub(super) fn steer<const D: usize>(
                 goal_radii[lane] = follow_goal(finder, bodies[lane].row, stored);
             }
         }
+        let radius = gather(simd, &bodies, |body| body.radius());
+        let abilities = WideAbilities::of(simd, &bodies, abilities);
         let crew = Crew {
             velocity: gather_wide(simd, &bodies, |body| body.velocity().resize()),
-            radius: gather(simd, &bodies, |body| body.radius()),
-            margin: gather(simd, &bodies, |&body| Foresight::USUAL.wall_margin(body)),
-            abilities: WideAbilities::of(simd, &bodies, abilities),
+            radius,
+            margin: Foresight::USUAL.wall_margins(radius, abilities.speed),
+            abilities,
         };
         let mut journeys = Journeys::load(simd, stored);
         journeys.look(&laps, gather_wide(simd, &bodies, |body| body.position().resize()));

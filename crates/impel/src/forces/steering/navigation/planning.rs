@@ -55,7 +55,8 @@ pub(super) fn plan<const D: usize>(
             journeys[index] = [0.0; JOURNEY];
             continue;
         };
-        let (flags, [old_goal, old_map]) = (Journey::flags(&journeys[index]), Journey::stamps(&journeys[index]));
+        let (flags, [old_goal, old_map]) =
+            (Journey::flags(&journeys[index]), Journey::stamps(&journeys[index]));
         let (goal, map) = (finder.goal_stamp(aim), finder.map_stamp(map_hash, aim));
         // A count of 32 bits will do, and is quicker to divide.
         let is_reviewed =
@@ -191,16 +192,15 @@ impl<'a, const D: usize> Walker<'a, D> {
             let onward = self.ask(|planner| {
                 let (next, beyond) = planner.after(&leg)?;
                 let is_as_planned = (beyond - leg.beyond).abs() <= SURPRISE * beyond;
-                is_as_planned.then(|| {
-                    (is_past || planner.can_skip(Turn::at(from), &leg, &next)).then_some(next)
-                })
+                let is_open = is_past || planner.can_skip(Turn::at(from), &leg, &next);
+                is_as_planned.then_some(if is_open { Ok(next) } else { Err(next) })
             });
             match onward {
                 None => return self.journey.set(LOST, true),
                 // Some other corner bends the route, and is the one to make for.
-                Some(None) if leg.turn.radius != 0.0 => return self.journey.set(LOST, true),
-                Some(None) => break,
-                Some(Some(next)) => (leg, is_past, has_moved_on) = (next, false, true),
+                Some(Err(next)) if leg.turn.radius != 0.0 => return self.rejoin(&next),
+                Some(Err(_)) => break,
+                Some(Ok(next)) => (leg, is_past, has_moved_on) = (next, false, true),
             }
         }
         if has_moved_on {
@@ -213,8 +213,19 @@ impl<'a, const D: usize> Walker<'a, D> {
         ahead -= if leg.post.is_none() { size } else { 0.0 };
         ahead = greater(lesser(ahead, SIGHT * f64::from(self.body.cruise())), 0.0);
         let line = [from, from + heading.unwrap_or_default() * ahead];
-        let is_blocked = ahead > 0.0 && !self.atlas.is_clear(self.traveller, line, SQUEEZE * size);
-        self.journey.set(LOST, is_blocked);
+        if ahead > 0.0 && !self.atlas.is_clear(self.traveller, line, SQUEEZE * size) {
+            self.rejoin(&leg);
+        }
+    }
+
+    /// Goes round whatever corner it has been pushed behind, on its way to a leg. If that is not all that
+    /// is wrong, it is lost.
+    fn rejoin(&mut self, leg: &Leg) {
+        let from = self.free_place();
+        match self.ask(|planner| planner.leg_toward(from, leg)) {
+            Some(leg) => self.take(&leg),
+            None => self.journey.set(LOST, true),
+        }
     }
 
     /// Finds the best route from where it is.

@@ -131,7 +131,7 @@ impl<'a, const D: usize> Wayfinder<'a, D> {
         radius * ELBOW_ROOM
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn aim(&self, row: usize) -> Option<Aim> {
         let other = |other: usize| (other != row).then_some(Aim::Row(other));
         match &self.force.target {
@@ -149,6 +149,7 @@ impl<'a, const D: usize> Wayfinder<'a, D> {
         }
     }
 
+    #[inline(never)]
     fn nearest_exit(&self, point: Vector<2>, except: usize) -> Option<usize> {
         self.bench.index.nearest(&self.context.space, point.resize(), except)
     }
