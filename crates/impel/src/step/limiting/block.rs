@@ -381,7 +381,8 @@ impl<const D: usize> Scene<'_, D> {
             (0..len).for_each(|at| limits[at][lane] = found[at].urgency(strength[lane]));
             longest = longest.max(len);
         }
-        for limits in &limits[..longest] {
+        // The tightest goes last. In a narrow gap a body then slides along that wall, and is only slowed by the other.
+        for limits in limits[..longest].iter().rev() {
             add_lanes(group, limits, source.to_array(), desk);
         }
     }
