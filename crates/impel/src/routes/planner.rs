@@ -244,15 +244,17 @@ impl Planner<'_> {
         self.search.place_of(self.graph, next)
     }
 
-    /// How much wider than its tightest a turn can be taken, before the far wall is touched.
-    pub fn room(&mut self, leg: &Leg) -> f64 {
+    /// How much wider than its tightest a turn can be taken, before the far wall is touched. Even for a point,
+    /// it looks far enough to tell whether there is a `margin` on both sides.
+    pub fn room(&mut self, leg: &Leg, margin: f64) -> f64 {
         let size = leg.turn.radius.abs();
         let post = leg.post.and_then(|index| self.graph.posts_at(leg.home).nth(index.into()));
         let Some(post) = post.filter(|_| size > 0.0) else { return 0.0 };
         let radius = self.graph.radius;
         let on_exit = leg.exit.perpendicular() * -leg.turn.radius.signum();
         let outward = self.graph.post(post).normal + on_exit;
-        let width = self.floor().width_at(leg.home, outward, size + WIDEST_LANES * radius);
+        let most = size + greater(WIDEST_LANES * radius, radius + 2.0 * margin);
+        let width = self.floor().width_at(leg.home, outward, most);
         greater(width - size - radius, 0.0)
     }
 

@@ -8,7 +8,8 @@ use crate::support::{assert_close, assert_near, position};
 
 #[test]
 fn every_agent_with_a_route_arrives_and_the_rest_say_so() {
-    for seed in 0..45 {
+    // The later seeds lead through gaps that a body barely fits, and a point round a sharp corner.
+    for seed in (0..45).chain([694, 1423, 1757, 2173, 2842, 4604]) {
         let mut world = world_of(random_plan(seed));
         let mut random = Random::new(seed).fork(2);
         let mut routes = Vec::new();
@@ -33,7 +34,7 @@ fn every_agent_with_a_route_arrives_and_the_rest_say_so() {
 #[test]
 fn a_crowd_of_mixed_sizes_gets_through_a_random_plan_with_no_overlap() {
     // The later seeds bring bodies to a dead stop against each other.
-    for seed in (0..4).chain([67, 107, 197, 215]) {
+    for seed in (0..4).chain([67, 107, 197, 215, 407, 818]) {
         let mut world = world_of(random_plan(seed));
         let mut random = Random::new(seed).fork(3);
         let exits = [(); 2].map(|()| free_point(&world, 0.5, &mut random));

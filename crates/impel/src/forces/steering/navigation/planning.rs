@@ -8,7 +8,7 @@ use super::journey::{
     CUT_OFF, FRESH, Journey, LAST, LOST, PAST, SAID_ARRIVED, SAID_CUT_OFF, SHORT, THERE, UNDER_WAY,
 };
 use super::wayfinder::{Aim, Wayfinder};
-use crate::forces::{JOURNEY, Report};
+use crate::forces::{Foresight, JOURNEY, Report};
 use crate::math::{greater, lesser};
 use crate::routes::{Atlas, Leg, Planner, Point, Request, Traveller, Turn};
 use crate::{Batch, BodyView, Random, Route, Vector};
@@ -164,7 +164,8 @@ impl<'a, const D: usize> Walker<'a, D> {
     }
 
     fn take(&mut self, leg: &Leg) {
-        let (room, end) = self.ask(|planner| (planner.room(leg), planner.end_of(leg)));
+        let margin = Foresight::USUAL.wall_margin(self.body).into();
+        let (room, end) = self.ask(|planner| (planner.room(leg, margin), planner.end_of(leg)));
         self.journey.take(leg, self.place, room);
         if !self.journey.has(SHORT) {
             self.journey.end = end.narrow();
