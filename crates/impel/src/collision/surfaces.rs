@@ -1,12 +1,14 @@
 //! The walls and bounds that are near a body, as steering sees them.
 
+use fearless_simd::{Simd, f32x8, prelude::*};
+
 use super::Scenery;
 use super::edge::Edge;
 use super::geometry::{Gap, Piece, Pose};
-use super::sweep::Image;
+use super::sweep::{Clearance, Image};
 use super::walls::Walls;
-use crate::math::{Precise, Space};
-use crate::spatial::{Aabb, BoxPack, BoxTree};
+use crate::math::{Precise, Space, Wide};
+use crate::spatial::{Aabb, BoxTree};
 use crate::{BodyView, Vector};
 
 /// The nearest point of one piece of wall, or of one side of the bounds.
@@ -47,61 +49,40 @@ impl<'a, const D: usize> Surface<'a, D> {
     }
 }
 
-/// With more walls than this in an area, each body searches for its own.
-const MOST_LISTED: usize = 8;
-
-/// The walls and bounds in the area round eight boxes, which bodies that are near each other share.
+/// The walls and bounds, ready to be searched from many bodies.
 pub(crate) struct Surfaces<'a, const D: usize> {
     walls: &'a Walls<D>,
     tree: &'a BoxTree<D>,
+    /// The grid of distances, if there is one and it has every wall.
+    grid: Option<&'a Clearance<D>>,
     edge: Option<Edge<D>>,
-    /// The space, if the area reaches over one of its seams.
+    /// The space, if it wraps.
     seamed: Option<Space<D>>,
-    /// The place of each wall, and the box round it. There may be more than are listed.
-    listed: [(usize, Aabb<D>); MOST_LISTED],
-    count: usize,
-    /// A bit for each of the eight boxes that a listed wall's overlaps.
-    touched: u32,
 }
 
 impl<'a, const D: usize> Surfaces<'a, D> {
-    pub fn within(scenery: &'a Scenery<D>, dt: f64, boxes: &BoxPack<D>) -> Self {
-        let area = boxes.whole();
-        let edge = scenery.bounds().filter(|bounds| bounds.is_solid()).map(Edge::of);
-        let (walls, tree) = (&scenery.walls, &scenery.walls.index(dt).tree);
-        let space = scenery.space();
-        let ends = [area.low.into(), area.high.into()];
-        let seamed = Image::all(&space, ends, 0.0).next().map(|_| space);
-        let mut surfaces = Self {
+    pub fn new(scenery: &'a Scenery<D>, clearance: &'a Clearance<D>, dt: f64) -> Self {
+        let walls = &scenery.walls;
+        Self {
             walls,
-            tree,
-            edge,
-            seamed,
-            listed: [(0, Aabb::EMPTY); MOST_LISTED],
-            count: 0,
-            touched: 0,
+            tree: &walls.index(dt).tree,
+            grid: Some(clearance).filter(|grid| grid.has_all(walls)),
+            edge: scenery.bounds().filter(|bounds| bounds.is_solid()).map(Edge::of),
+            seamed: Some(scenery.space()).filter(|space| space.wraps()),
+        }
+    }
+
+    /// A bit for each of eight points that may have a surface within its reach.
+    #[inline(always)]
+    pub fn may_be_near<S: Simd>(&self, points: Wide<S, D>, reach: f32x8<S>) -> u32 {
+        let (Some(grid), None, None) = (self.grid, &self.edge, &self.seamed) else {
+            return u32::MAX;
         };
-        tree.search(
-            &mut surfaces,
-            |surfaces, node| if surfaces.count > MOST_LISTED { 0 } else { node.overlapping(&area) },
-            |surfaces, place| {
-                let extent = tree.extent(place);
-                surfaces.listed[surfaces.count % MOST_LISTED] = (place, extent);
-                surfaces.touched |= boxes.overlapping(&extent);
-                surfaces.count += 1;
-            },
-        );
-        surfaces
+        f32x8::load_array(reach.simd, grid.least(&points.store())).simd_le(reach).to_bitmask()
+            as u32
     }
 
-    /// A bit for each of the boxes that may have a surface in it.
-    pub fn lanes(&self) -> u32 {
-        let is_all_listed =
-            self.count <= MOST_LISTED && self.edge.is_none() && self.seamed.is_none();
-        if is_all_listed { self.touched } else { u32::MAX }
-    }
-
-    /// Visits each surface that stops a body of the area, and is within `reach` of its centre.
+    /// Visits each surface that stops a body, and is within `reach` of its centre.
     #[inline]
     pub fn near(&self, body: BodyView<'_, D>, reach: f32, mut visit: impl FnMut(&Surface<'_, D>)) {
         let (center, reach) = (Precise::from(body.position()), f64::from(reach));
@@ -112,14 +93,10 @@ impl<'a, const D: usize> Surfaces<'a, D> {
                 }
             }
         }
-        let around = Aabb::around(center, center, reach);
         let mut visit_wall = |place| self.on_wall(place, body, None, reach, &mut visit);
-        match self.listed.get(..self.count) {
-            Some(listed) => listed
-                .iter()
-                .filter(|wall| wall.1.overlaps(around))
-                .for_each(|wall| visit_wall(wall.0)),
-            None => self.tree.overlapping(&around, visit_wall),
+        match self.grid.and_then(|grid| grid.only_within(body.position(), reach as f32)) {
+            Some(place) => visit_wall(place),
+            None => self.tree.overlapping(&Aabb::around(center, center, reach), visit_wall),
         }
         let Some(space) = &self.seamed else { return };
         for image in Image::all(space, [center; 2], reach) {

@@ -196,7 +196,7 @@ fn explain_tidy<const D: usize>(world: &World<D>, may_simulate: bool) -> Result<
     let (inputs, mut workspace) = (world.inputs(), Workspace::default());
     workspace.loads.check(inputs.context)?;
     workspace.loads.limiter.apportions = true;
-    workspace.loads.find(&inputs);
+    workspace.loads.find(&inputs, &workspace.clearance);
     let ids: Arc<[BodyId]> = world.bodies.id.as_slice().into();
     let mut members = Members::default();
     let everyone = members.refresh(&world.bodies, None);

@@ -161,7 +161,7 @@ impl<const D: usize> Bench<D> {
         let context = Context { forces: std::slice::from_ref(slot), ..world.context() };
         loads.runners.resize_with(1, Default::default);
         loads.limiter.apportions = true;
-        loads.find(&Inputs { context, pushes: &[], ..world.inputs() });
+        loads.find(&Inputs { context, pushes: &[], ..world.inputs() }, &Default::default());
         let (world, runner) = (&*world, &loads.runners[0]);
         move |id| {
             let row = world.bodies.row(id);

@@ -1,10 +1,10 @@
 //! Boxes along the axes, singly and eight at a time.
 
-use fearless_simd::{Simd, f32x8, mask32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, prelude::*};
 
 use crate::Vector;
 use crate::exec::baseline;
-use crate::math::{Precise, Wide, greater, lesser, max, min};
+use crate::math::{Precise, greater, lesser, max, min};
 
 pub(super) const WIDTH: usize = 8;
 /// Far beyond any coordinate, yet small enough to add and subtract.
@@ -72,22 +72,6 @@ pub(crate) struct BoxPack<const D: usize> {
 impl<const D: usize> BoxPack<D> {
     pub(super) const EMPTY: Self = Self { low: [[FAR; WIDTH]; D], high: [[-FAR; WIDTH]; D] };
 
-    /// The box round each ball of some `lanes`, rounded outwards. The rest are empty.
-    #[inline(always)]
-    pub fn around<S: Simd>(centers: Wide<S, D>, radii: f32x8<S>, lanes: mask32x8<S>) -> Self {
-        /// Several times the rounding of an `f32`.
-        const ROUNDING: f32 = 1e-6;
-        let mut pack = Self::EMPTY;
-        for axis in 0..D {
-            let center = centers.0[axis];
-            let half = radii + (center.abs() + radii) * ROUNDING + 1.0 / FAR;
-            let half = lanes.select(half, f32x8::splat(half.simd, -FAR));
-            pack.low[axis] = (center - half).to_array();
-            pack.high[axis] = (center + half).to_array();
-        }
-        pack
-    }
-
     #[inline(always)]
     pub(super) fn get(&self, lane: usize) -> Aabb<D> {
         Aabb {
@@ -104,7 +88,7 @@ impl<const D: usize> BoxPack<D> {
     }
 
     #[inline(always)]
-    pub fn whole(&self) -> Aabb<D> {
+    pub(super) fn whole(&self) -> Aabb<D> {
         (0..WIDTH).fold(Aabb::EMPTY, |all, lane| all.union(self.get(lane)))
     }
 

@@ -100,12 +100,6 @@ impl<const D: usize> BoxTree<D> {
         self.order.len()
     }
 
-    /// The box of one item.
-    pub fn extent(&self, item: usize) -> Aabb<D> {
-        let place = self.places[item] as usize;
-        self.nodes[place / WIDTH].get(place % WIDTH)
-    }
-
     /// Gives one item a new box. The boxes above it only grow.
     pub fn replace(&mut self, item: usize, extent: Aabb<D>) {
         let mut place = self.places[item] as usize;

@@ -21,7 +21,7 @@ mod layout;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use aabb::{Aabb, BoxPack};
+pub(crate) use aabb::Aabb;
 pub(crate) use ball_tree::BallTree;
 pub(crate) use block::{Block, Candidates, SHORTLIST};
 pub(crate) use body_index::BodyIndex;

@@ -5,6 +5,7 @@ use super::limiting::{Demands, Limiter};
 use super::wishes::Wishes;
 use super::{Inputs, Runner, cruising, kick};
 use crate::bodies::{Bodies, Rows};
+use crate::collision::Clearance;
 use crate::forces::{ClosePass, Notes, Partner, Slot};
 use crate::math::max;
 use crate::solver::Forces;
@@ -97,7 +98,7 @@ impl<const D: usize> Loads<D> {
     }
 
     /// Finds every force from the world's own state.
-    pub fn find(&mut self, inputs: &Inputs<'_, D>) {
+    pub fn find(&mut self, inputs: &Inputs<'_, D>, clearance: &Clearance<D>) {
         let context = inputs.context;
         self.find_physical(context);
         let settled = self.limiter.begin(context);
@@ -124,7 +125,7 @@ impl<const D: usize> Loads<D> {
         self.share_gains(context);
         self.combine_steering(context);
         if self.limiter.gather(context, &self.runners) {
-            self.keep_to_limits(inputs);
+            self.keep_to_limits(inputs, clearance);
         }
         if context.settings.combine == Combine::Sum
             && context.settings.cap == Cap::Steering
@@ -187,7 +188,7 @@ impl<const D: usize> Loads<D> {
         }
     }
 
-    fn keep_to_limits(&mut self, inputs: &Inputs<'_, D>) {
+    fn keep_to_limits(&mut self, inputs: &Inputs<'_, D>, clearance: &Clearance<D>) {
         let context = inputs.context;
         self.wishes.gather(inputs, &mut self.runners);
         let Wishes { ends, pushes, prioritised, .. } = &self.wishes;
@@ -196,7 +197,13 @@ impl<const D: usize> Loads<D> {
         let outside = [&self.physical.linear, pushes];
         self.limiter
             .prepare(context, &Demands { wanted, steering, outside, gain: &self.gains, ends });
-        self.limiter.enforce(context, &mut self.runners, &self.wishes, &mut self.steering.linear);
+        self.limiter.enforce(
+            context,
+            &mut self.runners,
+            &self.wishes,
+            clearance,
+            &mut self.steering.linear,
+        );
     }
 
     fn combine_steering(&mut self, context: Context<'_, D>) {

@@ -53,7 +53,7 @@ pub(crate) struct Workspace<const D: usize> {
     islands: Islands,
     reach: Reach<D>,
     roster: Roster<D>,
-    clearance: Clearance<D>,
+    pub clearance: Clearance<D>,
     system: System<D>,
     accounts: Accounts<D>,
     rk4: Rk4<D>,

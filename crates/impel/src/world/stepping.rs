@@ -83,7 +83,7 @@ precompiled! {
     pub(super) fn step<const D: usize>(world: &mut World<D>, keep_events: bool) -> Result<()> {
         in_pool(world.bodies.len(), || world.with_workspace(|world, workspace| {
             let inputs = world.inputs();
-            workspace.loads.find(&inputs);
+            workspace.loads.find(&inputs, &workspace.clearance);
             workspace.simulate(&inputs).map_err(|row| refusal(world, row))?;
             if !keep_events {
                 world.events.clear();

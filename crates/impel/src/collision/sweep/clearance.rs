@@ -2,7 +2,7 @@
 //! most bodies skip the search.
 //!
 //! It is made only once the walls have stood unchanged for long enough to repay it, and has cells
-//! in proportion to the bodies. No result depends on it.
+//! in proportion to the bodies, or to the pieces of wall if those are many. No result depends on it.
 
 use std::ops::Range;
 
@@ -18,6 +18,8 @@ use crate::math::{clamp, max, min};
 use crate::spatial::{Aabb, BallPath};
 
 const CELLS_FOR_A_BODY: usize = 3;
+/// With fewer for each piece of wall, hardly a cell would be clear of them all.
+const CELLS_FOR_A_PIECE: usize = 48;
 const MOST_CELLS: usize = 1 << 18;
 /// The most cells along one side, and the factor by which they grow until they are few enough.
 const LONGEST_SIDE: f64 = 4096.0;
@@ -27,7 +29,9 @@ const ROOMY: f32 = 1.001;
 /// Fewer bodies are searched for quickly enough.
 const FEWEST_BODIES: usize = 64;
 /// The steps without a change to the walls after which it is made.
-const PATIENCE: u32 = 3;
+const PATIENCE: usize = 3;
+/// It also waits until the bodies have made this many searches for each piece, which cost as much as it will.
+const SEARCHES_FOR_A_PIECE: usize = 24;
 /// With more moving walls and planes than this, testing each is slower than a search.
 const MOST_LOOSE: usize = 32;
 
@@ -41,7 +45,9 @@ const WORK_FOR_A_BODY: f64 = 5_000.0;
 #[derive(Default)]
 pub(crate) struct Clearance<const D: usize> {
     /// The revision of the walls, and for how many steps it has stood.
-    seen: (u64, u32),
+    seen: (u64, usize),
+    /// How many pieces they have, once they have stood for a while.
+    pieces: usize,
     /// The bodies that it was made for; 0 until then.
     bodies: usize,
     /// The middle of the first cell.
@@ -77,7 +83,11 @@ impl<const D: usize> Clearance<D> {
             self.cells.clear();
         }
         self.seen.1 = self.seen.1.saturating_add(1);
+        if self.seen.1 == PATIENCE {
+            self.pieces = walls.list.iter().map(|placed| placed.shape.pieces.len()).sum();
+        }
         if self.seen.1 >= PATIENCE
+            && self.seen.1.saturating_mul(bodies) >= SEARCHES_FOR_A_PIECE * self.pieces
             && bodies >= FEWEST_BODIES.max(4 * self.bodies)
             && !walls.list.is_empty()
         {
@@ -94,7 +104,8 @@ impl<const D: usize> Clearance<D> {
         let size =
             if is_empty { Precise::ZERO } else { Precise::from(extent.high) - extent.low.into() };
 
-        let most = (CELLS_FOR_A_BODY * bodies).min(MOST_CELLS) as f64;
+        let most =
+            (CELLS_FOR_A_BODY * bodies).max(CELLS_FOR_A_PIECE * self.pieces).min(MOST_CELLS) as f64;
         let counts = |cell: f64| Precise::<D>::from_fn(|axis| (size[axis] / cell).ceil() + 1.0);
         let mut cell = if is_empty {
             f64::from(MAGNITUDE)
@@ -183,6 +194,47 @@ impl<const D: usize> Clearance<D> {
         [step, inside - (first + step * self.cell), (at - inside).abs()]
     }
 
+    /// Whether there is a grid of all of the walls as they are now.
+    #[inline(always)]
+    pub fn has_all(&self, walls: &Walls<D>) -> bool {
+        !self.cells.is_empty() && self.loose.is_empty() && self.seen.0 == walls.revision
+    }
+
+    /// The only wall of the grid that may be within `reach` of a point, if it can tell that there is no other.
+    #[inline(always)]
+    pub fn only_within(&self, point: Vector<D>, reach: f32) -> Option<usize> {
+        let (mut cell, mut within) = (0.0f32, 0.0f32);
+        for axis in (0..D).rev() {
+            let [step, off, _] = self.locate(axis, point[axis]);
+            (cell, within) = (cell * self.counts[axis] + step, within + off * off);
+        }
+        let DistanceCell { owner, other, .. } = self.cells[whole_number(cell)];
+        (other - ROOMY * within.sqrt() > ROOMY * reach).then_some(owner as usize)
+    }
+
+    /// No more than the distance from each of some points to the nearest wall. There must be a grid.
+    #[inline(always)]
+    pub fn least<const N: usize>(&self, points: &[[f32; N]; D]) -> [f32; N] {
+        // From a cell's middle: squared within the grid, and beyond its edge.
+        let (mut cells, mut within, mut beyond) = ([0.0f32; N], [0.0f32; N], [0.0f32; N]);
+        for axis in (0..D).rev() {
+            for lane in 0..N {
+                let [step, off, outside] = self.locate(axis, points[axis][lane]);
+                cells[lane] = cells[lane] * self.counts[axis] + step;
+                within[lane] += off * off;
+                beyond[lane] = max(beyond[lane], outside);
+            }
+        }
+        let mut known = [0.0; N];
+        for lane in 0..N {
+            known[lane] = self.cells[whole_number(cells[lane])].least;
+        }
+        for lane in 0..N {
+            known[lane] = max(known[lane] - ROOMY * within[lane].sqrt(), beyond[lane] / ROOMY);
+        }
+        known
+    }
+
     /// The only wall that a ball may touch within `time`, if the grid can tell that there is no other.
     #[inline(always)]
     pub fn only_wall(&self, path: &BallPath<D>, time: f64) -> Option<usize> {
@@ -190,14 +242,8 @@ impl<const D: usize> Clearance<D> {
             return None;
         }
         let half = path.velocity * (0.5 * time);
-        let (middle, mut cell, mut within) = ((path.from + half).narrow(), 0.0f32, 0.0f32);
-        for axis in (0..D).rev() {
-            let [step, off, _] = self.locate(axis, middle[axis]);
-            (cell, within) = (cell * self.counts[axis] + step, within + off * off);
-        }
-        let DistanceCell { owner, other, .. } = self.cells[whole_number(cell)];
         let reach = path.radius + half.length() + SKIN * path.from.largest();
-        (other - ROOMY * within.sqrt() > ROOMY * reach as f32).then_some(owner as usize)
+        self.only_within((path.from + half).narrow(), reach as f32)
     }
 
     /// Marks each body that may touch a wall.
@@ -211,24 +257,9 @@ impl<const D: usize> Clearance<D> {
         if self.cells.is_empty() {
             return hold_within(context.index.tree.whole(), reaches, held);
         }
-        // From a cell's middle: squared within the grid, and beyond its edge.
-        let (mut cells, mut within, mut beyond) =
-            ([0.0f32; CHUNK], [0.0f32; CHUNK], [0.0f32; CHUNK]);
-        for axis in (0..D).rev() {
-            for lane in 0..CHUNK {
-                let [step, off, outside] = self.locate(axis, reaches.middle[axis][lane]);
-                cells[lane] = cells[lane] * self.counts[axis] + step;
-                within[lane] += off * off;
-                beyond[lane] = max(beyond[lane], outside);
-            }
-        }
-        let mut known = [0.0; CHUNK];
+        let clear = self.least(&reaches.middle);
         for lane in 0..CHUNK {
-            known[lane] = self.cells[whole_number(cells[lane])].least;
-        }
-        for lane in 0..CHUNK {
-            let clear = max(known[lane] - ROOMY * within[lane].sqrt(), beyond[lane] / ROOMY);
-            held[lane] |= u32::from(clear <= reaches.radius[lane]);
+            held[lane] |= u32::from(clear[lane] <= reaches.radius[lane]);
         }
         for placed in self.loose.iter().map(|&place| &context.walls[place]) {
             if placed.shape.extent != Aabb::EVERYWHERE || placed.pose.is_moving() {

@@ -17,7 +17,7 @@ use crate::collision::Surfaces;
 use crate::exec::apart;
 use crate::forces::Manner;
 use crate::math::{LANES, Laps, Wide, gather, gather_wide, greatest, least, max, only};
-use crate::spatial::{Block, BoxPack, Candidates, Entry, SHORTLIST};
+use crate::spatial::{Block, Candidates, Entry, SHORTLIST};
 use crate::step::Runner;
 use crate::{Context, SpeedLimit, Vector};
 
@@ -125,6 +125,7 @@ pub(super) struct Scene<'a, const D: usize> {
     pub peers: &'a [Peer<D>],
     pub crowd: &'a Crowd<D>,
     pub has_ends: bool,
+    pub surfaces: Surfaces<'a, D>,
     pub wall_speed: f32,
     pub blame: Option<Blame<D>>,
 }
@@ -348,7 +349,6 @@ impl<const D: usize> Scene<'_, D> {
         desk: &mut Desk<'_, S, D>,
     ) {
         let (simd, rows) = (group.block.simd, group.block.row.to_array());
-        let cruise = gather(simd, &rows, |&row| self.context.bodies.cruise(row as usize));
         let (mut strength, mut margin) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
         let mut source = i32x8::splat(simd, 0);
         let bits = minds.iter().fold(0, |all, bits| all | bits);
@@ -358,14 +358,14 @@ impl<const D: usize> Scene<'_, D> {
             if rule.caution.walls.is_some() {
                 let is_best = is_on & own.simd_gt(strength);
                 strength = is_best.select(own, strength);
-                margin = is_best.select(rule.foresight.wall_margins(group.radius, cruise), margin);
+                margin =
+                    is_best.select(rule.foresight.wall_margins(group.radius, group.pace), margin);
                 source = is_best.select(i32x8::splat(simd, rule.place as i32), source);
             }
         }
         let reach = walls::reach(group, margin, self.context.dt, self.wall_speed);
-        let areas = BoxPack::around(group.block.position, reach, strength.simd_gt(0.0));
-        let surfaces = Surfaces::within(self.context.scenery, self.context.settings.dt(), &areas);
-        let mut lanes = surfaces.lanes() & strength.simd_gt(0.0).to_bitmask() as u32;
+        let is_near = self.surfaces.may_be_near(group.block.position, reach);
+        let mut lanes = is_near & strength.simd_gt(0.0).to_bitmask() as u32;
         if lanes == 0 {
             return;
         }
@@ -377,7 +377,7 @@ impl<const D: usize> Scene<'_, D> {
             let row = rows[lane] as usize;
             let body = (self.context.view(row), &self.agents[row], &self.peers[row]);
             let sizes = [margin[lane], reach[lane], self.context.dt];
-            let len = walls::limits(&surfaces, body, sizes, &mut found);
+            let len = walls::limits(&self.surfaces, body, sizes, &mut found);
             (0..len).for_each(|at| limits[at][lane] = found[at].urgency(strength[lane]));
             longest = longest.max(len);
         }

@@ -33,6 +33,7 @@ use std::sync::Mutex;
 use super::Runner;
 use super::wishes::Wishes;
 use crate::bodies::Columns;
+use crate::collision::{Clearance, Surfaces};
 use crate::exec::{PerPiece, dispatch, for_pieces};
 use crate::{Context, Vector};
 use agent::Roster;
@@ -91,6 +92,7 @@ impl<const D: usize> Limiter<D> {
         context: Context<'_, D>,
         runners: &mut [Runner<D>],
         wishes: &Wishes<D>,
+        clearance: &Clearance<D>,
         steering: &mut Columns<D>,
     ) {
         let Self { sources, roster, crowd, detours, settling, outcomes, supports, work, .. } = self;
@@ -102,9 +104,20 @@ impl<const D: usize> Limiter<D> {
         let has_ends = sources.has_ends;
         supports.clear();
         supports.resize(if has_ends { peers.len() } else { 0 }, None);
+        let surfaces = Surfaces::new(context.scenery, clearance, context.settings.dt());
         let wall_speed = walls::fastest(context);
-        let scene =
-            Scene { context, runners, sources, agents, peers, crowd, has_ends, wall_speed, blame };
+        let scene = Scene {
+            context,
+            runners,
+            sources,
+            agents,
+            peers,
+            crowd,
+            has_ends,
+            surfaces,
+            wall_speed,
+            blame,
+        };
         for tier in 0..crowd.tiers().len() {
             let len = crowd.tiers()[tier].grid.entries.len();
             outcomes.resize(len, Outcome::default());
