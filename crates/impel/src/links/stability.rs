@@ -12,7 +12,7 @@ use super::Links;
 use super::graph::{LinkKey, LinkKind, PerLink};
 use super::shape_element::{bend_weights, blob_coefficients, blob_slope};
 use crate::bodies::Bodies;
-use crate::math::greater;
+use crate::math::{greater, sort_by};
 use crate::{Integrator, Settings, SpringId, Subject, Warning, limits};
 
 /// The counts of substeps that `auto` chooses from. With so few, islands of like needs share one.
@@ -142,7 +142,7 @@ pub(super) fn rates_at<const D: usize>(
     // The graph lists them in the order of history, on which a sum must not depend.
     order.clear();
     order.extend(links.graph.links_of(row));
-    order.sort_unstable();
+    sort_by(order, Ord::cmp);
     let mut rates = Rates::default();
     for &(link, end) in order.iter() {
         let give =

@@ -2,9 +2,9 @@
 //! a force that silently does nothing.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
 use super::World;
+use crate::math::sort_by;
 use crate::params::{Kind, Param, ParamType, Value};
 use crate::{BodyKey, Error, ErrorKind, Result, Selection, Target};
 
@@ -103,7 +103,9 @@ impl<const D: usize> World<D> {
                     BodyKey::Id(_) => None,
                 });
                 let known = self.groups().chain(declared).map(Cow::from);
-                let known = BTreeSet::from_iter(known.chain(self.bodies.names.examples()));
+                let mut known = Vec::from_iter(known.chain(self.bodies.names.examples()));
+                sort_by(&mut known, Ord::cmp);
+                known.dedup();
                 let message = format!("no group or body is called {key}");
                 return Err(Error::new(ErrorKind::NotFound, message).suggesting(name, known));
             }

@@ -1,10 +1,10 @@
 //! Adding chains, cloth and balloons.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::World;
 use crate::exec::precompiled;
+use crate::math::sort_by_key;
 use crate::structures::shared::Skeleton;
 use crate::structures::{Balloon, BalloonIds, Chain, ChainIds, Cloth, ClothIds, Plan, Room};
 use crate::{Bend, BendId, Blob, BlobId, Body, BodyId, Result, Spring, SpringId};
@@ -66,8 +66,10 @@ fn rehearse<const D: usize>(world: &World<D>, plan: &Plan<D>, ids: &[BodyId]) ->
     let mut trial = World::<D>::new();
     trial.scenery.set_bounds(world.bounds().cloned());
     let existing = plan.existing.values().filter_map(|&id| Some((id, world.body(id)?.position())));
-    // The map puts them in order of id, once each.
-    for (id, position) in existing.collect::<BTreeMap<_, _>>() {
+    let mut existing = Vec::from_iter(existing);
+    sort_by_key(&mut existing, |entry| entry.0);
+    existing.dedup_by_key(|entry| entry.0);
+    for (id, position) in existing {
         trial.add_body_with_id(id, Body::at(position))?;
     }
     for (index, mut body) in plan.new_bodies() {

@@ -19,7 +19,7 @@ use super::network::{Reading, pull_together, push_shape, store};
 use super::shape_element::ShapeElement;
 use super::spring_element::SpringElement;
 use crate::Vector;
-use crate::math::{DisjointSets, Precise, sort_by_key};
+use crate::math::{DisjointSets, Precise, sort_by, sort_by_key};
 use crate::solver::{Constraint, Effort, Forces, Limits, Mobility, Motion, Substep, System, Term};
 use linkage::Strand;
 use mesh::Mesh;
@@ -304,7 +304,7 @@ fn connected_parts<const D: usize>(links: Vec<HardLink>, motion: &Motion<D>) -> 
     let mut ends: Vec<(usize, usize)> = (links.iter().enumerate())
         .flat_map(|(index, link)| link.element.free_bodies(motion).map(move |place| (place, index)))
         .collect();
-    ends.sort_unstable();
+    sort_by(&mut ends, Ord::cmp);
     ends.windows(2)
         .filter(|pair| pair[0].0 == pair[1].0)
         .for_each(|pair| sets.join(pair[0].1, pair[1].1));
