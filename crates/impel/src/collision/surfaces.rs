@@ -6,8 +6,9 @@ use super::Scenery;
 use super::edge::Edge;
 use super::geometry::{Gap, Piece, Pose};
 use super::sweep::{Clearance, Image};
+use super::tolerances::SKIN;
 use super::walls::Walls;
-use crate::math::{Precise, Space, Wide};
+use crate::math::{Precise, Space, Wide, least};
 use crate::spatial::{Aabb, BoxTree};
 use crate::{BodyView, Vector};
 
@@ -75,11 +76,17 @@ impl<'a, const D: usize> Surfaces<'a, D> {
     /// A bit for each of eight points that may have a surface within its reach.
     #[inline(always)]
     pub fn may_be_near<S: Simd>(&self, points: Wide<S, D>, reach: f32x8<S>) -> u32 {
-        let (Some(grid), None, None) = (self.grid, &self.edge, &self.seamed) else {
-            return u32::MAX;
-        };
-        f32x8::load_array(reach.simd, grid.least(&points.store())).simd_le(reach).to_bitmask()
-            as u32
+        let (Some(grid), None) = (self.grid, &self.edge) else { return u32::MAX };
+        let mut room = f32x8::load_array(reach.simd, grid.least(&points.store()));
+        // The grid knows nothing of what lies across a seam.
+        if let Some(Space { origin, period }) = self.seamed {
+            for axis in (0..D).filter(|&axis| period[axis].is_finite()) {
+                let along = points.0[axis] - origin[axis];
+                let rounding = SKIN as f32 * (origin[axis].abs() + period[axis]);
+                room = least(least(along, -along + period[axis]) - rounding, room);
+            }
+        }
+        room.simd_le(reach).to_bitmask() as u32
     }
 
     /// Visits each surface that stops a body, and is within `reach` of its centre.

@@ -1,10 +1,10 @@
 //! Walls that change during a run.
 
 use impel::forces::{AvoidBodies, Cost, Navigate};
-use impel::{Body, Force, Random, Region, Simd, Target, Wall, WallId, World2};
+use impel::{Body, Bounds, BoundsKind, Force, Random, Region, Simd, Target, Wall, WallId, World2};
 
 use super::plans::{
-    free_point, lines, point, random_plan, random_wall, run, tally, walker, world_of,
+    SIDE, free_point, lines, point, random_plan, random_wall, run, tally, walker, world_of,
 };
 use crate::support::{assert_close, on_threads, position};
 
@@ -101,6 +101,34 @@ fn an_edited_world_a_rebuilt_one_and_a_reloaded_one_give_the_same_bits() {
                 [world.hash(); 2],
                 "seed {seed}, round {round}"
             );
+        }
+    }
+}
+
+/// A crowd of this size gets a grid of distances to the walls, which a world that was just loaded lacks.
+#[test]
+fn a_large_crowd_moves_alike_when_it_is_reloaded_in_every_step() {
+    for seed in 1..4 {
+        let mut world = world_of(random_plan(seed));
+        if seed != 1 {
+            let region = Region::boxed([0.0; 2], [SIDE; 2]);
+            world.set_bounds(Bounds::new(BoundsKind::Wrap, region)).unwrap();
+        }
+        let mut random = Random::new(seed).fork(7);
+        let goal = free_point(&world, 0.2, &mut random);
+        for _ in 0..200 {
+            let at = free_point(&world, 0.2, &mut random);
+            world.add_body(walker(at, 0.2).velocity(random.in_ball() * 3.0)).unwrap();
+        }
+        world.add_force(Navigate::new(goal)).unwrap();
+        for step in 0..80 {
+            if step == 40 {
+                edit(&mut world, &mut random);
+            }
+            let mut reloaded = World2::from_snapshot(&world.snapshot().unwrap()).unwrap();
+            reloaded.step().unwrap();
+            world.step().unwrap();
+            assert_eq!(reloaded.hash(), world.hash(), "seed {seed}, step {step}");
         }
     }
 }
