@@ -1,6 +1,6 @@
 //! The built-in scenes, each with a picture that is made by running it.
 
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use eframe::egui::style::ScrollStyle;
 use eframe::egui::{
@@ -10,13 +10,15 @@ use eframe::egui::{
 use impel_picture::{Frame, Layer, Raster};
 use impel_stage::{Shot, Stage};
 
-use crate::{Host, paint, theme, world};
+use crate::{Host, Job, paint, theme, world};
 
 /// These open the gallery. The rest follow in alphabetical order.
 const FEATURED: [&str; 6] = ["flock", "instrument", "soundrop", "pong", "murmuration", "cloth"];
 const PICTURE: [u32; 2] = [256, 144];
 /// How long a scene runs before its picture is taken: in its own seconds, and in bodies times steps.
 const WARM_UP: (f64, u64) = (4.0, 400_000);
+/// The bodies times steps in one slice of that. A page stands still during a slice, and can lose a click.
+const SLICE: u64 = 25_000;
 const NARROWEST_CARD: f32 = 140.0;
 const CAPTION: f32 = 22.0;
 /// The width of a card in the strip: half a picture's, which shrinks cleanly.
@@ -52,20 +54,59 @@ struct Portrait {
     pixels: Raster,
 }
 
-fn portray(name: &str) -> Option<Portrait> {
-    let mut stage = Stage::new(&impel_stage::builtin(name)?).ok()?;
-    stage.watch();
-    let mut work = 0;
-    while stage.time() < WARM_UP.0 && work < WARM_UP.1 {
-        stage.step().ok()?;
-        work += world::body_count(&stage) as u64;
+/// Makes each scene's portrait in turn, and sends `None` for one that fails.
+fn portray_all(sender: Sender<Option<Portrait>>) -> Job {
+    let (mut names, mut sitting) = (names().into_iter(), None);
+    Box::new(move || {
+        if sitting.is_none() {
+            let Some(name) = names.next() else { return false };
+            sitting = Sitter::new(name);
+        }
+        match sitting.take().and_then(Sitter::run_slice) {
+            Some(sitter) if !sitter.is_ready() => {
+                sitting = Some(sitter);
+                true
+            }
+            sitter => sender.send(sitter.map(|sitter| portray(&sitter.stage))).is_ok(),
+        }
+    })
+}
+
+/// A scene that is running up to the moment of its portrait.
+struct Sitter {
+    stage: Stage,
+    /// Bodies times steps, so far.
+    work: u64,
+}
+
+impl Sitter {
+    fn new(name: &str) -> Option<Self> {
+        let mut stage = Stage::new(&impel_stage::builtin(name)?).ok()?;
+        stage.watch();
+        Some(Self { stage, work: 0 })
     }
+
+    fn is_ready(&self) -> bool {
+        self.stage.time() >= WARM_UP.0 || self.work >= WARM_UP.1
+    }
+
+    fn run_slice(mut self) -> Option<Self> {
+        let end = self.work + SLICE;
+        while !self.is_ready() && self.work < end {
+            self.stage.step().ok()?;
+            self.work += world::body_count(&self.stage) as u64;
+        }
+        Some(self)
+    }
+}
+
+fn portray(stage: &Stage) -> Portrait {
     let mut frame = Frame::default();
     stage.draw(&Shot { caption: false, ..Shot::new(PICTURE) }, &mut frame);
     let about = [stage.scene().title(), stage.scene().description()]
         .map(Option::unwrap_or_default)
         .join("\n");
-    Some(Portrait { about, pixels: Raster::of(&wordless(&frame)) })
+    Portrait { about, pixels: Raster::of(&wordless(&frame)) }
 }
 
 /// Lettering is only a smudge on a card.
@@ -91,10 +132,8 @@ impl Gallery {
         host: &mut dyn Host,
     ) -> Option<&'static str> {
         let portraits = self.portraits.get_or_insert_with(|| {
-            let ((sender, portraits), mut names) = (channel(), names().into_iter());
-            host.spawn(Box::new(move || {
-                names.next().is_some_and(|name| sender.send(portray(name)).is_ok())
-            }));
+            let (sender, portraits) = channel();
+            host.spawn(portray_all(sender));
             portraits
         });
         self.cards.extend(portraits.try_iter().map(|portrait| {
