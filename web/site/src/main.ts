@@ -20,7 +20,8 @@ async function main(): Promise<void> {
   followMotionSetting(app);
   guardWork(app, page);
   acceptFiles(app);
-  addEventListener("hashchange", () => app.follow(page.fragment));
+  // A frame may come before the event, and tidy the address. So the link is read from the event.
+  addEventListener("hashchange", (event) => app.follow(new URL(event.newURL).hash.slice(1)));
   for (const gesture of ["pointerdown", "pointerup", "touchend", "keydown"]) {
     addEventListener(gesture, () => wakeSound(page), { capture: true });
   }
