@@ -1,14 +1,19 @@
 //! What impel's own crates and derive macros need. It is no part of the API: any release may change
 //! it, so those crates depend on one exact version of this one.
 
+pub use crate::collision::WallImpulse;
 pub use crate::forces::builder::OwnSetters;
+pub use crate::math::sort::{sort_by, sort_by_key};
 pub use crate::params::derived;
 pub use crate::structures::shared::*;
 pub use crate::world::{COUNT_LIMIT, Joiner, Series};
 
 use crate::forces::ForceOptions;
 use crate::params::{Param, Params, Value};
-use crate::{AppliedForce, Body, BodyId, BodyKey, Error, Result, World};
+use crate::{
+    AppliedForce, Body, BodyId, BodyKey, BodyView, Error, ForceId, Formula, Party, Result,
+    Selection, Tick, World,
+};
 
 /// The error for a required key that a table lacks.
 pub fn missing(key: &str) -> Error {
@@ -75,6 +80,92 @@ pub fn check_body_references<const D: usize>(world: &mut World<D>, table: &Value
 }
 
 /// What events call a party.
-pub fn party_value<const D: usize>(world: &World<D>, party: crate::Party) -> Value {
+pub fn party_value<const D: usize>(world: &World<D>, party: Party) -> Value {
     party.to_value(world)
+}
+
+/// Sets a value that a scene works out, or adds it. It need not be a number: formulas then read 0.
+pub fn set_measure<const D: usize>(world: &mut World<D>, name: &str, number: f64) -> Result<()> {
+    world.set_named(name, number, true)
+}
+
+/// As [`World::set_force_param`], and far quicker, for a value that names no body.
+pub fn tune_force<const D: usize>(
+    world: &mut World<D>,
+    id: ForceId,
+    key: &str,
+    value: Value,
+) -> Result<()> {
+    world.tune_force(id, key, value)
+}
+
+/// A body, even if it has gone since the last step began; it then has no name. One that went earlier
+/// may or may not be found, so no result may depend on that.
+pub fn last_seen<const D: usize>(world: &World<D>, id: BodyId) -> Option<BodyView<'_, D>> {
+    world.bodies.last_row(id).map(|row| world.bodies.view(row))
+}
+
+/// Refuses a selection that names something unknown. What it does name stays known when it is gone.
+pub fn check_selection<const D: usize>(world: &mut World<D>, selection: &Selection) -> Result<()> {
+    world.require_selection(selection)?;
+    world.bodies.declared.extend(selection.keys().iter().cloned());
+    Ok(())
+}
+
+/// Visits each body of a selection, or with none of the world, once and in order of id.
+pub fn each_selected<'a, const D: usize>(
+    world: &'a World<D>,
+    selection: Option<&Selection>,
+    visit: &mut dyn FnMut(BodyView<'a, D>),
+) {
+    let bodies = &world.bodies;
+    let Some(selection) = selection else { return bodies.views().for_each(visit) };
+    let mut runs = Vec::new();
+    for key in selection.keys() {
+        runs.extend(bodies.find(key).map(|row| row..row + 1));
+        if let BodyKey::Name(name) = key {
+            let mut own = Vec::new();
+            bodies.find_runs_of(Some(bodies.groups.lists_with(name).unwrap_or_default()), &mut own);
+            runs.append(&mut own);
+        }
+    }
+    sort_by_key(&mut runs, |run| run.start);
+    let mut next = 0;
+    for run in runs {
+        (run.start.max(next)..run.end).for_each(|row| visit(bodies.view(row)));
+        next = next.max(run.end);
+    }
+}
+
+/// The first half of [`World::advance`]: it finds how many steps fall due.
+pub fn begin_frame<const D: usize>(world: &mut World<D>, seconds: f64) -> Result<Tick> {
+    world.begin_frame(seconds)
+}
+
+/// Takes one of those steps. Its events follow those of the steps before it.
+pub fn step_in_frame<const D: usize>(world: &mut World<D>) -> Result<()> {
+    world.step_in_frame()
+}
+
+/// Chooses the walls whose impulses a step notes.
+pub fn watch_impulses<const D: usize>(world: &mut World<D>, parties: Vec<Party>) {
+    world.scenery.gauge.watched = parties;
+}
+
+/// The impulses that those walls took in the last step, if they have not been taken already.
+pub fn take_impulses<const D: usize>(world: &World<D>) -> Vec<WallImpulse> {
+    world.scenery.gauge.take()
+}
+
+/// The names in a formula, other than its functions and, if it `has_body`, that body's own.
+pub fn names_in(formula: &Formula, has_body: bool) -> impl Iterator<Item = &str> {
+    let names = formula.program().into_iter().flat_map(|program| &program.names);
+    names
+        .map(|name| name.text.as_str())
+        .filter(move |name| !(has_body && crate::variables::is_body_fact(name)))
+}
+
+/// Whether a group or a body has this name, or it has been declared.
+pub fn is_known<const D: usize>(world: &World<D>, name: &str) -> bool {
+    world.require_selection(&name.into()).is_ok()
 }

@@ -49,6 +49,7 @@ mod solver;
 mod spatial;
 mod step;
 pub mod structures;
+mod variables;
 mod warning;
 mod world;
 
@@ -81,5 +82,6 @@ pub use params::Params;
 pub use readout::{Explanation, Jump, Part, Probe, Profile, Totals};
 pub use routes::Route;
 pub use settings::{Cap, Combine, Integrator, Settings};
+pub use variables::{Evaluator, FieldGrid, GridView};
 pub use warning::{Subject, Warning};
 pub use world::{Snapshot, Which, Within, World, World2, World3};

@@ -18,3 +18,11 @@ pub const RATE: f64 = 1_000_000.0;
 pub const NESTING: usize = 64;
 /// The largest part of any position or velocity.
 pub const MAGNITUDE: f32 = 1e15;
+/// The most different names in one formula, apart from its functions.
+pub const FORMULA_NAMES: usize = 64;
+/// The most named values in one world.
+pub const VALUES: usize = 10_000;
+/// The most grids in one world.
+pub const GRIDS: usize = 100;
+/// The most cells in all the grids of one world: 4,096 by 4,096.
+pub const GRID_CELLS: usize = 1 << 24;

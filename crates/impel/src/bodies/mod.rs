@@ -1,5 +1,6 @@
 //! Bodies: how they are described, stored, named and selected.
 
+mod births;
 mod body;
 mod collide;
 mod color;

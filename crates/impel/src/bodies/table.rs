@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::births::Births;
 use super::collide::AcceptTable;
 use super::details::{DetailColumn, Details};
 use super::goal::Goals;
@@ -63,6 +64,7 @@ pub(crate) struct Bodies<const D: usize> {
     pub goals: Goals<D>,
     pub details: DetailColumn<D>,
     pub names: Names,
+    pub births: Births,
     pub groups: GroupTable,
     pub accept_lists: AcceptTable,
     /// Names and ids that may be referred to even when no body has them.
@@ -105,17 +107,20 @@ impl<const D: usize> Bodies<D> {
 
     #[inline]
     pub fn row(&self, id: BodyId) -> Option<usize> {
+        self.last_row(id).filter(|&row| self.alive[row])
+    }
+
+    /// The row of a body, even if it is marked as removed.
+    #[inline]
+    pub fn last_row(&self, id: BodyId) -> Option<usize> {
         // Ids rise by at least 1 from row to row, so counting from each end brackets the row.
         let last = self.len().checked_sub(1)?;
         let latest = id.0.checked_sub(self.id[0].0)?.min(last as u64) as usize;
-        let row = if self.id[latest] == id {
-            latest
-        } else {
-            let earliest =
-                (last as u64).saturating_sub(self.id[last].0.checked_sub(id.0)?) as usize;
-            earliest + self.id.get(earliest..latest)?.binary_search(&id).ok()?
-        };
-        self.alive[row].then_some(row)
+        if self.id[latest] == id {
+            return Some(latest);
+        }
+        let earliest = (last as u64).saturating_sub(self.id[last].0.checked_sub(id.0)?) as usize;
+        Some(earliest + self.id.get(earliest..latest)?.binary_search(&id).ok()?)
     }
 
     pub fn find(&self, key: &BodyKey) -> Option<usize> {
@@ -377,6 +382,7 @@ impl<const D: usize> Bodies<D> {
             .chain([&mut self.max_force, &mut self.damping, &mut self.inverse_inertia]);
         numbers.for_each(|column| closing.apply(column));
         closing.apply(&mut self.id);
+        self.births.keep_for(&self.id);
         closing.apply(&mut self.alive);
         closing.apply(&mut self.prepaid);
         closing.apply(&mut self.heading);

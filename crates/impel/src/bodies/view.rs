@@ -137,6 +137,11 @@ impl<'a, const D: usize> BodyView<'a, D> {
         self.bodies.data.get(self.row).copied().unwrap_or(0)
     }
 
+    /// The world's time when it was added.
+    pub fn born(self) -> f64 {
+        self.bodies.births.of(self.id())
+    }
+
     /// Whether it turns to face its velocity.
     #[inline]
     pub fn faces_velocity(self) -> bool {

@@ -16,6 +16,7 @@ mod surfaces;
 mod sweep;
 mod tolerances;
 mod touching;
+mod wall_gauge;
 mod walls;
 
 pub(crate) use advice::warnings;
@@ -31,4 +32,6 @@ pub(crate) use scenery::Scenery;
 pub(crate) use surfaces::{Surface, Surfaces};
 pub(crate) use sweep::{Clearance, SweepContext};
 pub(crate) use touching::{touch_of_body, touch_reach, touched_surfaces};
+pub(crate) use wall_gauge::WallGauge;
+pub use wall_gauge::WallImpulse;
 pub use walls::{Tiles, Wall, WallShape, WallView};

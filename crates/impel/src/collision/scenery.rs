@@ -1,8 +1,8 @@
 //! What bodies cannot move: the bounds and the walls.
 
-use super::Bounds;
 use super::sweep::onto_rail;
 use super::walls::Walls;
+use super::{Bounds, WallGauge};
 use crate::math::{Hasher, Space};
 use crate::{Body, Result};
 
@@ -11,11 +11,17 @@ pub(crate) struct Scenery<const D: usize> {
     bounds: Option<Bounds<D>>,
     space: Space<D>,
     pub walls: Walls<D>,
+    pub gauge: WallGauge,
 }
 
 impl<const D: usize> Default for Scenery<D> {
     fn default() -> Self {
-        Self { bounds: None, space: Space::OPEN, walls: Walls::default() }
+        Self {
+            bounds: None,
+            space: Space::OPEN,
+            walls: Walls::default(),
+            gauge: WallGauge::default(),
+        }
     }
 }
 

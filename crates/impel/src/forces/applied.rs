@@ -33,7 +33,8 @@ pub(crate) struct ForceOptions<const D: usize> {
 pub(crate) trait AnyForce<const D: usize>: Any + Send + Sync {
     fn params(&self) -> Vec<Param>;
     fn values(&self) -> Value;
-    fn rebuilt(&self, values: &Value) -> Result<Arc<dyn AnyForce<D>>>;
+    /// A copy with one of its own keys changed.
+    fn edited(&self, key: &str, value: Option<Value>) -> Result<Arc<dyn AnyForce<D>>>;
     fn undescribed_field(&self) -> Option<&'static str>;
     fn check_values(&self) -> Result<()>;
     fn erased_role(&self) -> Role;
@@ -55,10 +56,11 @@ impl<const D: usize, F: Force<D>> AnyForce<D> for F {
         self.to_value()
     }
 
-    fn rebuilt(&self, values: &Value) -> Result<Arc<dyn AnyForce<D>>> {
-        let mut new = F::from_value(values)?;
-        if self.undescribed().is_some() {
-            new.inherit(&mut self.clone());
+    fn edited(&self, key: &str, value: Option<Value>) -> Result<Arc<dyn AnyForce<D>>> {
+        let mut new = self.clone();
+        match new.assign(key, value.as_ref())? {
+            true => new.validate()?,
+            false => new.set(key, value)?,
         }
         Ok(Arc::new(new))
     }
@@ -211,18 +213,32 @@ impl<const D: usize> AppliedForce<D> {
 
     /// Changes one parameter, or with `None` restores its default. An error changes nothing.
     pub fn set(&mut self, key: &str, value: Option<Value>) -> Result<()> {
-        let table = self.to_value().with("kind", None).with(key, value);
-        let (own, options) = split_options(&table, &self.declared())?;
-        // A closure has no values to be rebuilt from, and none to change.
-        if own != self.force.values() {
-            self.force = self.force.rebuilt(&own)?;
+        let mut options = self.options.clone();
+        if options.assign(key, value.as_ref())? {
+            options.validate()?;
+            self.options = options;
+            return Ok(());
         }
-        self.options = options;
+        let is_given = value.is_some();
+        match self.force.edited(key, value) {
+            Ok(force) => self.force = force,
+            Err(error) if self.force.params().iter().any(|param| param.name == key) => {
+                return Err(error);
+            }
+            Err(_) if is_given => {
+                let names = Vec::from_iter(self.declared().iter().map(|param| param.name));
+                return Err(derived::unknown_key(key, &names));
+            }
+            Err(_) => {}
+        }
         Ok(())
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
-        self.force.check_values()?;
+        self.force.check_values().and_then(|()| self.validate_options())
+    }
+
+    pub(crate) fn validate_options(&self) -> Result<()> {
         self.options.validate()?;
         if self.role() == Role::Resistive && self.options.weight < 0.0 {
             return Err(Error::invalid("must be at least 0 on a force that resists").at("weight"));

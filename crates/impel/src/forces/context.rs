@@ -10,7 +10,11 @@ use crate::collision::{Finder, Scenery, cast, nearest_wall};
 use crate::math::Space;
 use crate::routes::Atlas;
 use crate::spatial::{BodyIndex, Points};
-use crate::{BodyKey, BodyView, Filter, Found, Random, Ray, Settings, Vector, WallView};
+use crate::variables::{Scope, Variables};
+use crate::{
+    BodyKey, BodyView, Evaluator, Filter, Formula, Found, Random, Ray, Result, Settings, Vector,
+    WallView,
+};
 
 /// The world as a force sees it. It is `Copy`, so that closures can take it along.
 ///
@@ -42,7 +46,7 @@ pub struct Context<'a, const D: usize> {
     pub(crate) time: f64,
     /// How many steps the world has taken.
     pub(crate) steps: u64,
-    /// Rises whenever the settings or the bounds change.
+    /// Rises whenever the settings, the bounds or the names in `variables` change.
     pub(crate) revision: u64,
     pub(crate) dt: f32,
     /// From the world's seed and the force's name.
@@ -52,6 +56,7 @@ pub struct Context<'a, const D: usize> {
     /// Whether each row has settled round its goal, if any bodies avoid each other. It may end early.
     pub(crate) settled: Option<&'a [bool]>,
     pub(crate) atlas: &'a Mutex<Atlas>,
+    pub(crate) variables: &'a Variables<D>,
 }
 
 impl<'a, const D: usize> Context<'a, D> {
@@ -82,6 +87,25 @@ impl<'a, const D: usize> Context<'a, D> {
     #[inline]
     pub fn random(&self, body: BodyView<'_, D>) -> Random {
         Random::new(self.seed).fork(body.id().0).fork(self.steps)
+    }
+
+    /// As [`World::evaluator`](crate::World::evaluator). Call it in [`accepts`](crate::Force::accepts)
+    /// too, so that an unknown name is refused there.
+    pub fn evaluator<'b>(&self, formula: &'b Formula) -> Result<Evaluator<'b, D>>
+    where
+        'a: 'b,
+    {
+        let Self { variables, time, settings, .. } = *self;
+        Scope { variables, time, seed: settings.seed, has_body: true }.bind(formula, &[])
+    }
+
+    /// Gets the formulas of the keys `x`, `y` and `z` ready.
+    pub(crate) fn evaluators<'b>(&self, parts: [&'b Formula; 3]) -> Result<[Evaluator<'b, D>; 3]>
+    where
+        'a: 'b,
+    {
+        let part = |axis: usize, key| self.evaluator(parts[axis]).map_err(|error| error.at(key));
+        Ok([part(0, "x")?, part(1, "y")?, part(2, "z")?])
     }
 
     /// As [`World::cast`](crate::World::cast). Under `rk4` too, it sees things as they were when the step began.

@@ -28,12 +28,13 @@ pub(crate) mod target;
 
 pub use closure::{FromFn, from_fn, from_neighbours};
 pub use neighbours::{Alignment, Cohesion, Flock, Separation};
-pub use pairs::{Gravitation, Method, Pair};
+pub use pairs::{Gravitation, Method, Pair, Species};
 pub use physical::{
     AngularFriction, AngularSpring, Constant, Drag, Field, Friction, Gravity, Magnus, Radial,
     Torque, Vortex, Wind,
 };
 pub use steering::avoidance::{AvoidBodies, AvoidWalls, Contain, Pedestrian, Queue};
+pub use steering::form::Form;
 pub use steering::goals::{
     Arrive, Basket, Evade, Flee, Hide, Interpose, MatchVelocity, OffsetPursuit, Pursue, Seek,
 };

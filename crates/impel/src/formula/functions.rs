@@ -1,13 +1,8 @@
-//! The names that a formula knows. All go through `libm`, for the same bits on every platform.
+//! The functions that a formula knows. All go through `libm`, for the same bits on every platform.
 
-use std::f64::consts;
+use super::Operation::{self, One, Three, Two};
 
-use super::Operation::{self, Number, One, Three, Two};
-
-pub(super) const NAMES: &[(&str, Operation)] = &[
-    ("pi", Number(consts::PI)),
-    ("tau", Number(consts::TAU)),
-    ("e", Number(consts::E)),
+pub(super) const FUNCTIONS: &[(&str, Operation)] = &[
     ("abs", One(libm::fabs)),
     ("acos", One(libm::acos)),
     ("asin", One(libm::asin)),
@@ -21,12 +16,14 @@ pub(super) const NAMES: &[(&str, Operation)] = &[
     ("exp", One(libm::exp)),
     ("floor", One(libm::floor)),
     ("hypot", Two(libm::hypot)),
+    ("if", Three(|test, yes, no| if is_true(test) { yes } else { no })),
     ("ln", One(libm::log)),
     ("log", One(libm::log)),
     ("log2", One(libm::log2)),
     ("log10", One(libm::log10)),
     ("max", Two(|a, b| if a > b { a } else { b })),
     ("min", Two(|a, b| if a < b { a } else { b })),
+    ("mix", Three(|from, to, share| from + (to - from) * share)),
     ("mod", Two(|a, b| a - b * libm::floor(a / b))),
     ("pow", Two(power)),
     ("round", One(libm::round)),
@@ -39,6 +36,15 @@ pub(super) const NAMES: &[(&str, Operation)] = &[
     ("tan", One(libm::tan)),
     ("tanh", One(libm::tanh)),
 ];
+
+pub(crate) fn function_names<'a>() -> impl Iterator<Item = &'a str> {
+    FUNCTIONS.iter().map(|(name, _)| *name)
+}
+
+/// Any number but zero is true. What is not a number is false.
+pub(super) fn is_true(number: f64) -> bool {
+    number.abs() > 0.0
+}
 
 pub(super) fn power(base: f64, exponent: f64) -> f64 {
     if exponent == 2.0 { base * base } else { libm::pow(base, exponent) }

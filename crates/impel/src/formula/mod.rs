@@ -1,4 +1,5 @@
-//! Formulas in a body's position, velocity and the time.
+//! Formulas: their text, and the program that it becomes. What their names mean is for
+//! `variables` to say.
 
 mod functions;
 mod parser;
@@ -6,17 +7,23 @@ mod parser;
 use std::fmt;
 use std::sync::Arc;
 
+use crate::Result;
 use crate::params::{Interval, Kind, ParamType, Value};
-use crate::{Result, Vector};
+pub(crate) use functions::function_names;
 
-const VARIABLES: [&str; 7] = ["x", "y", "z", "vx", "vy", "vz", "t"];
-
-/// A formula in `x y z vx vy vz t`, with `+ - * / ^`, the constants `pi`, `tau` and `e`, and the
-/// functions `abs acos asin atan atan2 cbrt ceil clamp cos cosh exp floor hypot ln log log2 log10
-/// max min mod pow round sign sin sinh smoothstep sqrt step tan tanh`.
+/// A formula, such as `sin(t) * y` or `speed > 2 and age < 1`.
 ///
-/// `-x^2` is `-(x^2)`, `2^3^2` is `2^(3^2)`, and `log` is natural. In 2D, `z` and `vz` are 0. A
-/// mistake in the text is reported when the force that holds it is added to a world.
+/// | | |
+/// |---|---|
+/// | of a body | `x y z vx vy vz speed mass radius age id`. In 2D, `z` and `vz` are 0 |
+/// | of the world | the time `t`, its [values](crate::World::set_value), and its [grids](crate::FieldGrid) |
+/// | constants | `pi tau e` |
+/// | operators, the tightest first | `^`, a sign, `* /`, `+ -`, `< <= > >= == !=`, `not`, `and`, `or` |
+/// | functions | `abs acos asin atan atan2 cbrt ceil clamp cos cosh exp floor hypot if ln log log2 log10 max min mix mod noise pow round sign sin sinh smoothstep sqrt step tan tanh` |
+///
+/// `2^3^2` is `2^(3^2)`, and `log` is natural. What is true is 1, and what is false is 0. `noise` takes
+/// one to four numbers, and wanders smoothly between -1 and 1 as they change by about 1. A mistake in
+/// the text is reported when the force that holds it is added to a world.
 ///
 /// ```
 /// use impel::forces::Field;
@@ -33,73 +40,60 @@ pub struct Formula {
 }
 
 /// Postfix, so that a long sum needs no recursion.
-struct Program {
+pub(crate) struct Program {
     operations: Vec<Operation>,
     /// The most numbers that are ever on the stack.
     height: usize,
+    /// Each name that is not one of the fixed functions, once.
+    pub names: Vec<Name>,
+}
+
+#[derive(PartialEq)]
+pub(crate) struct Name {
+    pub text: String,
+    /// How many numbers it is given in brackets.
+    pub arguments: usize,
 }
 
 #[derive(Clone, Copy)]
 enum Operation {
     Number(f64),
-    Variable(usize),
+    /// A place in [`Program::names`].
+    Name {
+        slot: u32,
+        arguments: u32,
+    },
     One(fn(f64) -> f64),
     Two(fn(f64, f64) -> f64),
     Three(fn(f64, f64, f64) -> f64),
 }
 
 impl Formula {
-    /// The value for a body at this place, velocity and time. NaN if the text has a mistake.
-    pub(crate) fn at<const D: usize>(
-        &self,
-        position: Vector<D>,
-        velocity: Vector<D>,
-        time: f64,
-    ) -> f32 {
-        self.run(&variables(position, velocity, time)) as f32
+    pub(crate) fn program(&self) -> Result<&Program> {
+        self.program.as_deref().map_err(Clone::clone)
     }
-
-    /// How fast it rises along a unit vector, by a central difference in `f64`.
-    pub(crate) fn slope<const D: usize>(
-        &self,
-        position: Vector<D>,
-        along: Vector<D>,
-        velocity: Vector<D>,
-        time: f64,
-    ) -> f32 {
-        let here = variables(position, velocity, time);
-        let size: f64 = (0..D).map(|axis| (here[axis] * f64::from(along[axis])).abs()).sum();
-        let (mut before, mut after, reach) = (here, here, 1e-6 + 1e-8 * size);
-        for axis in 0..D {
-            before[axis] -= reach * f64::from(along[axis]);
-            after[axis] += reach * f64::from(along[axis]);
-        }
-        ((self.run(&after) - self.run(&before)) / (2.0 * reach)) as f32
-    }
-
-    fn run(&self, variables: &[f64; 7]) -> f64 {
-        match &self.program {
-            Ok(program) if program.height <= 12 => program.run(variables, &mut [0.0; 12]),
-            Ok(program) => program.run(variables, &mut vec![0.0; program.height]),
-            Err(_) => f64::NAN,
-        }
-    }
-}
-
-fn variables<const D: usize>(position: Vector<D>, velocity: Vector<D>, time: f64) -> [f64; 7] {
-    let [[x, y, z], [vx, vy, vz]] =
-        [position, velocity].map(|v| v.resize::<3>().to_array().map(f64::from));
-    [x, y, z, vx, vy, vz, time]
 }
 
 impl Program {
-    fn run(&self, variables: &[f64; 7], stack: &mut [f64]) -> f64 {
+    /// `look_up` gives the number for a place in [`names`](Self::names), from its arguments.
+    #[inline]
+    pub fn run(&self, look_up: impl Fn(usize, &[f64]) -> f64) -> f64 {
+        /// Nearly every formula fits, and so needs no allocation.
+        const USUAL_HEIGHT: usize = 12;
+        let mut usual = [0.0; USUAL_HEIGHT];
+        let mut tall = Vec::new();
+        let mut stack = &mut usual[..];
+        if self.height > USUAL_HEIGHT {
+            tall.resize(self.height, 0.0);
+            stack = &mut tall;
+        }
         let mut top = 0;
         for operation in &self.operations {
+            let end = top;
             top -= operation.arguments();
             stack[top] = match *operation {
                 Operation::Number(number) => number,
-                Operation::Variable(index) => variables[index],
+                Operation::Name { slot, .. } => look_up(slot as usize, &stack[top..end]),
                 Operation::One(function) => function(stack[top]),
                 Operation::Two(function) => function(stack[top], stack[top + 1]),
                 Operation::Three(function) => function(stack[top], stack[top + 1], stack[top + 2]),
@@ -114,12 +108,20 @@ impl Operation {
     #[inline]
     fn arguments(self) -> usize {
         match self {
-            Self::Number(_) | Self::Variable(_) => 0,
+            Self::Number(_) => 0,
+            Self::Name { arguments, .. } => arguments as usize,
             Self::One(_) => 1,
             Self::Two(_) => 2,
             Self::Three(_) => 3,
         }
     }
+}
+
+/// Whether a formula would read this text as one name.
+pub(crate) fn is_name(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic)
+        && text.chars().all(parser::is_in_name)
+        && !parser::KEYWORDS.contains(&text)
 }
 
 impl From<&str> for Formula {
@@ -177,6 +179,6 @@ impl ParamType for Formula {
     }
 
     fn check(&self, _: Interval) -> Result<()> {
-        self.program.as_ref().map(drop).map_err(Clone::clone)
+        self.program().map(drop)
     }
 }

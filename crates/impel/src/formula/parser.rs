@@ -1,21 +1,34 @@
 //! Formula text to a program, by recursive descent.
 
-use super::functions::{NAMES, power};
-use super::{Operation, Program, VARIABLES};
+use super::functions::{FUNCTIONS, is_true, power};
+use super::{Name, Operation, Program};
 use crate::{Error, ErrorKind, Result, limits};
 
 type Operator = (&'static str, fn(f64, f64) -> f64);
 
+pub(super) const KEYWORDS: [&str; 3] = ["and", "or", "not"];
+
+/// A sign comes before any that it starts with.
+const COMPARISONS: [Operator; 6] = [
+    ("<=", |a, b| f64::from(a <= b)),
+    (">=", |a, b| f64::from(a >= b)),
+    ("==", |a, b| f64::from(a == b)),
+    ("!=", |a, b| f64::from(a != b)),
+    ("<", |a, b| f64::from(a < b)),
+    (">", |a, b| f64::from(a > b)),
+];
+
+pub(super) fn is_in_name(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
 pub(super) fn parse(text: &str) -> Result<Program> {
-    let program = Program { operations: Vec::new(), height: 0 };
+    let program = Program { operations: Vec::new(), height: 0, names: Vec::new() };
     let mut parser = Parser { text, rest: text, depth: 0, height: 0, program };
-    parser.sum()?;
+    parser.either()?;
     match parser.peek() {
         None => Ok(parser.program),
-        Some(next) if next.is_alphanumeric() || next == '(' => {
-            Err(parser.expected("an operator").with_help("write a product with `*`, as in `2 * x`"))
-        }
-        Some(_) => Err(parser.expected("an operator")),
+        Some(_) => Err(parser.expected_operator("an operator")),
     }
 }
 
@@ -28,53 +41,95 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    fn either(&mut self) -> Result<()> {
+        self.chain(Self::both, &[("or", |a, b| f64::from(is_true(a) || is_true(b)))])
+    }
+
+    fn both(&mut self) -> Result<()> {
+        self.chain(Self::negated, &[("and", |a, b| f64::from(is_true(a) && is_true(b)))])
+    }
+
+    fn negated(&mut self) -> Result<()> {
+        if !self.eat("not") {
+            return self.comparison();
+        }
+        self.nested(Self::negated)?;
+        self.emit(Operation::One(|test| f64::from(!is_true(test))));
+        Ok(())
+    }
+
+    /// `a < b < c` is left unread, since it would not mean what it does on paper.
+    fn comparison(&mut self) -> Result<()> {
+        self.sum()?;
+        self.operate(Self::sum, &COMPARISONS).map(drop)
+    }
+
     fn sum(&mut self) -> Result<()> {
-        self.chain(Self::product, [("+", |a, b| a + b), ("-", |a, b| a - b)])
+        self.chain(Self::product, &[("+", |a, b| a + b), ("-", |a, b| a - b)])
     }
 
     fn product(&mut self) -> Result<()> {
-        self.chain(Self::signed, [("*", |a, b| a * b), ("/", |a, b| a / b)])
+        self.chain(
+            |parser| parser.nested(Self::signed),
+            &[("*", |a, b| a * b), ("/", |a, b| a / b)],
+        )
     }
 
     fn chain(
         &mut self,
         operand: fn(&mut Self) -> Result<()>,
-        operators: [Operator; 2],
+        operators: &[Operator],
     ) -> Result<()> {
         operand(self)?;
-        while let Some((_, function)) = operators.into_iter().find(|(sign, _)| self.eat(sign)) {
-            operand(self)?;
-            self.emit(Operation::Two(function));
-        }
+        while self.operate(operand, operators)? {}
         Ok(())
     }
 
+    /// Reads one of `operators` and what follows it, if one comes next.
+    fn operate(
+        &mut self,
+        operand: fn(&mut Self) -> Result<()>,
+        operators: &[Operator],
+    ) -> Result<bool> {
+        let Some(&(_, function)) = operators.iter().find(|(sign, _)| self.eat(sign)) else {
+            return Ok(false);
+        };
+        operand(self)?;
+        self.emit(Operation::Two(function));
+        Ok(true)
+    }
+
     /// Every recursion passes through here, so this is where depth is counted.
-    fn signed(&mut self) -> Result<()> {
+    fn nested(&mut self, read: fn(&mut Self) -> Result<()>) -> Result<()> {
         if self.depth > limits::NESTING {
             let message = format!("the formula nests deeper than the limit of {}", limits::NESTING);
             return Err(Error::new(ErrorKind::Limit, message));
         }
         self.depth += 1;
+        read(self)?;
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn signed(&mut self) -> Result<()> {
         if self.eat("-") {
-            self.signed()?;
+            self.nested(Self::signed)?;
             self.emit(Operation::One(|x| -x));
         } else if self.eat("+") {
-            self.signed()?;
+            self.nested(Self::signed)?;
         } else {
             self.atom()?;
             if self.eat("^") || self.eat("**") {
-                self.signed()?;
+                self.nested(Self::signed)?;
                 self.emit(Operation::Two(power));
             }
         }
-        self.depth -= 1;
         Ok(())
     }
 
     fn atom(&mut self) -> Result<()> {
         match self.peek() {
-            Some('(') => self.arguments("a bracket", 1),
+            Some('(') => self.arguments("a bracket", Some(1)).map(drop),
             Some('0'..='9' | '.') => self.number(),
             Some(letter) if letter.is_alphabetic() => self.name(),
             _ => Err(self.expected("a number, a name or `(`")),
@@ -102,41 +157,50 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self) -> Result<()> {
-        let name = self.take_while(|c| c.is_alphanumeric() || c == '_');
-        let variable = VARIABLES.iter().position(|known| *known == name).map(Operation::Variable);
-        let named = || NAMES.iter().find(|(known, _)| *known == name).map(|entry| entry.1);
-        let operation = variable.or_else(named).ok_or_else(|| {
-            Error::invalid(format!("the formula has the unknown name `{name:.40}`"))
-                .suggesting(name, VARIABLES.into_iter().chain(NAMES.iter().map(|entry| entry.0)))
-        })?;
-        if operation.arguments() > 0 {
-            self.arguments(name, operation.arguments())?;
+        if KEYWORDS.iter().any(|word| self.after(word).is_some()) {
+            return Err(self.expected("a number, a name or `(`"));
         }
-        self.emit(operation);
+        let text = self.take_while(is_in_name);
+        let is_call = self.peek() == Some('(');
+        if let Some(&(_, function)) = FUNCTIONS.iter().find(|(name, _)| is_call && *name == text) {
+            self.arguments(text, Some(function.arguments()))?;
+            self.emit(function);
+            return Ok(());
+        }
+        let arguments = if is_call { self.arguments(text, None)? } else { 0 };
+        let name = Name { text: text.to_owned(), arguments };
+        let names = &mut self.program.names;
+        let slot = names.iter().position(|known| *known == name).unwrap_or(names.len());
+        if slot == limits::FORMULA_NAMES {
+            let message = format!("the formula has more than {slot} different names");
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        names.extend((slot == names.len()).then_some(name));
+        self.emit(Operation::Name { slot: slot as u32, arguments: arguments as u32 });
         Ok(())
     }
 
-    fn arguments(&mut self, owner: &str, count: usize) -> Result<()> {
-        for index in 0..=count {
-            let mark = if index == 0 {
-                "("
-            } else if index < count {
-                ","
-            } else {
-                ")"
-            };
-            if !self.eat(mark) {
-                let values =
-                    if count == 1 { "one value".to_owned() } else { format!("{count} values") };
-                return Err(self
-                    .expected(&format!("`{mark}`"))
-                    .with_help(format!("{owner} takes {values}")));
+    /// Reads a list in brackets, and gives its length.
+    fn arguments(&mut self, owner: &str, wanted: Option<usize>) -> Result<usize> {
+        self.eat("(");
+        let mut count = 0;
+        loop {
+            self.either()?;
+            count += 1;
+            let needs_more = wanted.is_some_and(|wanted| count < wanted);
+            if !needs_more && self.eat(")") {
+                return Ok(count);
             }
-            if index < count {
-                self.sum()?;
+            if wanted != Some(count) && self.eat(",") {
+                continue;
             }
+            let error = self.expected_operator(if needs_more { "`,`" } else { "`)`" });
+            return Err(match wanted.filter(|_| error.help().is_none()) {
+                Some(1) => error.with_help(format!("{owner} takes one value")),
+                Some(wanted) => error.with_help(format!("{owner} takes {wanted} values")),
+                None => error,
+            });
         }
-        Ok(())
     }
 
     fn emit(&mut self, operation: Operation) {
@@ -150,8 +214,14 @@ impl<'a> Parser<'a> {
         self.rest.chars().next()
     }
 
+    /// The text after `mark`, if that comes next. A word must not run on into a longer one.
+    fn after(&self, mark: &str) -> Option<&'a str> {
+        let rest = self.rest.trim_start().strip_prefix(mark)?;
+        (!(mark.ends_with(is_in_name) && rest.starts_with(is_in_name))).then_some(rest)
+    }
+
     fn eat(&mut self, mark: &str) -> bool {
-        self.rest.trim_start().strip_prefix(mark).map(|rest| self.rest = rest).is_some()
+        self.after(mark).map(|rest| self.rest = rest).is_some()
     }
 
     fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
@@ -159,6 +229,22 @@ impl<'a> Parser<'a> {
             self.rest.split_at(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()));
         self.rest = rest;
         taken
+    }
+
+    /// The error for what follows a whole value, with help for the habits of other languages.
+    fn expected_operator(&mut self, wanted: &str) -> Error {
+        let error = self.expected(wanted);
+        error.clone().with_help(match self.peek() {
+            Some('<' | '>') => "join comparisons with `and`, as in `0 < x and x < 1`",
+            Some('=') => "to compare, write `==`",
+            Some('&' | '|') => "write `and` or `or`",
+            Some('%') => "for a remainder, write `mod(a, b)`",
+            Some('?') => "for a choice, write `if(test, yes, no)`",
+            Some(next) if is_in_name(next) || next == '(' => {
+                "write a product with `*`, as in `2 * x`"
+            }
+            _ => return error,
+        })
     }
 
     fn expected(&mut self, wanted: &str) -> Error {

@@ -36,3 +36,16 @@ pub(crate) fn smooth_noise<const D: usize>(
     }
     sum
 }
+
+/// Value noise for formulas, from -1 to 1, over up to four numbers. It is in `f64` throughout, since
+/// `climb` finds its slope from a tiny difference.
+pub(crate) fn scalar_noise(source: &Random, place: &[f64]) -> f64 {
+    let Some((&along, rest)) = place.split_first() else {
+        return f64::from(source.clone().bits() as i32) / 2_147_483_648.0;
+    };
+    let floor = along.floor();
+    let corner =
+        |step: u64| scalar_noise(&source.fork((floor as i64 as u64).wrapping_add(step)), rest);
+    let (low, share) = (corner(0), along - floor);
+    low + (corner(1) - low) * share * share * (3.0 - 2.0 * share)
+}

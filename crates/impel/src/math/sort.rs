@@ -5,14 +5,16 @@
 
 use std::cmp::Ordering;
 
+/// Sorts by a comparison.
 #[inline]
-pub(crate) fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
+pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     if !items.is_sorted_by(|a, b| compare(a, b).is_le()) {
         tiny_sort::unstable::sort_by(items, compare);
     }
 }
 
+/// Sorts by a key.
 #[inline]
-pub(crate) fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
+pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     sort_by(items, |a, b| key(a).cmp(&key(b)));
 }

@@ -69,6 +69,8 @@ pub enum Kind {
     /// A [`Target`](crate::Target) in this many dimensions: a point, a body, or
     /// `{ nearest = "group" }`.
     Target(usize),
+    /// Any value at all. What it must be depends on another parameter.
+    Any,
 }
 
 impl Kind {
@@ -84,7 +86,8 @@ impl Kind {
                 Value::Text(_),
             )
             | (Self::Vector(_) | Self::Selection, Value::List(_))
-            | (Self::Table(_), Value::Table(_)) => true,
+            | (Self::Table(_), Value::Table(_))
+            | (Self::Any, _) => true,
             (Self::List(item), Value::List(items)) => items.first().is_none_or(|it| item.fits(it)),
             (Self::Choice(words), Value::Text(word)) => words.contains(&word.as_str()),
             _ => false,

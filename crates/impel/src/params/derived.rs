@@ -79,7 +79,7 @@ fn given<'a>(table: &'a [Entry], key: &str) -> Option<&'a Value> {
 
 /// The value, with an angle in degrees converted if `unit` is of radians.
 #[inline(never)]
-pub(crate) fn in_unit<'a>(value: &'a Value, unit: &str) -> Cow<'a, Value> {
+pub fn in_unit<'a>(value: &'a Value, unit: &str) -> Cow<'a, Value> {
     let angle = if unit.starts_with("rad") { radians(value) } else { None };
     angle.map_or(Cow::Borrowed(value), Cow::Owned)
 }

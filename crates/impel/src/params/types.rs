@@ -45,6 +45,20 @@ pub trait ParamType: Sized {
     fn inherit(&mut self, _old: &mut Self) {}
 }
 
+impl ParamType for Value {
+    fn kind() -> Kind {
+        Kind::Any
+    }
+
+    fn read(value: &Value) -> Result<Self> {
+        Ok(value.clone())
+    }
+
+    fn write(&self) -> Option<Value> {
+        Some(self.clone())
+    }
+}
+
 impl ParamType for bool {
     fn kind() -> Kind {
         Kind::Bool

@@ -322,6 +322,7 @@ impl<const D: usize> Cohort<D> {
 
     fn drift(&mut self, shared: &mut Shared<'_, D>) {
         let (motion, substep) = (&mut self.motion, shared.context.substep);
+        self.collider.contacts.report(&shared.context);
         if substep.is_closing {
             return self.collider.settle(&shared.context, motion);
         }

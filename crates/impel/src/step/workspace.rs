@@ -152,6 +152,7 @@ impl<const D: usize> Workspace<D> {
         let crate::Context { bodies, scenery, settings, level, time, .. } = inputs.context;
         let context = SweepContext::new(bodies, scenery, &self.clearance, settings, level, time);
         self.events.clear();
+        scenery.gauge.clear();
         let mut shared =
             Shared { inputs, context, system: &mut self.system, events: &mut self.events };
         accounts.begin_step(inputs, islands);

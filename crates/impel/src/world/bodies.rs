@@ -26,6 +26,7 @@ impl<const D: usize> World<D> {
             ));
         }
         write_body(self, self.bodies.len(), id, body)?;
+        self.bodies.births.add(id, self.time());
         self.bodies.next_id = id.0 + 1;
         Ok(id)
     }

@@ -5,7 +5,9 @@ use crate::bodies::NEVER;
 use crate::math::hash_text;
 use crate::params::Params;
 use crate::step::Loads;
-use crate::{Body, BodyId, Context, Emitter, EmitterId, EmitterView, Error, Random, Ray, Result};
+use crate::{
+    Body, BodyId, Context, Emitter, EmitterId, EmitterView, Error, Random, Ray, Result, Vector,
+};
 
 impl<const D: usize> World<D> {
     /// Adds an emitter. Unless it has a later `start`, its first body comes at once.
@@ -42,6 +44,41 @@ impl<const D: usize> World<D> {
         self.emitters.names.extend(emitter.body.body.name.clone().map(|name| (name, id)));
         self.emitters.list[place].1 = emitter;
         Ok(())
+    }
+
+    /// Has an emitter make `count` bodies now, even if it is switched off, and gives how many it did: its
+    /// own `count` and `max_bodies` still hold. With `at`, they start round that point, and not round its own.
+    ///
+    /// ```
+    /// use impel::{Body, Emitter, World2};
+    ///
+    /// let mut world = World2::new();
+    /// let sparks = world.add_emitter(Emitter::new(1.0, Body::new()).speed(5.0).enabled(false))?;
+    /// assert_eq!(world.emit(sparks, 20, Some([3.0, 4.0].into()))?, 20);
+    /// assert!(world.bodies().all(|spark| spark.position() == [3.0, 4.0].into()));
+    /// # Ok::<(), impel::Error>(())
+    /// ```
+    pub fn emit(&mut self, id: EmitterId, count: u64, at: Option<Vector<D>>) -> Result<u64> {
+        let place = self.emitter_place(id)?;
+        let at = at.map(|at| super::bodies::coordinates(at, "at")).transpose()?;
+        let emitter = &self.emitters.list[place].1;
+        let middle = EmitterView(id, emitter).position();
+        let left = emitter.count.map_or(u64::MAX, |all| all.saturating_sub(emitter.emitted));
+        let room = (self.settings.max_bodies - self.body_count()) as u64;
+        let mut made = 0;
+        for _ in 0..count.min(left).min(room) {
+            let mut random = self.random_for_next_body();
+            let emitter = &mut self.emitters.list[place].1;
+            let mut body = emitter.draw(&mut random);
+            emitter.emitted += 1;
+            body.position = at.map_or(body.position, |at| at + (body.position - middle));
+            made += u64::from(self.add_body(body).is_ok());
+        }
+        Ok(made)
+    }
+
+    fn random_for_next_body(&self) -> Random {
+        Random::new(self.seed()).fork(hash_text("emitter")).fork(self.next_body_id().number())
     }
 
     /// Removes an emitter. Its bodies stay.
@@ -128,8 +165,7 @@ fn emit_due<const D: usize>(world: &mut World<D>, place: usize) {
         if due > now + 1e-4 * dt || world.body_count() >= world.settings.max_bodies {
             return;
         }
-        let source = Random::new(world.seed()).fork(hash_text("emitter"));
-        let mut random = source.fork(world.next_body_id().number());
+        let mut random = world.random_for_next_body();
         let mut body = emitter.draw(&mut random);
         catch_up(world, &mut body, now - due);
         // A body may since have taken the name, and then this one is passed over.

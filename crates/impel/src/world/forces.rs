@@ -72,6 +72,20 @@ impl<const D: usize> World<D> {
         self.replace_force(id, force)
     }
 
+    /// As [`set_force_param`](Self::set_force_param), for a value that names no body. It leaves asking
+    /// the force whether it still accepts its bodies to the next step, and so is far quicker.
+    pub(crate) fn tune_force(&mut self, id: ForceId, key: &str, value: Value) -> Result<()> {
+        let slot = self.forces.place(id)?;
+        let slot = &mut self.forces.slots[slot];
+        let mut force = slot.applied.clone();
+        force.set(key, Some(value))?;
+        force.validate_options()?;
+        slot.applied = force;
+        // No force refuses its bodies on account of its weight.
+        slot.revision += u64::from(key != "weight");
+        Ok(())
+    }
+
     /// Puts another force in this one's place in the order. If it is of the same kind, it keeps what
     /// the old one remembered of each body; if it has no name, it keeps the old one's.
     pub fn replace_force(&mut self, id: ForceId, force: impl Into<AppliedForce<D>>) -> Result<()> {
@@ -106,6 +120,7 @@ impl<const D: usize> World<D> {
             weight: 1.0,
             settled: None,
             atlas: &self.atlas,
+            variables: &self.variables,
         }
     }
 }

@@ -16,6 +16,7 @@ mod state;
 mod stepping;
 mod structures;
 mod touching;
+mod variables;
 
 pub use bulk::Which;
 pub use queries::Within;
@@ -36,6 +37,7 @@ use crate::forces::ForceTable;
 use crate::links::Links;
 use crate::spatial::BodyIndex;
 use crate::step::{Credits, Push, Touch, Workspace};
+use crate::variables::{Deposits, Variables};
 use crate::{Clock, Error, ErrorKind, Event, Params, Result, Simd, Tick, Vector};
 
 /// A world in two dimensions. [`World`] has an example.
@@ -87,14 +89,16 @@ pub struct World<const D: usize> {
     /// The bodies that are touching sensors.
     pub(crate) touches: Vec<Touch<D>>,
     pub(crate) emitters: Emitters<D>,
+    pub(crate) variables: Variables<D>,
     pub(crate) events: Vec<Event<D>>,
     pub(crate) simd: Simd,
     pub(crate) steps: u64,
-    /// Rises whenever the settings or the bounds change.
+    /// Rises whenever the settings, the bounds or the names in `variables` change.
     pub(crate) revision: u64,
     pub(crate) workspace: Scratch<Option<Box<Workspace<D>>>>,
     pub(crate) index: Scratch<BodyIndex<D>>,
     pub(crate) atlas: Scratch<Mutex<Atlas>>,
+    deposits: Scratch<Vec<Deposits>>,
 
     /// The step count and time at which the rate was last changed.
     epoch: (u64, f64),
@@ -116,6 +120,7 @@ impl<const D: usize> World<D> {
             credits: Credits::new(),
             touches: Vec::new(),
             emitters: Emitters::default(),
+            variables: Variables::default(),
             events: Vec::new(),
             simd: Simd::Auto,
             steps: 0,
@@ -123,6 +128,7 @@ impl<const D: usize> World<D> {
             workspace: Scratch::default(),
             index: Scratch::default(),
             atlas: Scratch::default(),
+            deposits: Scratch::default(),
 
             epoch: (0, 0.0),
             clock: Clock::new(),
@@ -230,13 +236,24 @@ impl<const D: usize> World<D> {
         seconds: impl Into<f64>,
         mut before_step: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<Tick> {
-        let tick = self.clock.tick(seconds.into(), self.rate())?;
-        self.events.clear();
+        let tick = self.begin_frame(seconds.into())?;
         for _ in 0..tick.steps {
             before_step(self)?;
-            stepping::step(self, true)?;
+            self.step_in_frame()?;
         }
         Ok(tick)
+    }
+
+    /// Finds the steps that fall due in a frame, and forgets the events of the last.
+    pub(crate) fn begin_frame(&mut self, seconds: f64) -> Result<Tick> {
+        let tick = self.clock.tick(seconds, self.rate())?;
+        self.events.clear();
+        Ok(tick)
+    }
+
+    /// Takes a step, and adds its events to those of the frame.
+    pub(crate) fn step_in_frame(&mut self) -> Result<()> {
+        stepping::step(self, true)
     }
 
     /// The clock behind [`advance`](Self::advance).

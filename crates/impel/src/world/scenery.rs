@@ -17,6 +17,7 @@ impl<const D: usize> World<D> {
         self.bodies().try_for_each(|body| bounds.check_room(body.radius()))?;
         self.emitters().try_for_each(|emitter| bounds.check_room(emitter.largest_radius()))?;
         self.scenery.set_bounds(Some(bounds));
+        self.fit_grids();
         self.revision += 1;
         Ok(())
     }
@@ -24,6 +25,7 @@ impl<const D: usize> World<D> {
     /// Takes away its bounds.
     pub fn remove_bounds(&mut self) {
         self.scenery.set_bounds(None);
+        self.fit_grids();
         self.revision += 1;
     }
 

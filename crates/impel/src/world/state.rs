@@ -6,7 +6,7 @@ use crate::collision::ContactCache;
 use crate::forces::{JOURNEY, Jam, Memories, Notes, Slot};
 use crate::links::LinkList;
 use crate::math::{Hasher, sort_by_key};
-use crate::params::{Kind, ParamType, Params, Value};
+use crate::params::{Params, Value};
 use crate::step::Touch;
 use crate::{BodyId, Error, Result, Vector, limits};
 
@@ -45,24 +45,9 @@ struct State<const D: usize> {
     /// The bodies that have reached their goals.
     arrived: Option<Vec<u64>>,
     touches: Option<Vec<SavedTouch<D>>>,
-    collisions: Option<Unread>,
-}
-
-/// A table that its owner reads.
-struct Unread(Value);
-
-impl ParamType for Unread {
-    fn kind() -> Kind {
-        Kind::Table(Vec::new())
-    }
-
-    fn read(value: &Value) -> Result<Self> {
-        Ok(Self(value.clone()))
-    }
-
-    fn write(&self) -> Option<Value> {
-        Some(self.0.clone())
-    }
+    births: Option<Vec<Birth>>,
+    /// The contacts read it themselves.
+    collisions: Option<Value>,
 }
 
 #[derive(Params)]
@@ -70,6 +55,14 @@ struct PerBody<const N: usize> {
     body: u64,
     value: Vector<N>,
     torque: Option<f32>,
+}
+
+/// When the bodies from this one on were added.
+#[derive(Params)]
+struct Birth {
+    body: u64,
+    #[param(range = NON_NEGATIVE)]
+    time: f64,
 }
 
 #[derive(Params)]
@@ -190,7 +183,8 @@ impl<const D: usize> World<D> {
     /// A hash of the state, for telling whether two runs agree. It is the same on every platform.
     ///
     /// It covers what steps change: the step count, each body's motion, the number of springs, the
-    /// walls' places and the contacts. A different mass, force or seed shows once it has moved a body.
+    /// walls' places, the contacts, the values and the grids. A different mass, force or seed shows once
+    /// it has moved a body.
     pub fn hash(&self) -> u64 {
         let mut hasher = Hasher::default();
         hasher.word(self.steps);
@@ -203,6 +197,8 @@ impl<const D: usize> World<D> {
         hasher.word(self.spring_count() as u64);
         self.contacts.hash(&mut hasher);
         self.scenery.hash(&mut hasher);
+        self.values().for_each(|(_, number)| hasher.word(number.to_bits()));
+        self.grids().for_each(|grid| hasher.numbers(grid.cells().iter().copied()));
         hasher.finish()
     }
 
@@ -241,7 +237,10 @@ impl<const D: usize> World<D> {
             .solved_pulls(solved_pulls)
             .pushes(pushes)
             .memories(memories);
-        let state = State { arrived: self.arrived(), touches: self.saved_touches(), ..state };
+        let births = self.bodies.birth_runs().into_iter().map(|(id, time)| Birth::new(id.0, time));
+        let births = Some(Vec::from_iter(births)).filter(|births| !births.is_empty());
+        let state =
+            State { arrived: self.arrived(), touches: self.saved_touches(), births, ..state };
         state.to_value().with("collisions", self.contacts.save(&self.scenery.walls))
     }
 
@@ -262,7 +261,7 @@ impl<const D: usize> World<D> {
         let state = State::from_value(state)?;
 
         self.restore_own(&state)?;
-        if let Some(Unread(part)) = &state.collisions {
+        if let Some(part) = &state.collisions {
             self.contacts = ContactCache::load(part, &self.scenery.walls)
                 .map_err(|error| error.at("collisions"))?;
         }
@@ -332,6 +331,9 @@ impl<const D: usize> World<D> {
 
     fn restore_bodies(&mut self, state: &State<D>) {
         let bodies = &mut self.bodies;
+        for birth in state.births.iter().flatten() {
+            bodies.births.add(BodyId(birth.body), birth.time);
+        }
         for entry in &state.remainders {
             bodies
                 .row(BodyId(entry.body))

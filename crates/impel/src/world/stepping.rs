@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{World, emitters};
+use super::{World, emitters, variables};
 use crate::exec::{in_pool, precompiled};
 use crate::readout::refusal;
 use crate::step::{Inputs, Outputs, Stride, Workspace};
@@ -35,6 +35,7 @@ impl<const D: usize> World<D> {
         &mut self,
         work: impl FnOnce(&mut Self, &mut Workspace<D>) -> Result<()>,
     ) -> Result<()> {
+        self.check_grids()?;
         self.bodies.tidy();
         let mut workspace = self.workspace.take().unwrap_or_default();
         let outcome = workspace.loads.check(self.context()).and_then(|()| {
@@ -59,9 +60,19 @@ impl<const D: usize> World<D> {
         self.scenery.walls.advance(dt);
         self.pushes.clear();
         self.steps += 1;
+        self.advance_grids();
         self.remove_expired();
         emitters::emit(self);
         self.bodies.tidy();
+    }
+
+    fn advance_grids(&mut self) {
+        if !self.variables.grids.is_empty() {
+            self.bodies.tidy();
+            let mut deposits = std::mem::take(&mut *self.deposits);
+            variables::advance_grids(self, &mut deposits);
+            *self.deposits = deposits;
+        }
     }
 
     fn remove_expired(&mut self) {

@@ -9,7 +9,7 @@ const FLOORS: &[&[&str]] = &[
         "settings", "event",
     ],
     &["bodies"],
-    &["spatial"],
+    &["spatial", "variables"],
     &["solver"],
     &["links", "collision"],
     &["routes"],

@@ -43,6 +43,8 @@ pub(super) struct Cluster<const D: usize> {
     linkages: Vec<u32>,
     near_members: Vec<usize>,
     near_surfaces: Vec<Surface<D>>,
+    /// The constraint along the normal of each of the `walls`.
+    wall_constraints: Vec<usize>,
 
     system: System<D>,
     /// For each constraint: its true speed before, and what a bounce adds to the change that it wants.
@@ -185,6 +187,7 @@ impl<const D: usize> Cluster<D> {
         self.speeds.clear();
         self.rebounds.clear();
         self.strikes.clear();
+        self.wall_constraints.clear();
         for &member in &self.members {
             self.system.add_body(crowd.places[member] as usize, crowd.mobility(member, motion));
         }
@@ -203,6 +206,10 @@ impl<const D: usize> Cluster<D> {
             let sweep = &mut crowd.sweeps[member];
             sweep.strike(change);
             sweep.set_spin(sweep.spin + spin_change);
+        }
+        let walls = self.walls.iter().zip(&self.wall_constraints);
+        for ((member, surface), &constraint) in walls.take_while(|_| context.gauge.is_on()) {
+            context.gauge.add(surface.party, crowd.ids[*member], self.system.impulse(constraint));
         }
         sort_by(&mut self.strikes, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         self.strikes.dedup_by_key(|strike| strike.0);
@@ -264,6 +271,7 @@ impl<const D: usize> Cluster<D> {
             let contact = self
                 .system
                 .add(Constraint::new(closing, Limits::PUSH_ONLY), [Term::along(place, normal)]);
+            self.wall_constraints.push(contact);
             self.speeds.push(-approach);
             self.rebounds.push(rebound(closing, approach, restitution));
             let lever = normal.perpendicular() * -sweep.radius;

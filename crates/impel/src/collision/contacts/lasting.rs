@@ -12,7 +12,7 @@ use crate::collision::sweep::{StateColumns, Surface, Sweep, SweepContext, launch
 use crate::collision::tolerances::{FASTEST_RECOVERY, LEAST_GIVE, PUSH_KEPT, RECOVERY, SLOP};
 use crate::math::{Precise, greater, lesser};
 use crate::solver::Motion;
-use crate::{Party, Random, Vector};
+use crate::{BodyId, Party, Random, Vector};
 
 /// What a contact asks for along its normal, and the totals that it has given.
 #[derive(Clone, Copy)]
@@ -126,7 +126,7 @@ impl<const D: usize> Lasting<D> {
         &mut self,
         context: &SweepContext<'_, D>,
         crowd: &mut Crowd<D>,
-        last: &mut Cursor<'_, [crate::BodyId; 2], Bearing>,
+        last: &mut Cursor<'_, [BodyId; 2], Bearing>,
     ) {
         self.pairs.clear();
         for &pair in &crowd.layers.whole.pairs {
@@ -173,6 +173,13 @@ impl<const D: usize> Lasting<D> {
                     crowd.sweeps[member].brace(other.drift, 0.0);
                 }
             }
+        }
+    }
+
+    /// Tells the gauge what the walls bore. `id` is that of a contact's body.
+    pub fn report(&self, context: &SweepContext<'_, D>, id: impl Fn(usize) -> BodyId) {
+        for contact in self.walls.iter().take_while(|_| context.gauge.is_on()) {
+            context.gauge.add(contact.party, id(contact.body), contact.along.impulse.into());
         }
     }
 
@@ -280,4 +287,5 @@ pub(in crate::collision) fn settle_alone<const D: usize>(
         walls.iter_mut().for_each(|contact| hold(contact, &mut velocity, &mut motion.spin[place]));
     }
     motion.velocity.set(place, velocity);
+    contacts.lasting.report(context, |_| context.id(&sweep));
 }

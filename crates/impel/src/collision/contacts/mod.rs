@@ -233,6 +233,13 @@ impl<const D: usize> Contacts<D> {
         self.knots.take_from(knot, &mut self.lasting, system);
     }
 
+    /// Tells the gauge what the walls bore in the constraints that have just been solved.
+    pub fn report(&self, context: &SweepContext<'_, D>) {
+        if !self.crowd.places.is_empty() {
+            self.lasting.report(context, |member| self.crowd.ids[member]);
+        }
+    }
+
     /// Carries the members through the drift, at the velocities that the working copy now has.
     /// Those that leave bounds that remove are added to `gone`.
     pub fn travel(

@@ -210,6 +210,7 @@ fn bounce<const D: usize>(
     };
     sweep.brace(surface.velocity, surface.restitution);
 
+    let before = sweep.velocity;
     if sweep.bead.is_some() {
         /// A moving wall that is nearly along a rail would shoot its bead off at any speed. This
         /// keeps that to a hundred times the wall's own.
@@ -230,6 +231,12 @@ fn bounce<const D: usize>(
             sweep.acceleration -= normal * lesser(sweep.acceleration.dot(normal), 0.0);
             sweep.velocity = wedged(sweep.velocity, &touch, recent, surface.velocity);
         }
+    }
+    if context.gauge.is_on() {
+        // A rail takes the part of the impulse that is across it.
+        let change = (sweep.velocity - before).dot(normal) / sweep.yielding(normal).dot(normal);
+        let mass = f64::from(context.bodies.mass[sweep.row]);
+        context.gauge.add(surface.party, context.id(sweep), mass * change);
     }
     sweep.touches = [Some(touch), sweep.touches[0]];
     touch.is_resting

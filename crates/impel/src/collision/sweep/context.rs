@@ -5,10 +5,10 @@ use fearless_simd::Level;
 use super::clearance::Clearance;
 use super::state::Sweep;
 use crate::bodies::Bodies;
-use crate::collision::Scenery;
 use crate::collision::edge::Edge;
 use crate::collision::geometry::Pose;
 use crate::collision::walls::{Index, Placed};
+use crate::collision::{Scenery, WallGauge};
 use crate::math::{Precise, Space};
 use crate::solver::Substep;
 use crate::{BodyId, Settings};
@@ -20,6 +20,7 @@ pub(crate) struct SweepContext<'a, const D: usize> {
     pub(in crate::collision) walls: &'a [Placed<D>],
     pub(in crate::collision) index: &'a Index<D>,
     pub(in crate::collision) clearance: &'a Clearance<D>,
+    pub(in crate::collision) gauge: &'a WallGauge,
     pub(in crate::collision) edge: Option<Edge<D>>,
     pub(in crate::collision) has_surfaces: bool,
     pub(in crate::collision) hit_speed: f64,
@@ -49,6 +50,7 @@ impl<'a, const D: usize> SweepContext<'a, D> {
             walls: &scenery.walls.list,
             index: scenery.walls.index(dt),
             clearance,
+            gauge: &scenery.gauge,
             edge: scenery.bounds().map(Edge::of),
             has_surfaces: scenery.has_surfaces(),
             hit_speed: settings.hit_speed.into(),

@@ -33,10 +33,19 @@ pub(super) struct Tiles<const D: usize> {
 }
 
 impl<const D: usize> Tiles<D> {
-    /// Finds the pull of all the others on each source, for each unit of its own mass.
-    pub fn sum<L: Law>(&mut self, sources: &[Source<D>], law: L, space: &Space<D>, level: Level) {
+    /// Finds the pull of all the others on each source, for each unit of its own mass. With `split`, only
+    /// the pulls between the sources before it and those from it on are found.
+    pub fn sum<L: Law>(
+        &mut self,
+        sources: &[Source<D>],
+        split: Option<usize>,
+        law: L,
+        space: &Space<D>,
+        level: Level,
+    ) {
+        let (first, second) = sources.split_at(split.unwrap_or(sources.len()));
         self.packs.clear();
-        self.packs.extend(sources.chunks(LANES).map(|sources| {
+        self.packs.extend(first.chunks(LANES).chain(second.chunks(LANES)).map(|sources| {
             let source = |lane: usize| sources[lane.min(sources.len() - 1)];
             SourcePack {
                 position: std::array::from_fn(|axis| {
@@ -48,7 +57,9 @@ impl<const D: usize> Tiles<D> {
         }));
         let threaded = self.packs.len() >= WORTH_THREADS && has_threads();
         let laps = space.wraps().then(|| Laps::of(space));
-        Halving { law, laps, level, threaded }.within(&mut self.packs);
+        let halving = Halving { law, laps, level, threaded };
+        let (first, second) = self.packs.split_at_mut(first.len().div_ceil(LANES));
+        if split.is_some() { halving.between(first, second) } else { halving.within(first) }
     }
 
     #[inline]
@@ -81,6 +92,9 @@ impl<L: Law, const D: usize> Halving<L, D> {
     }
 
     fn between(&self, a: &mut [SourcePack<D>], b: &mut [SourcePack<D>]) {
+        if a.is_empty() || b.is_empty() {
+            return;
+        }
         if a.len().max(b.len()) <= TILE {
             return self.tile(a, b);
         }

@@ -127,7 +127,7 @@ precompiled! {
         let is_vast = own.fold(max(force.softening, floor) > VAST, |any, x| any | (x.abs() > VAST));
         let zoom = if is_vast { 1.0 / 65_536.0 } else { 1.0 };
         let strength = f64::from(force.constant) * f64::from(zoom * zoom);
-        AllPairs { strength, zoom, ..force.pairs() }.push(batch, force.law(floor, zoom));
+        AllPairs { strength, zoom, ..force.pairs() }.push(batch, None, force.law(floor, zoom));
         if follows_passes(&batch.context) {
             force.report_passes(batch, floor);
         }

@@ -7,11 +7,13 @@ mod exact;
 mod gravitation;
 mod law;
 mod pair;
+mod species;
 mod sum;
 mod tree;
 
 pub use gravitation::Gravitation;
 pub use pair::Pair;
+pub use species::Species;
 pub use sum::Method;
 
 use super::Registry;
@@ -19,4 +21,5 @@ use super::Registry;
 pub(super) fn register<const D: usize>(registry: &mut Registry<D>) {
     registry.register::<Pair>();
     registry.register::<Gravitation>();
+    registry.register::<Species>();
 }

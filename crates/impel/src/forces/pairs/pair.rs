@@ -7,6 +7,7 @@ use fearless_simd::Simd;
 use super::Method;
 use super::law::{InverseSquare, Law};
 use super::sum::AllPairs;
+use crate::bodies::Members;
 use crate::exec::precompiled;
 use crate::forces::inverse_square::InverseSquareCore;
 use crate::forces::passes::core_rate_squared;
@@ -15,7 +16,7 @@ use crate::math::Well;
 use crate::math::{Sampler, Wide};
 use crate::spatial::Grid;
 use crate::spatial::{Block, Entry};
-use crate::{Batch, Curve, Force, Params, Warning};
+use crate::{Batch, Curve, Force, Params, Selection, Warning};
 
 /// Attraction or repulsion between every two bodies, equal and opposite, whatever their masses.
 ///
@@ -35,6 +36,9 @@ pub struct Pair {
     /// Positive attracts, and negative repels.
     #[param(unit = "force·length²")]
     strength: f32,
+    /// The group, body or list of them that pull or push those that it is `on`, and feel nothing in
+    /// return; by default, those same bodies.
+    of: Option<Selection>,
     /// The distance inside which the force levels off. With none it is a true inverse square, down to
     /// the distance at which one step could no longer follow it.
     #[param(unit = "length", range = POSITIVE_LENGTH)]
@@ -82,6 +86,12 @@ impl<const D: usize> Force<D> for Pair {
     }
 
     fn potential_energy(&self, batch: &Batch<'_, D>) -> Option<f64> {
+        // A force that is not returned keeps no energy.
+        let of = self.of.as_ref();
+        if of.is_some() && !Members::default().refresh(batch.context.bodies, of).is_same(batch.rows)
+        {
+            return None;
+        }
         let Some(curve) = &self.curve else {
             let core = self.core(batch);
             return Some(self.pairs().energy(batch, &|squared| core.potential(squared.sqrt())));
@@ -100,11 +110,12 @@ precompiled! {
         let Some(curve) = force.curve.as_ref().map(|curve| curve.sampler(None)) else {
             let core = force.core(batch);
             let law = InverseSquare { softening: (core.softening * core.softening) as f32, steepest: core.steepest as f32 };
-            return force.pairs().push(batch, law);
+            return force.pairs().push(batch, force.of.as_ref(), law);
         };
-        let Some(radius) = force.range() else { return force.pairs().push(batch, curve) };
-        batch.with_scratch(|batch, survey: &mut Survey<D>| {
-            let reach = Reach { of: batch.rows, radius, limit: usize::MAX };
+        let Some(radius) = force.range() else { return force.pairs().push(batch, force.of.as_ref(), curve) };
+        batch.with_scratch(|batch, (survey, pullers): &mut (Survey<D>, Members)| {
+            let of = force.of.as_ref().map_or(batch.rows, |of| pullers.refresh(batch.context.bodies, Some(of)));
+            let reach = Reach { of, radius, limit: usize::MAX };
             survey.push(batch, reach, &ShortRange { curve, strength: force.strength });
         });
     }

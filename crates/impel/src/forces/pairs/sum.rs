@@ -3,9 +3,10 @@
 use super::exact::Tiles;
 use super::law::Law;
 use super::tree::Tree;
+use crate::bodies::{Members, Rows};
 use crate::exec::for_pieces;
 use crate::params::Choice;
-use crate::{Batch, Vector, Warning};
+use crate::{Batch, Selection, Vector, Warning};
 
 /// How a force between all pairs is summed.
 ///
@@ -28,13 +29,18 @@ pub enum Method {
 
 impl Method {
     fn is_tree<const D: usize>(self, batch: &Batch<'_, D>) -> bool {
+        self.is_tree_for(batch.rows.len(), batch)
+    }
+
+    /// Whether to use the tree for as many pairs as `count` bodies have.
+    fn is_tree_for<const D: usize>(self, count: usize, batch: &Batch<'_, D>) -> bool {
         let most_exact = match self {
             Self::Auto if D == 2 => 3000,
             Self::Auto => 6000,
             Self::Exact => usize::MAX,
             Self::Tree => 0,
         };
-        batch.rows.len() > most_exact && !batch.context.space.wraps()
+        count > most_exact && !batch.context.space.wraps()
     }
 
     /// A warning about the key `method`, if it cannot be followed or will be very slow.
@@ -60,7 +66,7 @@ impl Method {
 pub(super) struct Source<const D: usize> {
     pub position: Vector<D>,
     pub mass: f32,
-    /// Its place in the batch.
+    /// Its place in the batch, or past the end of that if it only pulls.
     index: u32,
 }
 
@@ -90,6 +96,7 @@ struct Workings<const D: usize> {
     sources: Vec<Source<D>>,
     tiles: Tiles<D>,
     tree: Tree<D>,
+    pullers: Members,
 }
 
 impl AllPairs {
@@ -98,38 +105,68 @@ impl AllPairs {
         self.theta.unwrap_or(if D == 2 { 0.36 } else { 0.55 })
     }
 
-    fn gather<const D: usize>(&self, batch: &Batch<'_, D>, sources: &mut Vec<Source<D>>) {
+    /// Adds the bodies of `rows` to `sources`.
+    fn gather<const D: usize>(
+        &self,
+        batch: &Batch<'_, D>,
+        rows: &Rows,
+        sources: &mut Vec<Source<D>>,
+    ) {
         let context = batch.context;
-        sources.clear();
-        sources.extend(batch.rows.iter().enumerate().map(|(index, row)| Source {
+        sources.extend(rows.iter().zip(sources.len() as u32..).map(|(row, index)| Source {
             position: context.state.position.get(row) * self.zoom,
             mass: if self.by_mass { context.bodies.mass[row] } else { 1.0 },
-            index: index as u32,
+            index,
         }));
     }
 
-    pub fn push<L: Law, const D: usize>(&self, batch: &mut Batch<'_, D>, law: L) {
-        batch.with_scratch(|batch, Workings { sources, tiles, tree }: &mut Workings<D>| {
-            self.gather(batch, sources);
-            let (is_tree, level) = (self.method.is_tree(batch), batch.context.level);
-            if is_tree {
-                tree.build(sources);
-                tree.sum(sources, law, self.theta::<D>(), level);
-            } else {
-                let mut space = batch.context.space;
-                space.period *= self.zoom;
-                tiles.sum(sources, law, &space, level);
-            }
-            let force = batch.force_columns();
-            for (place, source) in sources.iter().enumerate() {
-                let field = if is_tree { tree.fields[place] } else { tiles.field(place) };
-                // The force may fit an `f32` though the product of two masses does not.
-                let charge = self.strength * f64::from(source.mass);
-                for axis in 0..D {
-                    force[axis][source.index as usize] += (f64::from(field[axis]) * charge) as f32;
+    /// With `of`, the batch is pulled by those bodies alone, and the force must not go by mass.
+    pub fn push<L: Law, const D: usize>(
+        &self,
+        batch: &mut Batch<'_, D>,
+        of: Option<&Selection>,
+        law: L,
+    ) {
+        batch.with_scratch(
+            |batch, Workings { sources, tiles, tree, pullers }: &mut Workings<D>| {
+                let (pulled, level) = (batch.rows.len(), batch.context.level);
+                let pullers = of.map(|of| pullers.refresh(batch.context.bodies, Some(of)));
+                let pullers = pullers.filter(|rows| !rows.is_same(batch.rows));
+                sources.clear();
+                self.gather(batch, batch.rows, sources);
+                let mut is_tree = self.method.is_tree(batch);
+                if let Some(pullers) = pullers {
+                    // The batch stands among the sources, but has no pull.
+                    sources.iter_mut().for_each(|source| source.mass = 0.0);
+                    self.gather(batch, pullers, sources);
+                    // The tree's cost follows both sets together, so it loses if either is small.
+                    is_tree = self.method.is_tree_for(2 * pulled.min(pullers.len()), batch);
                 }
-            }
-        });
+                if is_tree {
+                    tree.build(sources);
+                    tree.sum(sources, law, self.theta::<D>(), level);
+                } else {
+                    let mut space = batch.context.space;
+                    space.period *= self.zoom;
+                    tiles.sum(sources, pullers.map(|_| pulled), law, &space, level);
+                }
+                let force = batch.force_columns();
+                let felt = sources
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, source)| (source.index as usize) < pulled);
+                for (place, source) in felt {
+                    let field = if is_tree { tree.fields[place] } else { tiles.field(place) };
+                    // The force may fit an `f32` though the product of two masses does not.
+                    let charge =
+                        self.strength * if self.by_mass { f64::from(source.mass) } else { 1.0 };
+                    for axis in 0..D {
+                        force[axis][source.index as usize] +=
+                            (f64::from(field[axis]) * charge) as f32;
+                    }
+                }
+            },
+        );
     }
 
     /// The sum over the pairs of `well(d²)`, times the strength and any masses.
@@ -139,7 +176,7 @@ impl AllPairs {
         well: &(dyn Fn(f64) -> f64 + Sync),
     ) -> f64 {
         let mut sources = Vec::new();
-        Self { zoom: 1.0, ..*self }.gather(batch, &mut sources);
+        Self { zoom: 1.0, ..*self }.gather(batch, batch.rows, &mut sources);
         if self.method.is_tree(batch) {
             let mut tree = Tree::default();
             tree.build(&mut sources);

@@ -2,7 +2,7 @@
 
 use crate::{Batch, Error, Force, Formula, Params, Result, Vector};
 
-/// A force given by a formula for each axis, in `x y z vx vy vz t`.
+/// A force given by a formula for each axis.
 ///
 /// ```
 /// use impel::forces::Field;
@@ -29,16 +29,14 @@ pub struct Field {
 
 impl<const D: usize> Force<D> for Field {
     fn apply(&self, batch: &mut Batch<'_, D>) {
-        let (time, parts) = (batch.context().time(), [&self.x, &self.y, &self.z]);
-        batch.push(|body| {
-            Vector::from_fn(|axis| parts[axis].at(body.position(), body.velocity(), time))
-        });
+        let Ok(parts) = batch.context().evaluators([&self.x, &self.y, &self.z]) else { return };
+        batch.push(|body| Vector::from_fn(|axis| parts[axis].of(body) as f32));
     }
 
-    fn accepts(&self, _: &Batch<'_, D>) -> Result<()> {
+    fn accepts(&self, batch: &Batch<'_, D>) -> Result<()> {
         if D == 2 && self.z != Formula::default() {
             return Err(Error::invalid("a 2D world has no z").at("z"));
         }
-        Ok(())
+        batch.context().evaluators([&self.x, &self.y, &self.z]).map(drop)
     }
 }

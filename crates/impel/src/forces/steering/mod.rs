@@ -9,15 +9,16 @@ mod declaration;
 mod abilities;
 pub(super) mod avoidance;
 mod falloff;
+pub(super) mod form;
 pub mod formulas;
 pub(super) mod goals;
 pub(super) mod navigation;
 pub(super) mod roaming;
 
 use super::{
-    Arrive, AvoidBodies, AvoidWalls, Climb, Contain, Evade, Flee, FollowFlow, FollowPath, Hide,
-    Interpose, MatchVelocity, Navigate, OffsetPursuit, Pedestrian, Pursue, Queue, Registry, Seek,
-    Wander,
+    Arrive, AvoidBodies, AvoidWalls, Climb, Contain, Evade, Flee, FollowFlow, FollowPath, Form,
+    Hide, Interpose, MatchVelocity, Navigate, OffsetPursuit, Pedestrian, Pursue, Queue, Registry,
+    Seek, Wander,
 };
 
 /// The default `response`, in seconds.
@@ -43,4 +44,5 @@ pub(super) fn register<const D: usize>(registry: &mut Registry<D>) {
     registry.register::<Queue>();
     registry.register::<Navigate<D>>();
     registry.register::<Pedestrian>();
+    registry.register::<Form<D>>();
 }

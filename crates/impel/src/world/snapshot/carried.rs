@@ -53,6 +53,7 @@ pub(super) fn save<const D: usize>(world: &World<D>, out: &mut Vec<u8>) {
     let bodies = &world.bodies;
     let prepaid = bodies.prepaid.iter().enumerate().filter(|&(row, _)| bodies.alive[row]);
     Record::save(out, prepaid.filter_map(|(row, &paid)| Some((bodies.id[row], paid?))));
+    Record::save(out, bodies.birth_runs().into_iter());
     Record::save(out, world.credits.iter().copied());
     Record::save(out, world.touches.iter().copied());
     Record::save(out, world.pushes.iter().copied());
@@ -76,6 +77,10 @@ pub(super) fn load<const D: usize>(world: &mut World<D>, tables: &mut Tables<'_>
         let column = &mut world.bodies.prepaid;
         column.resize(column.len().max(row + 1), None);
         column[row] = Some(paid);
+        Ok(())
+    })?;
+    Record::load_each(tables, |(first, time): (BodyId, f64)| {
+        world.bodies.births.add(first, time);
         Ok(())
     })?;
     world.credits = Record::load(tables)?;
@@ -126,6 +131,20 @@ impl<const D: usize> Record for (BodyId, Prepaid<D>) {
 
     fn check(&self) -> Result<()> {
         self.1.velocity.check(Interval::ANY).and(self.1.spin.check(Interval::ANY))
+    }
+}
+
+impl Record for (BodyId, f64) {
+    const TABLE: &str = "births";
+    const BLANK: Self = (BodyId(0), 0.0);
+
+    fn exchange(&mut self, cells: &mut Cells) {
+        cells.id("body", &mut self.0.0);
+        cells.cell("time", &mut self.1);
+    }
+
+    fn check(&self) -> Result<()> {
+        self.1.check(Interval::NON_NEGATIVE)
     }
 }
 

@@ -8,7 +8,7 @@
 use super::bytes::damaged;
 use super::cells::Cells;
 use super::table::{Tables, write_table};
-use super::{bodies, carried, links};
+use super::{bodies, carried, links, variables};
 use crate::exec::precompiled;
 use crate::forces::FromFn;
 use crate::params::{Interval, ParamType, Params, Value};
@@ -43,6 +43,7 @@ precompiled! {
         bodies::save(world, out);
         links::save(world, out);
         save_descriptions(world, out);
+        variables::save(world, out);
         carried::save(world, out);
         Ok(())
     }
@@ -55,6 +56,7 @@ precompiled! {
         bodies::load(&mut world, tables)?;
         links::load(&mut world, tables)?;
         load_descriptions(&mut world, tables, registry)?;
+        variables::load(&mut world, tables)?;
         carried::load(&mut world, tables)?;
         progress.skip_ids(&mut world).map_err(|error| error.at(WORLD))?;
         tables.check_all_read()?;

@@ -8,7 +8,7 @@
 //! |---|---|
 //! | `bytes`, `cells`, `table` | the format, which knows nothing of worlds |
 //! | `contents` | the order of the tables; and settings, walls, emitters and forces |
-//! | `bodies`, `links`, `carried` | the tables that may have millions of rows |
+//! | `bodies`, `links`, `variables`, `carried` | the tables that may have millions of rows |
 
 mod bodies;
 mod bytes;
@@ -17,6 +17,7 @@ mod cells;
 mod contents;
 mod links;
 mod table;
+mod variables;
 
 use std::fmt;
 

@@ -119,11 +119,11 @@ impl<const D: usize> Extent<D> {
 
 impl<const D: usize> Moments<D> {
     /// The moments of some points with masses. Sums are taken about the first, so that points on
-    /// one spot have exactly that centre, and no spread.
+    /// one spot have exactly that centre, and no spread. So do points that have no mass at all.
     #[inline]
     fn of(points: impl Iterator<Item = (Vector<D>, f32)> + Clone) -> Self {
         let mass: f32 = points.clone().map(|point| point.1).sum();
-        let shares = points.map(|(position, own)| (position, own / mass));
+        let shares = points.map(|(position, own)| (position, own / max(mass, f32::MIN_POSITIVE)));
         let first = shares.clone().next().map_or(Vector::ZERO, |point| point.0);
         let center = first + shares.clone().map(|(at, share)| (at - first) * share).sum();
         let mut spread = [Vector::ZERO; D];
@@ -137,7 +137,7 @@ impl<const D: usize> Moments<D> {
     fn with(&self, other: &Self) -> Self {
         let mut both = Self::of([self, other].map(|part| (part.center, part.mass)).into_iter());
         for part in [self, other] {
-            let share = part.mass / both.mass;
+            let share = part.mass / max(both.mass, f32::MIN_POSITIVE);
             (0..D).for_each(|axis| both.spread[axis] += part.spread[axis] * share);
             both.trace += part.trace * share;
         }

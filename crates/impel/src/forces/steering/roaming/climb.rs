@@ -5,7 +5,7 @@ use crate::forces::steering::abilities::Abilities;
 use crate::{Batch, Force, Formula, Result, Role, Vector, Wish};
 
 behaviour! {
-    /// Goes up the gradient of a formula in `x y z vx vy vz t`, and stops on the summit: chemotaxis.
+    /// Goes up the gradient of a formula, and stops on the summit: chemotaxis.
     ///
     /// ```
     /// use impel::forces::Climb;
@@ -26,11 +26,11 @@ behaviour! {
 
 impl<const D: usize> Force<D> for Climb {
     fn apply(&self, batch: &mut Batch<'_, D>) {
-        let time = batch.context().time();
+        let Ok(height) = batch.context().evaluator(&self.height) else { return };
         let limits = Abilities::under(batch.context(), self.response);
         batch.steer(self.response, |body| {
             let slope_along = |way: Vector<D>, distance: f32| {
-                self.height.slope(body.position() + way * distance, way, body.velocity(), time)
+                height.slope(body, body.position() + way * distance, way)
             };
             let gradient = Vector::from_fn(|axis| {
                 slope_along(Vector::from_fn(|other| f32::from(other == axis)), 0.0)
@@ -48,6 +48,7 @@ impl<const D: usize> Force<D> for Climb {
     }
 
     fn accepts(&self, batch: &Batch<'_, D>) -> Result<()> {
+        batch.context().evaluator(&self.height).map_err(|error| error.at("height"))?;
         batch.require_max_speed(None)
     }
 }

@@ -3,7 +3,7 @@
 use crate::{Batch, Error, Force, Formula, Result, Role, Vector, Wish};
 
 behaviour! {
-    /// Goes at full speed the way that a field points. Its parts are formulas in `x y z vx vy vz t`.
+    /// Goes at full speed the way that a field points. Its parts are formulas.
     ///
     /// ```
     /// use impel::forces::FollowFlow;
@@ -30,9 +30,9 @@ behaviour! {
 
 impl<const D: usize> Force<D> for FollowFlow {
     fn apply(&self, batch: &mut Batch<'_, D>) {
-        let (time, parts) = (batch.context().time(), [&self.x, &self.y, &self.z]);
+        let Ok(parts) = batch.context().evaluators([&self.x, &self.y, &self.z]) else { return };
         batch.steer(self.response, |body| {
-            let part = |axis: usize| parts[axis].at(body.position(), body.velocity(), time);
+            let part = |axis: usize| parts[axis].of(body) as f32;
             Some(Wish::new(Vector::from_fn(part).direction() * body.cruise()))
         });
     }
@@ -45,6 +45,7 @@ impl<const D: usize> Force<D> for FollowFlow {
         if D == 2 && self.z != Formula::default() {
             return Err(Error::invalid("a 2D world has no z").at("z"));
         }
+        batch.context().evaluators([&self.x, &self.y, &self.z])?;
         batch.require_max_speed(None)
     }
 }
