@@ -84,3 +84,13 @@ pub fn named_files_of(scene: &Scene) -> Vec<(String, Arc<[u8]>)> {
 pub fn paths_read(source: &Source) -> Vec<PathBuf> {
     source.files().contents().iter().filter_map(|(name, _)| source.files().path(name)).collect()
 }
+
+/// The host's tables in which a track or a rule has changed something since this was last called.
+pub fn take_changed_tables(scene: &mut Scene) -> Vec<String> {
+    scene.logic.as_mut().map(|logic| logic.tables.take_unread()).unwrap_or_default()
+}
+
+/// The keys that a scene's rules wait for, by the names that they give.
+pub fn keys_of_rules(scene: &Scene) -> impl Iterator<Item = &str> {
+    scene.logic.iter().flat_map(|logic| logic.keys())
+}

@@ -21,7 +21,7 @@
 //! ```
 //!
 //! A [`Source`] is a scene's text with the [`Files`] that it may name. A [`Loader`] makes a
-//! [`Scene`] of it, which can be [changed by path](Scene::set), [updated](Scene::update) from
+//! [`Scene`] of it, which can be [stepped](Scene::step), [changed by path](Scene::set), [updated](Scene::update) from
 //! edited text, and [saved](Scene::save) while it runs. A [`Document`] edits the text and keeps its
 //! comments. [`AnyWorld`] runs, reads and changes a world of either dimension through plain values
 //! and slices, which is all that a binding to another language needs.
@@ -40,7 +40,7 @@
 //!
 //! # Features
 //!
-//! `svg`, which is on by default, reads walls from drawings. `js` makes a WebAssembly module that
+//! `svg` and `png`, which are on by default, read drawings and pictures. `js` makes a WebAssembly module that
 //! uses wasm-bindgen smaller, by asking JavaScript to decode and normalise text. It reads what is
 //! not Unicode as Windows-1252. `only-2d` makes a program smaller still: it refuses scenes of 3
 //! dimensions, and so holds no code for them.
@@ -55,10 +55,12 @@ pub mod internal;
 mod limits;
 mod load;
 mod loader;
+mod logic;
 mod readers;
 mod references;
 mod saved;
 mod scene;
+mod script;
 mod spawn;
 mod text;
 mod update;
@@ -68,6 +70,7 @@ pub use files::Files;
 pub use host::{Address, AnyWorld, Column, Push};
 pub use limits::Limits;
 pub use loader::Loader;
+pub use logic::Pointing;
 pub use scene::Scene;
 pub use text::{Document, Source};
 pub use update::Update;

@@ -10,6 +10,7 @@ use crate::entry::{Context, Fault, keys};
 use crate::files::check_size;
 use crate::format::{self, FORMAT, Heading, Section, Shape, Variant, slips};
 use crate::host::{HAS_3D, LazyText};
+use crate::logic::{Logic, names};
 use crate::saved::snapshot;
 use crate::text::{Locator, sections, tree};
 use crate::{AnyWorld, Limits, Result, Scene, Source, in_world, load, saved};
@@ -123,7 +124,8 @@ impl Loader {
     }
 
     /// Lets scenes have a table `[name]` with the keys of `T`, which loading checks. It replaces any
-    /// that you declared by that name, which should not be one of the format's own.
+    /// that you declared by that name. It also replaces the format's own `values`, `grid`, `track`, `measure`
+    /// or `rule`, but should not be called as any other of those.
     ///
     /// ```
     /// use impel::Params;
@@ -192,11 +194,16 @@ impl Loader {
         let mut world = AnyWorld::new(dimensions).map_err(|error| report(error.into()))?;
         let made = in_world!(&mut world, world => match sections::named_snapshot(&tree) {
             Some(named) => snapshot::fill(world, (&tree, named), self, &mut context),
-            None => load::fill(world, &tree, self.registry(), &mut context),
-        });
+            None => names::declare(world, &Value::table([]), &tree, self)
+                .map_err(Fault::from)
+                .and_then(|()| load::fill(world, &tree, self.registry(), &mut context)),
+        })
+        .map_err(report)?;
+        let logic = in_world!(&mut world, world => Logic::of(world, (&tree, &made), self, None));
         Ok(Scene {
             world,
-            made: Arc::new(made.map_err(report)?),
+            logic: logic.map_err(|error| report(error.into()))?,
+            made: Arc::new(made),
             tree: Arc::new(tree),
             text: LazyText::new(source.clone()),
             file_warnings: context.warnings,
@@ -215,14 +222,19 @@ impl Loader {
             3 if HAS_3D => format::of_world(self.registry::<3>()),
             _ => format::of_world(self.registry::<2>()),
         };
+        sections.retain(|section| !self.has_table(section.name));
         for HostTable { section: name, has_kind, variant, .. } in self.tables.iter().cloned() {
             match sections.iter_mut().find(|section| section.name == name) {
                 Some(section) => section.kinds.push(variant),
                 None if has_kind => sections.push(Section {
                     kinds: vec![variant],
+                    is_list: false,
                     ..Section::new(name, "Its keys depend on its `kind`.", Vec::new())
                 }),
-                None => sections.push(Section::new(name, variant.doc, variant.keys)),
+                None => sections.push(Section {
+                    is_list: false,
+                    ..Section::new(name, variant.doc, variant.keys)
+                }),
             }
         }
         sections.extend(format::open_sections());
@@ -264,7 +276,7 @@ impl Loader {
         let is_top_key = |name: &str| top_keys.iter().any(|key| key.name == name);
         for (name, value) in tree.as_table().unwrap_or_default() {
             if !is_top_key(name) && name != "meta" {
-                check_brackets(name, value)
+                check_brackets(name, sections::is_list(name) && !self.has_table(name), value)
                     .and_then(|()| self.check_host_table(name, value))
                     .map_err(|error| error.at(name.as_str()))?;
             }
@@ -310,9 +322,9 @@ impl Loader {
     }
 }
 
-fn check_brackets(name: &str, value: &Value) -> impel::Result<()> {
+fn check_brackets(name: &str, is_list: bool, value: &Value) -> impel::Result<()> {
     let hint = |brackets: String| format!("start it with `{brackets}`");
-    match (sections::is_list(name), value) {
+    match (is_list, value) {
         (false, Value::Table(_)) => Ok(()),
         (false, _) => Err(value.mismatch("a table").with_help(hint(format!("[{name}]")))),
         (true, Value::List(items)) => match items.iter().position(|item| item.as_table().is_none())

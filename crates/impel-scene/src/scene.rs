@@ -8,6 +8,7 @@ use impel::{PathStep, World};
 use crate::format::slips;
 use crate::host::LazyText;
 use crate::load::Made;
+use crate::logic::Logic;
 use crate::text::{Locator, path};
 use crate::{AnyWorld, Error, Loader, Result, Source, Warning, in_world};
 
@@ -50,6 +51,7 @@ pub struct Scene {
     pub(crate) text: LazyText,
     pub(crate) file_warnings: Vec<Warning>,
     pub(crate) loader: Arc<Loader>,
+    pub(crate) logic: Option<Box<Logic>>,
 }
 
 impl Scene {
@@ -74,8 +76,9 @@ impl Scene {
         &self.world
     }
 
-    /// The world, to step or to change.
+    /// The world, to change. Stepping it leaves out any tracks, measures and rules; see [`step`](Self::step).
     pub fn world_mut(&mut self) -> &mut AnyWorld {
+        self.logic.iter_mut().for_each(|logic| logic.touch());
         &mut self.world
     }
 
@@ -83,8 +86,15 @@ impl Scene {
     ///
     /// # Errors
     ///
-    /// If the scene does not have `D` dimensions.
+    /// If the scene does not have `D` dimensions, or has tracks, measures or rules, which a world alone
+    /// would not run.
     pub fn into_world<const D: usize>(mut self) -> Result<World<D>> {
+        if let Some(list) =
+            crate::logic::LISTS.into_iter().find(|list| !self.entries(list).is_empty())
+        {
+            let error = self.error_at(&format!("{list}[0]"), "a world alone would not run this");
+            return Err(error.with_help("keep the `Scene`, and call its `step`"));
+        }
         match self.world.get_mut() {
             Some(world) => Ok(std::mem::take(world)),
             None => Err(self.error_at("world.dimensions", format!("must be {D} for this program"))),
@@ -102,7 +112,8 @@ impl Scene {
         path::of_entries(&self.tree, list)
     }
 
-    /// The table `[name]` as a `T`, if the scene has it; see [`Loader::table`]. One that was
+    /// The table `[name]` as a `T`, if the scene has it, with what tracks and rules have set in it; see
+    /// [`Loader::table`]. One that was
     /// declared with [`Loader::table_kind`] must also be of `T`'s kind.
     ///
     /// # Errors
@@ -125,7 +136,9 @@ impl Scene {
     /// # Ok::<(), impel_scene::Error>(())
     /// ```
     pub fn read_table<T: Params>(&self, name: &str) -> Result<Option<T>> {
-        let Some(mut table) = self.tree.get(name).cloned() else { return Ok(None) };
+        let Some(mut table) = self.tree.get(name).map(|table| self.table_now(name, table)) else {
+            return Ok(None);
+        };
         if self.loader.has_kinds(name) {
             if table.get("kind").and_then(Value::as_text) != Some(T::KIND) {
                 return Ok(None);
@@ -165,7 +178,12 @@ impl Scene {
         self.file_warnings.iter().cloned().chain(placed).chain(more).collect()
     }
 
-    fn locator(&self) -> Locator<'_> {
+    /// A table of the text, with what tracks and rules have set in it.
+    pub(crate) fn table_now(&self, name: &str, table: &Value) -> Value {
+        self.logic.iter().fold(table.clone(), |table, logic| logic.tables.apply(name, table))
+    }
+
+    pub(crate) fn locator(&self) -> Locator<'_> {
         Locator::new(self.source(), &self.tree)
     }
 }

@@ -2,6 +2,8 @@
 
 mod context;
 pub(crate) mod drawing;
+pub(crate) mod form;
+pub(crate) mod grid;
 pub(crate) mod keys;
 pub(crate) mod lists;
 mod room;

@@ -7,9 +7,10 @@ pub(crate) mod walk;
 
 use impel::internal::force_options;
 use impel::params::{Param, Params};
-use impel::{Bounds, Registry, Settings};
+use impel::{Bounds, FieldGrid, Registry, Settings};
 
-use crate::entry::lists;
+use crate::entry::{form, grid, lists};
+use crate::script::{MeasureTable, RuleTable, TrackTable};
 use crate::spawn;
 use crate::text::sections::is_list;
 
@@ -92,7 +93,7 @@ pub(crate) fn of_world<const D: usize>(registry: &Registry<D>) -> Vec<Section> {
     let forces = registry.kinds().map(|kind| Variant {
         name: kind.name,
         doc: kind.doc,
-        keys: kind.params.clone(),
+        keys: [kind.params.clone(), form::extra_keys(kind)].concat(),
     });
     let spawn = "Many bodies at once, whose `position` its `kind` decides.";
     let force = "A force. Every kind has these keys.";
@@ -108,6 +109,14 @@ pub(crate) fn of_world<const D: usize>(registry: &Registry<D>) -> Vec<Section> {
         Section { kinds: forces.collect(), ..Section::new("force", force, force_options::<D>()) },
     ];
     sections.extend(lists::after_bodies().into_iter().map(of_list));
+    let values = "Numbers by name, such as `gain = 2`. Any formula may name them, and a track, a rule or `--set` may change them.";
+    sections.extend([
+        Section::new("grid", FieldGrid::<D>::DOC, grid::declared::<D>()),
+        Section::new("values", values, Vec::new()),
+        Section::new("track", TrackTable::DOC, TrackTable::declared()),
+        Section::new("measure", MeasureTable::<D>::DOC, MeasureTable::<D>::declared()),
+        Section::new("rule", RuleTable::<D>::DOC, RuleTable::<D>::declared()),
+    ]);
     sections
 }
 

@@ -12,6 +12,9 @@ pub(crate) fn write(top_keys: &[Param], sections: &[Section]) -> String {
     let mut root = table(top_keys, false);
     for section in sections {
         let mut entry = match section.kinds.as_slice() {
+            [] if section.name == "values" && section.is_open() => {
+                json!({ "type": "object", "additionalProperties": { "type": "number" } })
+            }
             [] if section.is_open() => json!({ "type": "object" }),
             [] => table(&section.keys, section.takes_ranges),
             kinds => one_of_kinds(section, kinds),

@@ -25,7 +25,7 @@ use crate::{Document, Result, Scene, Update};
 /// let mut weight = scene.address("force.wind.weight")?;
 /// for step in 0..60 {
 ///     assert_eq!(scene.set_at(&mut weight, f64::from(step) / 60.0)?, Update::Applied);
-///     scene.world_mut().step()?;
+///     scene.step()?;
 /// }
 /// # Ok::<(), impel_scene::Error>(())
 /// ```

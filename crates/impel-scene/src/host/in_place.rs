@@ -11,6 +11,7 @@ use impel::params::{Params, Value};
 use impel::{Bounds, ForceId, PathStep, World};
 
 use crate::entry::{Context, drawing, lists};
+use crate::logic::names;
 use crate::references::{self, as_id};
 use crate::text::path;
 use crate::text::tree::{self, entries};
@@ -56,6 +57,12 @@ impl Scene {
         }
         let (made, limits) = (&*self.made, self.loader.limits);
         let is_made = match (section.as_str(), index) {
+            _ if self.may_upset_logic(&edit) => false,
+            ("values", None) if !self.loader.has_table("values") => {
+                let number =
+                    edit.new.and_then(Value::as_number).filter(|_| table.get(key).is_some());
+                number.is_some_and(|number| in_world!(&mut self.world, world => world.set_value(key, number).is_ok()))
+            }
             ("force", Some(index)) => {
                 in_world!(&mut self.world, world => edit.force(world, made.ids("force")[index]))
             }
@@ -86,9 +93,34 @@ impl Scene {
             }
         };
         if is_made {
-            tree::put(self.tree_mut(), &steps[..=to_table.len()], new);
+            let edited = &steps[..=to_table.len()];
+            tree::put(self.tree_mut(), edited, new);
+            if let Some(logic) = &mut self.logic {
+                logic.touch();
+                logic.tables.forget(&|changed| changed == edited);
+            }
         }
         is_made
+    }
+
+    /// Logic has read the tempo, knows which formulas name the beat or the pointer, and finds the tables in a
+    /// list by their places.
+    fn may_upset_logic(&self, edit: &KeyEdit<'_>) -> bool {
+        let both = || edit.new.into_iter().chain(edit.table.get(edit.key));
+        let has_paths = self.logic.as_ref().is_some_and(|logic| logic.has_entries());
+        ["tempo", "meter"].contains(&edit.key) && self.logic.is_some()
+            || both().any(names::may_be_supplied)
+            || has_paths
+                && both().any(|value| {
+                    value
+                        .as_list()
+                        .is_some_and(|items| items.iter().any(|item| item.as_table().is_some()))
+                })
+    }
+
+    /// Whether entries may come and go without logic being read again.
+    fn may_add_and_remove(&self, entry: &Value) -> bool {
+        self.logic.is_none() && !names::may_be_supplied(entry)
     }
 
     /// Removes a whole entry that is not a body or a spawn.
@@ -97,6 +129,9 @@ impl Scene {
         let Some(&id) = self.made.ids(list).get(*index).filter(|_| list != "body") else {
             return false;
         };
+        if !self.may_add_and_remove(&entries(&self.tree, list)[*index]) {
+            return false;
+        }
         if list == "force" {
             let mut left = entries(&self.tree, list).to_vec();
             let mut names = path::names(&left);
@@ -130,6 +165,7 @@ impl Scene {
         };
         let entry = tree::tidy(entry);
         if !has_room
+            || !self.may_add_and_remove(&entry)
             || entry.as_table().is_none()
             || repeats_a_key(&entry)
             || self.made.is_renumbered && self.numbers_a_body(list, entry.clone())
@@ -218,6 +254,10 @@ impl KeyEdit<'_> {
     }
 
     fn force<const D: usize>(&self, world: &mut World<D>, id: u64) -> bool {
+        // A drawing decides whether it is filled, unless these do.
+        if self.table.get("svg").is_some() && ["fill", "thickness"].contains(&self.key) {
+            return false;
+        }
         let id = ForceId::from_number(id);
         let Some(mut force) = world.force(id).cloned() else { return false };
         // The engine checks a force against the bodies that there are, but not those still to come.

@@ -8,6 +8,7 @@ mod in_place;
 mod lazy_text;
 mod queries;
 mod reports;
+mod running;
 mod stepping;
 
 pub use columns::Column;

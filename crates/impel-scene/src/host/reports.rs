@@ -1,7 +1,7 @@
 //! What happened, and why, as tables with the keys of the command line's output.
 
 use impel::params::{ParamType, Value};
-use impel::{BodyId, BodyView, Explanation, Result, Vector, World};
+use impel::{BodyId, BodyView, Error, ErrorKind, Explanation, GridView, Result, Vector, World};
 
 use crate::{AnyWorld, in_world};
 
@@ -20,6 +20,39 @@ impl AnyWorld {
         only: Option<Vec<BodyId>>,
     ) -> Result<Box<dyn Iterator<Item = Value> + '_>> {
         in_world!(self, world => explain(world, only))
+    }
+
+    /// A grid's `min`, `max` and `counts` as a table, and its [cells](impel::GridView::cells).
+    ///
+    /// ```
+    /// use impel_scene::{Loader, Source};
+    ///
+    /// let text = "values.gain = 1\ngrid = [{ name = 'heat', min = [0, 0], max = [2, 1], table = [[3, 4]] }]";
+    /// let mut scene = Loader::new().load(&Source::new("plate.toml", text))?;
+    /// assert_eq!(scene.world().grid("heat")?.1, [3.0, 4.0]);
+    /// scene.world_mut().set_value("gain", 2.0)?;
+    /// assert!(scene.world_mut().set_value("gian", 2.0).is_err());
+    /// # Ok::<(), impel_scene::Error>(())
+    /// ```
+    pub fn grid(&self, name: &str) -> Result<(Value, &[f32])> {
+        in_world!(self, world => {
+            let unknown = || Error::new(ErrorKind::NotFound, format!("no grid is called `{name}`"));
+            let grid = world.grid(name).ok_or_else(|| unknown().suggesting(name, world.grids().map(GridView::name)))?;
+            let (min, max) = grid.corners();
+            let counts = grid.counts().into_iter().map(|count| count as i64).collect();
+            Ok((Value::table([("min", min.into()), ("max", max.into()), ("counts", counts)]), grid.cells()))
+        })
+    }
+
+    /// Changes one of `[values]` as a rule would: in the running world, and not in the scene's text.
+    pub fn set_value(&mut self, name: &str, number: f64) -> Result<()> {
+        in_world!(self, world => {
+            if world.values().all(|value| value.0 != name) {
+                let error = Error::new(ErrorKind::NotFound, format!("[values] has no `{name}`"));
+                return Err(error.suggesting(name, world.values().map(|value| value.0)));
+            }
+            world.set_value(name, number).map_err(|error| error.at(name))
+        })
     }
 
     /// The energy and momentum of the bodies that are not fixed; see [`impel::Totals`].

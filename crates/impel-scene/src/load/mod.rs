@@ -7,12 +7,13 @@ use std::borrow::Cow;
 
 use impel::params::{ParamType, Params, Value};
 use impel::{
-    BodyKey, Bounds, Emitter, Error, ErrorKind, Random, Registry, Result, Settings, World,
+    AppliedForce, BodyKey, Bounds, Emitter, Error, ErrorKind, Random, Registry, Result, Settings,
+    World,
 };
 pub(crate) use made::Made;
 
 use crate::Limits;
-use crate::entry::{Context, Fault, admit, drawing, keys, lists, max_bodies};
+use crate::entry::{Context, Fault, admit, drawing, form, grid, keys, lists, max_bodies};
 use crate::format;
 use crate::spawn::{self, Streams, ranges};
 use crate::text::path;
@@ -54,10 +55,12 @@ pub(crate) fn fill<const D: usize>(
         add_all(world, list, context)?;
     }
     check_body_references(world, tree)?;
+    set_grids(world, &[], entries(tree, "grid"), context)?;
     let forces: Vec<Value> = named_forces(tree).collect();
     let ids = ids::add_all(world, tree, "force", &mut |world, index| {
-        let added = registry.build(&forces[index]).and_then(|force| world.add_force(force));
-        added.map(|id| id.number()).map_err(|error| Fault::from(error.at(index).at("force")))
+        let added = build_force(&forces[index], registry, context)
+            .and_then(|force| Ok(world.add_force(force)?));
+        added.map(|id| id.number()).map_err(|fault| fault.at(index).at("force"))
     });
     made.lists.insert("force", ids?);
 
@@ -67,6 +70,46 @@ pub(crate) fn fill<const D: usize>(
     }
     world.validate()?;
     Ok(made)
+}
+
+pub(crate) fn build_force<const D: usize>(
+    entry: &Value,
+    registry: &Registry<D>,
+    context: &mut Context<'_>,
+) -> Result<AppliedForce<D>, Fault> {
+    Ok(registry.build(&*form::force_keys(entry, registry, context)?)?)
+}
+
+/// Brings a world's grids from the `old` entries to the `new`. They go by name.
+pub(crate) fn set_grids<const D: usize>(
+    world: &mut World<D>,
+    old: &[Value],
+    new: &[Value],
+    context: &mut Context<'_>,
+) -> Result<(), Fault> {
+    let namesake = |list: &[Value], entry: &Value| {
+        list.iter().position(|own| grid::name_of(own) == grid::name_of(entry))
+    };
+    for gone in old.iter().filter(|entry| namesake(new, entry).is_none()) {
+        let _ = world.remove_grid(grid::name_of(gone));
+    }
+    for (index, entry) in new.iter().enumerate() {
+        let before =
+            namesake(old, entry).filter(|_| namesake(new, entry) == Some(index)).map(|at| &old[at]);
+        if before != Some(entry) {
+            grid::write(world, before, entry, context)
+                .map_err(|fault| fault.at(index).at("grid"))?;
+        }
+    }
+    // A rate may name any grid, and so is checked last.
+    for (index, rate) in
+        new.iter().enumerate().filter_map(|(index, entry)| Some((index, entry.get("rate")?)))
+    {
+        let checked =
+            impel::Formula::read(rate).and_then(|rate| world.evaluator(&rate, &[]).map(drop));
+        checked.map_err(|error| error.at("rate").at(index).at("grid"))?;
+    }
+    Ok(())
 }
 
 /// Refuses a `goal` or `collide` that names nothing, once all that it could name has been added.
@@ -133,10 +176,14 @@ pub(crate) fn set_bounds<const D: usize>(world: &mut World<D>, tree: &Value) -> 
     tree.get("bounds").map_or(Ok(()), set).map_err(|error| error.at("bounds"))
 }
 
-/// Lets forces and walls name the groups of emitters and spawns that have no bodies yet.
+/// Lets forces and walls name the groups of emitters, spawns and rules that have no bodies yet.
 pub(crate) fn declare_groups<const D: usize>(world: &mut World<D>, tree: &Value) {
     for entry in entries(tree, "spawn").iter().chain(entries(tree, "emitter")) {
         spawn::groups(entry).into_iter().for_each(|group| world.declare(group));
+    }
+    for joined in entries(tree, "rule").iter().filter_map(|rule| rule.get("join")) {
+        let groups = joined.as_list().unwrap_or(std::slice::from_ref(joined));
+        groups.iter().filter_map(Value::as_text).for_each(|group| world.declare(group));
     }
 }
 

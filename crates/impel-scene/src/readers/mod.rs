@@ -1,6 +1,7 @@
-//! Data files, as people really save them, to plain points, edges and polylines.
+//! Data files, as people really save them, to plain points, edges, polylines and levels.
 
 pub(crate) mod graph;
+pub(crate) mod levels;
 pub(crate) mod points;
 #[cfg(feature = "svg")]
 pub(crate) mod svg;
@@ -37,6 +38,8 @@ impl DataFile<'_> {
 pub(crate) struct Outline {
     pub points: Vec<[f64; 2]>,
     pub closed: bool,
+    /// Whether the drawing paints its inside.
+    pub is_filled: bool,
 }
 
 /// Stands in for the reader of drawings when it is left out.

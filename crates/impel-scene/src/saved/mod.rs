@@ -18,7 +18,7 @@ use impel::params::Value;
 use impel::{Error, Result};
 
 use crate::entry::keys;
-use crate::text::sections::{DEPARTED, ENGINE, SNAPSHOT};
+use crate::text::sections::{DEPARTED, ENGINE, LOGIC, SNAPSHOT};
 
 /// The empty table that closes `saved` and `state`.
 const END: &str = "end";
@@ -28,9 +28,10 @@ const OPENING: &str = "saved.by = ";
 /// Refuses a saved world that lacks an end, or has keys in `saved` or `state` that no save writes.
 pub(crate) fn check_whole(tree: &Value) -> Result<()> {
     let is_sealed = tree.get("saved").is_some_and(|saved| saved.get("by").is_some());
-    for (name, known) in
-        [("saved", &["by", carried::KEY, SNAPSHOT, END][..]), ("state", &[DEPARTED, ENGINE, END])]
-    {
+    for (name, known) in [
+        ("saved", &["by", carried::KEY, SNAPSHOT, END][..]),
+        ("state", &[DEPARTED, ENGINE, LOGIC, END]),
+    ] {
         let Some(table) = tree.get(name) else { continue };
         if is_sealed && table.get(END).is_none() {
             let message = format!("this saved world is cut short: `[{name}.{END}]` is missing");

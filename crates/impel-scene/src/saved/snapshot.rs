@@ -1,6 +1,6 @@
 //! A scene as a snapshot: the engine's bytes, with an outline attached.
 //!
-//! The outline is the text of a saved world without its bodies, links and state. Opening a snapshot
+//! The outline is the text of a saved world without its bodies, links, cells and engine's state. Opening a snapshot
 //! gives that text, after a line `saved.snapshot = "NAME"` that names the bytes as a data file. So
 //! replays and links carry them as they do any other. Loading restores the world, and then applies
 //! whatever differs between the outline and the text, which is how `--set` and the inspector work.
@@ -17,7 +17,8 @@ use crate::entry::{Context, Fault};
 use crate::files::{decode, read_regular};
 use crate::host::LazyText;
 use crate::load::{self, Made};
-use crate::text::sections::{self, SNAPSHOT};
+use crate::logic;
+use crate::text::sections::{self, LOGIC, SNAPSHOT};
 use crate::text::tree::{self, entries};
 use crate::update::Edit;
 use crate::{AnyWorld, Error, Files, Limits, Loader, Result, Scene, Source, in_world};
@@ -39,7 +40,7 @@ impl Scene {
     ///
     /// let text = "title = 'Drift'\nbody = [{ velocity = [1, 0] }]";
     /// let mut scene = Loader::new().load(&Source::new("drift.toml", text))?;
-    /// scene.world_mut().step()?;
+    /// scene.step()?;
     /// let copy = Loader::new().load(&Source::from_bytes("drift.snapshot", scene.snapshot()?)?)?;
     /// assert_eq!((copy.title(), copy.world().hash()), (Some("Drift"), scene.world().hash()));
     /// # Ok::<(), impel_scene::Error>(())
@@ -55,6 +56,7 @@ impl Scene {
     pub(crate) fn outline(&self) -> Result<String> {
         let mut page = Page(OUTLINE.to_owned());
         self.write_tables(&mut page, &|name| OUTLINED.iter().any(|(list, _)| *list == name))?;
+        self.write_logic_state(&mut page);
         Ok(page.0)
     }
 }
@@ -123,6 +125,7 @@ fn outline_of(snapshot: &Snapshot<'_>, loader: &Loader) -> Result<String> {
         text: LazyText::new(Source::new("", "")),
         file_warnings: Vec::new(),
         loader: Arc::new(loader.clone()),
+        logic: None,
     };
     scene.outline()
 }
@@ -148,7 +151,11 @@ pub(crate) fn fill<const D: usize>(
     loader: &Loader,
     context: &mut Context<'_>,
 ) -> Result<Made, Fault> {
-    if let Some(section) = ["spawn", "state"].into_iter().find(|&name| tree.get(name).is_some()) {
+    // The engine's state is in the snapshot itself.
+    let state = tree.get("state").and_then(Value::as_table).unwrap_or_default();
+    let added =
+        [("spawn", tree.get("spawn").is_some()), ("state", state.iter().any(|key| key.0 != LOGIC))];
+    if let Some((section, _)) = added.into_iter().find(|section| section.1) {
         let error = impel::Error::invalid("cannot be added to a snapshot");
         return Err(error.with_help("save the world as a .toml file first").at(section).into());
     }
@@ -165,6 +172,7 @@ pub(crate) fn fill<const D: usize>(
         // Entries are matched with what they made by their places.
         match sections::OWN
             .into_iter()
+            .filter(|list| *list != "grid" && !logic::LISTS.contains(list))
             .all(|list| entries(&outline, list).len() == made.ids(list).len())
         {
             true => Ok(outline),
@@ -175,7 +183,7 @@ pub(crate) fn fill<const D: usize>(
     entries(&outline, "wall").iter().try_for_each(|wall| context.count_segments(wall))?;
     // The program that took the snapshot may have had another limit on bodies.
     load::set_settings(world, tree, context.limits)?;
-    Edit { old: &outline, new: tree }.apply(world, &mut made, loader.registry(), context)?;
+    Edit { old: &outline, new: tree }.apply(world, &mut made, loader, context)?;
     made.is_renumbered = !made.ids("body").is_empty();
     Ok(made)
 }

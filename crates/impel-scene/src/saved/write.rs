@@ -9,7 +9,9 @@ use super::{END, OPENING};
 use crate::entry::lists;
 use crate::format::{self, FORMAT};
 use crate::load::ids;
-use crate::text::sections::{self, DEPARTED, ENGINE};
+use crate::logic::{self, names};
+use crate::text::sections::{self, DEPARTED, ENGINE, LOGIC};
+use crate::text::tree::entries;
 use crate::{Error, Scene, in_world};
 
 impl Scene {
@@ -30,8 +32,15 @@ impl Scene {
         page.heading(&format!("[saved.{END}]"));
         page.table("[state]", &Value::table([(DEPARTED, departed)]), &[]);
         page.nested(&format!("state.{ENGINE}"), false, &engine);
+        self.write_logic_state(&mut page);
         page.heading(&format!("[state.{END}]"));
         Ok(page.0)
+    }
+
+    pub(super) fn write_logic_state(&self, page: &mut Page) {
+        self.logic
+            .iter()
+            .for_each(|logic| page.nested(&format!("state.{LOGIC}"), false, &logic.state()));
     }
 
     /// Writes the scene's own tables and their files, and of the world's lists those that `has` picks.
@@ -42,17 +51,31 @@ impl Scene {
     ) -> Result<(), Error> {
         page.key("format", &Value::Integer(FORMAT as i64));
         let mut packer = Packer::new(self.text.files());
-        let kept =
-            |name: &str| name == "meta" || name != "format" && !sections::OWN.contains(&name);
+        let kept = |name: &str| {
+            name == "meta"
+                || self.loader.has_table(name)
+                || name != "format" && !sections::OWN.contains(&name)
+        };
         let others = self.tree.as_table().unwrap_or_default().iter().filter(|(name, _)| kept(name));
         let (tables, keys): (Vec<_>, Vec<_>) =
             others.partition(|(_, value)| value.as_table().is_some());
         keys.iter().for_each(|(key, value)| page.key(key, value));
         for (name, table) in tables {
-            let table = if name == "meta" { table.clone() } else { packer.pack(table) };
+            let table = if name == "meta" {
+                table.clone()
+            } else {
+                packer.pack(&self.table_now(name, table))
+            };
             page.table(&format!("[{name}]"), &table, &[]);
         }
         in_world!(&self.world, world => self.save_contents(world, page, has))?;
+        for (logic, list) in
+            self.logic.iter().flat_map(|logic| logic::LISTS.map(|list| (logic, list)))
+        {
+            for (index, entry) in entries(&self.tree, list).iter().enumerate() {
+                page.table(&format!("[[{list}]]"), &logic.entry_now(list, index, entry), &[]);
+            }
+        }
         for file in packer.entries() {
             page.table(&format!("[[saved.{}]]", carried::KEY), &file, &[]);
         }
@@ -72,6 +95,15 @@ impl Scene {
         if let Some(bounds) = world.bounds() {
             page.table("[bounds]", &bounds.to_value(), &impel::Bounds::<D>::declared());
         }
+        self.save_values(world, page);
+        for grid in world.grids() {
+            let cells = has("grid").then(|| grid.cells().iter().copied().collect());
+            page.table(
+                "[[grid]]",
+                &grid.describe().to_value().with("cells", cells),
+                &impel::FieldGrid::<D>::declared(),
+            );
+        }
         for (_, force) in world.forces() {
             page.table("[[force]]", &self.describe(force)?, &force.declared());
         }
@@ -80,6 +112,20 @@ impl Scene {
             (list.each)(world, &mut |table| page.table(&heading, &table, &declared));
         }
         Ok(())
+    }
+
+    /// Those of the text come first, in its order, which is that of the columns of `--measures`.
+    fn save_values<const D: usize>(&self, world: &World<D>, page: &mut Page) {
+        let written = names::values(&self.tree, &self.loader);
+        let added = world
+            .values()
+            .map(|value| value.0)
+            .filter(|name| written.iter().all(|value| value.0 != *name));
+        let names = written.iter().map(|value| value.0.as_str()).chain(added);
+        let values = Value::table(names.filter_map(|name| Some((name, world.value(name)?.into()))));
+        if values != Value::table([]) && !self.loader.has_table("values") {
+            page.table("[values]", &values, &[]);
+        }
     }
 
     /// A table from which this scene's loader would make the same force.

@@ -12,11 +12,22 @@ use crate::error::suggest;
 
 /// The keys and indices that `path` stands for. Its last keys need not exist yet.
 pub(crate) fn resolve(tree: &Value, path: &str) -> Result<Vec<PathStep>, Error> {
-    let malformed = || {
+    resolve_steps(tree, split(path)?)
+}
+
+/// A path's keys and indices, as they are written. There is at least one.
+pub(crate) fn split(path: &str) -> Result<Vec<PathStep>, Error> {
+    read_steps(path).filter(|steps| steps.len() < 32).ok_or_else(|| {
         Error::new(format!("`{path}` is not a path"))
             .with_help("a path looks like `world.seed`, `force.flock.radius` or `wall[0].friction`")
-    };
-    let mut steps = split(path).filter(|steps| steps.len() < 32).ok_or_else(malformed)?;
+    })
+}
+
+/// The same steps, with an index in place of each name of an entry.
+pub(crate) fn resolve_steps(
+    tree: &Value,
+    mut steps: Vec<PathStep>,
+) -> Result<Vec<PathStep>, Error> {
     let mut here = Some(tree);
     for at in 0..steps.len() {
         let above = || describe(tree, &steps[..at]);
@@ -68,7 +79,7 @@ fn find(items: &[Value], name: &str) -> Option<usize> {
     index.filter(|&index| index < items.len())
 }
 
-fn split(path: &str) -> Option<Vec<PathStep>> {
+fn read_steps(path: &str) -> Option<Vec<PathStep>> {
     let (mut steps, mut rest) = (Vec::new(), path.trim());
     loop {
         let (key, after) = match rest.chars().next()? {

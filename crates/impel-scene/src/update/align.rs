@@ -8,7 +8,7 @@ use impel::params::Value;
 ///
 /// Unchanged entries at either end match first. Between them, entries match by name, and the
 /// rest in order.
-pub(super) fn align(list: &str, old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
+pub(crate) fn align(list: &str, old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
     let head = old.iter().zip(new).take_while(|(a, b)| is_same(list, a, b)).count();
     let from_end = old[head..].iter().rev().zip(new[head..].iter().rev());
     let tail = from_end.take_while(|(a, b)| is_same(list, a, b)).count();

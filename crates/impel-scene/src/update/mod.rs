@@ -5,19 +5,21 @@ pub(crate) mod spawns;
 
 use std::sync::Arc;
 
-use align::{align, changes, is_same};
+pub(crate) use align::align;
+use align::{changes, is_same};
 use impel::params::Value;
-use impel::{ForceId, Registry, World};
+use impel::{AppliedForce, ForceId, Registry, World};
 
 use crate::entry::lists::{self, List};
 use crate::entry::{Context, Fault};
 use crate::format::slips;
 use crate::host::LazyText;
 use crate::load::{self, Made};
+use crate::logic::{Logic, names};
 use crate::references::{self, as_id};
 use crate::text::tree::entries;
 use crate::text::{Locator, sections};
-use crate::{Result, Scene, Source, in_world};
+use crate::{Loader, Result, Scene, Source, in_world};
 
 /// What became of an edit; see [`Scene::update`].
 ///
@@ -78,13 +80,19 @@ impl Scene {
             return self.loader.load(source).map(|_| Update::NeedsReload);
         }
 
-        if sections::OWN.iter().any(|section| edit.changes(section)) {
+        // Logic may name any table, and a host's formula may be the first to name the pointer.
+        let has_logic = self.logic.is_some() || !names::supplied(&tree, &self.loader).is_empty();
+        if has_logic || sections::OWN.iter().any(|section| edit.changes(section)) {
             let (mut world, mut made) = (self.world.clone(), Made::clone(&self.made));
             let (loader, context) =
-                (&self.loader, &mut Context::new(source.files(), self.loader.limits));
-            in_world!(&mut world, world => edit.apply(world, &mut made, loader.registry(), context))
+                (&*self.loader, &mut Context::new(source.files(), self.loader.limits));
+            in_world!(&mut world, world => edit.apply(world, &mut made, loader, context))
                 .map_err(report)?;
             made.is_renumbered = is_renumbered(&made, &tree);
+            let before = Some((self.logic.as_deref(), &*self.tree));
+            let logic =
+                in_world!(&mut world, world => Logic::of(world, (&tree, &made), loader, before));
+            self.logic = logic.map_err(|error| report(error.into()))?;
             (self.world, self.made) = (world, Arc::new(made));
         }
         self.tree = Arc::new(tree);
@@ -145,10 +153,11 @@ impl<'a> Edit<'a> {
         self,
         world: &mut World<D>,
         made: &mut Made,
-        registry: &Registry<D>,
+        loader: &Loader,
         context: &mut Context<'_>,
     ) -> Result<(), Fault> {
         load::check_lengths(self.new, context.limits)?;
+        names::declare(world, self.old, self.new, loader)?;
         load::declare_groups(world, self.new);
         if self.changes("world") {
             load::set_settings(world, self.new, context.limits)?;
@@ -164,7 +173,9 @@ impl<'a> Edit<'a> {
             self.list(world, made, &list, context)?;
         }
         load::check_body_references(world, self.new)?;
-        made.lists.insert("force", self.set_forces(world, &forces, registry)?);
+        let (old_grids, new_grids) = self.entries("grid");
+        load::set_grids(world, old_grids, new_grids, context)?;
+        made.lists.insert("force", self.set_forces(world, &forces, loader.registry(), context)?);
         Ok(world.validate()?)
     }
 
@@ -221,12 +232,17 @@ impl<'a> Edit<'a> {
         world: &mut World<D>,
         origins: &[Option<(usize, ForceId)>],
         registry: &Registry<D>,
-    ) -> impel::Result<Vec<u64>> {
+        context: &mut Context<'_>,
+    ) -> Result<Vec<u64>, Fault> {
         let old: Vec<Value> = load::named_forces(self.old).collect();
-        let mut set = |entry: Value, origin| match origin {
-            Some((at, id)) if old[at] == entry => Ok(id),
-            Some((_, id)) => world.replace_force(id, registry.build(&entry)?).map(|()| id),
-            None => world.add_force(registry.build(&entry)?),
+        let mut set = |entry: Value, origin| -> Result<ForceId, Fault> {
+            let mut build = |entry| load::build_force(entry, registry, context);
+            let Some((at, id)) = origin else { return Ok(world.add_force(build(&entry)?)?) };
+            if old[at] != entry {
+                let force = with_live_keys(build(&entry)?, build(&old[at]).ok(), world.force(id));
+                world.replace_force(id, force)?;
+            }
+            Ok(id)
         };
         let forces = load::named_forces(self.new).zip(origins).enumerate();
         forces
@@ -235,6 +251,28 @@ impl<'a> Edit<'a> {
             })
             .collect()
     }
+}
+
+/// A force whose text has gone from `old` to `new`. Where the text is the same, it keeps what it is `now`,
+/// since a rule may have set that.
+fn with_live_keys<const D: usize>(
+    mut new: AppliedForce<D>,
+    old: Option<AppliedForce<D>>,
+    now: Option<&AppliedForce<D>>,
+) -> AppliedForce<D> {
+    let Some((old, now)) =
+        old.zip(now).filter(|(old, now)| old.kind() == new.kind() && now.kind() == new.kind())
+    else {
+        return new;
+    };
+    let [old, now, written] = [&old, now, &new].map(AppliedForce::to_value);
+    for (key, live) in
+        changes("force", &old, &now).into_iter().filter(|(key, _)| old.get(key) == written.get(key))
+    {
+        // If it does not go with the new keys, the text wins.
+        let _ = new.set(key, live.cloned());
+    }
+    new
 }
 
 /// The ids of the old entries that no new one goes on from.

@@ -8,10 +8,10 @@ const FLOORS: &[&[&str]] = &[
     &["error", "limits", "files"],
     &["text", "readers"],
     &["entry"],
-    &["spawn"],
+    &["spawn", "script"],
     &["format"],
     &["load"],
-    &["loader", "scene", "saved", "update", "references", "host", "internal"],
+    &["loader", "scene", "saved", "update", "references", "host", "logic", "internal"],
 ];
 
 #[test]

@@ -16,6 +16,7 @@ struct Contour {
     closed: bool,
     /// Whether it is the whole of a shape that has a fill and no stroke.
     is_plain_fill: bool,
+    is_filled: bool,
 }
 
 impl Contour {
@@ -85,6 +86,8 @@ impl Shapes {
             path.data().segments().filter(|segment| matches!(segment, PathSegment::MoveTo(_)));
         let is_stroked = path.stroke().is_some_and(|stroke| stroke.opacity().get() > 0.0);
         let is_plain_fill = self.close_fills && !is_stroked && starts.count() == 1;
+        let is_filled =
+            self.close_fills && path.fill().is_some_and(|fill| fill.opacity().get() > 0.0);
         for segment in path.data().segments() {
             if let PathSegment::MoveTo(to) = segment {
                 self.contours.push(Contour {
@@ -92,6 +95,7 @@ impl Shapes {
                     curves: Vec::new(),
                     closed,
                     is_plain_fill,
+                    is_filled,
                 });
             }
             let Some(contour) = self.contours.last_mut() else { continue };
@@ -153,7 +157,7 @@ impl Shapes {
             }
             if points.len() > 1 {
                 let closed = (contour.closed || meets) && points.len() > 2;
-                outlines.push(Outline { points, closed });
+                outlines.push(Outline { points, closed, is_filled: contour.is_filled });
             }
         }
         Some(outlines)

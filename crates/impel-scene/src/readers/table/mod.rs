@@ -3,6 +3,8 @@
 mod number;
 mod row;
 
+use std::ops::Range;
+
 pub(crate) use number::DecimalMark;
 pub(crate) use row::Row;
 use row::Rows;
@@ -68,6 +70,49 @@ impl<'a> Table<'a> {
                 top_rows(file.text, delimiter).into_iter().find(|row| !row.is_comment())?;
             suits(&header).then_some(Self { file, header, is_ragged: true, delimiter })
         })
+    }
+
+    /// A table with no header, and the columns that hold its numbers. Its first row of numbers stands
+    /// as the header. A row with a blank corner, as a data frame writes, only heads the columns.
+    pub fn of_numbers(file: DataFile<'a>) -> Result<(Self, Range<usize>), Error> {
+        let divided = |delimiter: u8| {
+            let top = top_rows(file.text, delimiter);
+            let is_data = |row: &Row| {
+                let labels = usize::from(!number::is_number(row.cell(0)));
+                let rest = Vec::from_iter(row.filled().skip(labels));
+                !row.is_comment()
+                    && !row.cell(0).is_empty()
+                    && !rest.is_empty()
+                    && rest.iter().all(|&column| number::is_number(row.cell(column)))
+            };
+            let width = usual_width(&top).0;
+            let place =
+                top.iter().position(|row| is_data(row) && row.filled().count() >= width.min(2))?;
+            let header = top[place].clone();
+            let is_headed = top[..place].last().is_some_and(|above| above.cell(0).is_empty());
+            let columns = usize::from(is_headed || !number::is_number(header.cell(0)))
+                ..header.filled().last()? + 1;
+            (!columns.is_empty())
+                .then_some((Self { file, header, is_ragged: true, delimiter }, columns))
+        };
+        let mut ways = DELIMITERS.into_iter().filter_map(divided);
+        // A delimiter that the file lacks gives one column.
+        let found = ways.clone().find(|(_, columns)| columns.len() > 1).or_else(|| ways.next());
+        found.ok_or_else(|| file.error(0..0, "the table has no row of numbers"))
+    }
+
+    /// Calls `visit` with the header, and then each row below it that is not a comment.
+    pub fn each_row_from_header(
+        &self,
+        mut visit: impl FnMut(&Row) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut rows = Rows::new(self.file.text, self.header.start, self.delimiter);
+        while let Some(row) = rows.next() {
+            if !row.is_comment() && !row.is_note() {
+                visit(row)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn delimiter(&self) -> char {

@@ -46,7 +46,12 @@ impl Table<'_> {
         let cell = row.cell(column);
         let refuse = |problem: &str| {
             let heading = self.header.cell(column);
-            self.error(row, column, format!("`{cell}` in the column `{heading}` {problem}"))
+            let place = if is_number(heading) {
+                String::new()
+            } else {
+                format!(" in the column `{heading}`")
+            };
+            self.error(row, column, format!("`{cell}`{place} {problem}"))
         };
         let (point, comma) = (|| read(cell, DecimalMark::Point), || read(cell, DecimalMark::Comma));
         let number = match mark {
@@ -66,6 +71,10 @@ impl Table<'_> {
             None => Err(refuse("is not a number")),
         }
     }
+}
+
+pub(super) fn is_number(cell: &str) -> bool {
+    read(cell, DecimalMark::Point).or_else(|| read(cell, DecimalMark::Comma)).is_some()
 }
 
 fn read(cell: &str, mark: DecimalMark) -> Option<f32> {
