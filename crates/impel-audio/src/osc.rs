@@ -6,9 +6,9 @@ use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use impel_sound::{Note, osc_packet};
+use impel_sound::{Note, osc_measure, osc_packet};
 
-use crate::timeline::Timeline;
+use crate::timeline::{LATENCY, Timeline};
 
 /// Sends each note as an Open Sound Control message over UDP, at the moment when it should sound.
 ///
@@ -59,6 +59,14 @@ impl OscOut {
             if let Some(due) = wait.and_then(|wait| self.started.checked_add(wait)) {
                 self.order(Order::Send(due, osc_packet(note)));
             }
+        }
+    }
+
+    /// Sends a scene's measures, as late as the notes of the same moment. One that is not a number is left out.
+    pub fn report(&self, measures: &[(String, f64)]) {
+        let due = Instant::now() + Duration::from_secs_f64(LATENCY);
+        for (name, value) in measures.iter().filter(|measure| !measure.1.is_nan()) {
+            self.order(Order::Send(due, osc_measure(name, *value)));
         }
     }
 

@@ -102,6 +102,12 @@ impl Instrument {
         &[Marimba, Bell, Pluck, Sine, Square, Bass, Drum, Tick]
     };
 
+    /// As `==`, and quick for two handles on one recording.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Sample(one), Self::Sample(other)) if Arc::ptr_eq(one, other))
+            || self == other
+    }
+
     /// The partials of a note, and zeros for the rest. Louder notes are brighter, and higher ones
     /// die sooner.
     pub(crate) fn partials(&self, pitch: f32, loudness: f32) -> [Partial; PARTIALS] {

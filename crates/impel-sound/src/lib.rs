@@ -21,9 +21,9 @@ mod sample;
 mod synth;
 mod tuning;
 
-pub use export::{Midi, Mixdown, Wav, osc_packet, pcm16};
+pub use export::{Midi, Mixdown, Wav, osc_measure, osc_packet, pcm16};
 pub use instrument::Instrument;
-pub use note::{Note, frequency, quantise};
+pub use note::{MOST_DRONES, Note, frequency, quantise};
 pub use sample::{Sample, SampleError};
 pub use synth::{Effects, Synth};
 pub use tuning::{ScalaError, Scale};

@@ -1,5 +1,8 @@
 use crate::Instrument;
 
+/// Each drone needs a MIDI channel of its own, and this leaves three for notes.
+pub const MOST_DRONES: usize = 12;
+
 /// One sound at one moment.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Note {
@@ -17,12 +20,24 @@ pub struct Note {
     pub length: f32,
     /// The id of the body that made it.
     pub body: Option<u64>,
+    /// With a number below [`MOST_DRONES`], it starts nothing new: that held voice glides to its pitch,
+    /// loudness and pan. The voice fades if no other comes within its `length`.
+    pub drone: Option<u8>,
 }
 
 impl Note {
     /// A note at full loudness, in the centre, left to ring.
     pub fn new(time: f64, pitch: f32, instrument: Instrument) -> Self {
-        Self { time, pitch, loudness: 1.0, pan: 0.0, instrument, length: f32::INFINITY, body: None }
+        Self {
+            time,
+            pitch,
+            loudness: 1.0,
+            pan: 0.0,
+            instrument,
+            length: f32::INFINITY,
+            body: None,
+            drone: None,
+        }
     }
 
     /// Whether it can be heard at all. Other notes are skipped wherever they turn up.
@@ -30,7 +45,7 @@ impl Note {
         let numbers = [self.pitch, self.loudness, self.pan];
         self.time.is_finite()
             && numbers.iter().all(|number| number.is_finite())
-            && self.loudness > 0.0
+            && self.drone.map_or(self.loudness > 0.0, |number| usize::from(number) < MOST_DRONES)
             && self.length > 0.0
     }
 

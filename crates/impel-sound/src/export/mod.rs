@@ -7,5 +7,5 @@ mod wav;
 
 pub use midi::Midi;
 pub use mixdown::Mixdown;
-pub use osc::osc_packet;
+pub use osc::{osc_measure, osc_packet};
 pub use wav::{Wav, pcm16};

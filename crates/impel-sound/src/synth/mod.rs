@@ -1,8 +1,9 @@
-//! Voices, then echo and reverb, then a limiter.
+//! Voices and drones, then echo and reverb, then a limiter.
 //!
 //! The work is done in fixed blocks, so the samples do not depend on how they are asked for.
 
 mod delay;
+mod drone;
 mod echo;
 mod effects;
 mod limiter;
@@ -15,6 +16,7 @@ mod voices;
 pub use effects::Effects;
 
 use crate::{Frame, Note};
+use drone::Drones;
 use effects::Rack;
 use limiter::Limiter;
 use schedule::Schedule;
@@ -32,6 +34,7 @@ pub struct Synth {
     rate: f64,
     schedule: Schedule,
     voices: Voices,
+    drones: Drones,
     rack: Rack,
     limiter: Limiter,
     /// Frames that have gone into the limiter, which holds one block back.
@@ -49,6 +52,7 @@ impl Synth {
             rate,
             schedule: Schedule::new(),
             voices: Voices::new(),
+            drones: Drones::new(),
             rack: Rack::new(rate as f32),
             limiter: Limiter::new(rate as f32),
             mixed: 0,
@@ -80,6 +84,7 @@ impl Synth {
     pub fn hush(&mut self) {
         self.schedule.clear();
         self.voices.fade_all(self.rate);
+        self.drones.fade_all(self.rate);
     }
 
     /// Fills `frames` with the next stretch of sound.
@@ -104,11 +109,17 @@ impl Synth {
     fn mix(&mut self) -> Block {
         let end = self.mixed + BLOCK as u64;
         while let Some((frame, note)) = self.schedule.take_before(end) {
-            self.voices.start(&note, frame.saturating_sub(self.mixed) as usize, self.rate);
+            match note.drone {
+                Some(_) => self.drones.steer(&note, self.rate),
+                None => {
+                    self.voices.start(&note, frame.saturating_sub(self.mixed) as usize, self.rate)
+                }
+            }
         }
         self.mixed = end;
         let mut block = SILENCE;
         self.voices.add_to(&mut block);
+        self.drones.add_to(&mut block, self.rate);
         self.rack.process(&mut block);
         self.limiter.process(block)
     }

@@ -44,6 +44,12 @@ pub(super) fn amplitude(note: &Note) -> f32 {
     FULL * loudness * loudness
 }
 
+/// The gains on the left and the right. They lie on a circle, so the power is the same wherever a sound is.
+pub(super) fn pan_gains(pan: f32) -> [f32; 2] {
+    let (right, left) = libm::sincosf((pan.clamp(-1.0, 1.0) + 1.0) * FRAC_PI_4);
+    [left, right]
+}
+
 impl Voice {
     pub fn new(note: &Note, delay: usize, rate: f64) -> Self {
         let pitch = note.folded_pitch();
@@ -56,12 +62,10 @@ impl Voice {
         };
         let envelope = note.instrument.envelope();
         let hold = if note.length.is_finite() { note.length } else { envelope.hold };
-        // The two gains lie on a circle, so the power is the same wherever the note is.
-        let (right, left) = libm::sincosf((note.pan.clamp(-1.0, 1.0) + 1.0) * FRAC_PI_4);
         Self {
             source,
             amplitude: amplitude(note),
-            pan: [left, right],
+            pan: pan_gains(note.pan),
             delay,
             open: 0.0,
             attack_step: 1.0 / (envelope.attack * rate as f32),
