@@ -67,6 +67,14 @@ impl Color {
         Self::from([0, 1, 2, 3].map(|i| part(i) as u8))
     }
 
+    /// The colour `share` of the way along a ramp of at least two, from 0 to 1.
+    #[inline]
+    pub fn along(ramp: &[Self], share: f32) -> Self {
+        let place = share.clamp(0.0, 1.0) * (ramp.len() - 1) as f32;
+        let below = (place as usize).min(ramp.len() - 2);
+        ramp[below].mix(ramp[below + 1], place - below as f32)
+    }
+
     /// What this colour looks like on an opaque `backdrop`.
     #[must_use]
     pub fn over(self, backdrop: Self) -> Self {

@@ -1,13 +1,13 @@
 //! One picture, as a list of shapes.
 
-use crate::{Color, Mark};
+use crate::{Blend, Color, Image, Mark};
 
 /// The longest side that a picture may have, in pixels.
 pub const MAX_SIDE: u32 = 16_384;
 
 /// Shapes in the order that they are painted, in pixels from the top left with y down.
 ///
-/// Marks lie in one array, so that a window uploads them in one go. The few polygons and texts
+/// Marks lie in one array, so that a window uploads them in one go. The few polygons, images and texts
 /// remember where they fall among them; [`Frame::layers`] gives everything in order.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Frame {
@@ -21,6 +21,8 @@ pub struct Frame {
     pub title: String,
     /// The picture's alt text, stored in the file and not drawn.
     pub description: String,
+    /// That of the marks that are painted from now on.
+    pub blend: Blend,
     marks: Vec<Mark>,
     /// Each with the number of marks painted before it.
     others: Vec<(usize, Other)>,
@@ -29,6 +31,7 @@ pub struct Frame {
 #[derive(Clone, Debug, PartialEq)]
 enum Other {
     Polygon(Polygon),
+    Image(Image),
     Text(Text),
 }
 
@@ -39,6 +42,8 @@ pub enum Layer<'a> {
     Marks(&'a [Mark]),
     /// A filled polygon.
     Polygon(&'a Polygon),
+    /// Pixels that are stretched over a rectangle.
+    Image(&'a Image),
     /// A line of text.
     Text(&'a Text),
 }
@@ -114,6 +119,7 @@ impl Frame {
         self.size = size;
         self.background = background;
         self.tint = None;
+        self.blend = Blend::Normal;
         self.title.clear();
         self.description.clear();
         self.marks.clear();
@@ -129,7 +135,7 @@ impl Frame {
             (mark.center[axis] - half).abs() < half + extent[axis] + 1.0
         };
         if shows(0) && shows(1) && (extent[0] + extent[1]).is_finite() {
-            self.marks.push(mark);
+            self.marks.push(Mark { blend: self.blend, ..mark });
         }
     }
 
@@ -160,6 +166,13 @@ impl Frame {
         }
     }
 
+    /// Paints an image, unless it has no area or is not finite.
+    pub fn image(&mut self, image: Image) {
+        if image.is_sound() {
+            self.others.push((self.marks.len(), Other::Image(image)));
+        }
+    }
+
     /// Paints text, unless it has no size or is not finite.
     pub fn text(&mut self, text: Text) {
         if text.size > 0.0 && (text.position[0] + text.position[1] + text.size).is_finite() {
@@ -176,7 +189,7 @@ impl Frame {
     pub fn texts(&self) -> impl Iterator<Item = &Text> {
         self.others.iter().filter_map(|(_, other)| match other {
             Other::Text(text) => Some(text),
-            Other::Polygon(_) => None,
+            Other::Polygon(_) | Other::Image(_) => None,
         })
     }
 
@@ -188,6 +201,7 @@ impl Frame {
             let marks = &self.marks[std::mem::replace(&mut start, end)..end];
             let other = other.map(|other| match other {
                 Other::Polygon(polygon) => Layer::Polygon(polygon),
+                Other::Image(image) => Layer::Image(image),
                 Other::Text(text) => Layer::Text(text),
             });
             (!marks.is_empty()).then_some(Layer::Marks(marks)).into_iter().chain(other)

@@ -15,6 +15,7 @@
 mod color;
 mod frame;
 mod gif;
+mod image;
 mod lettering;
 mod mark;
 mod palette;
@@ -25,7 +26,8 @@ mod svg;
 pub use self::gif::{GifWriter, MAX_GIF_RATE};
 pub use color::{Color, SHAPE_CONTRAST, TEXT_CONTRAST};
 pub use frame::{Align, Frame, Layer, MAX_SIDE, Polygon, Text};
-pub use mark::{Mark, Shape};
+pub use image::Image;
+pub use mark::{Blend, Mark, Shape};
 pub use palette::Palette;
 pub use raster::Raster;
 pub use svg::write_svg;

@@ -6,7 +6,7 @@ use crate::Color;
 
 /// The outline of a [`Mark`]. [`Mark::coverage`] defines each one exactly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit)]
-#[repr(u32)]
+#[repr(u16)]
 pub enum Shape {
     /// A circle.
     Disc = 0,
@@ -18,6 +18,17 @@ pub enum Shape {
     Line = 3,
     /// A circle that fades from its centre to nothing at its rim.
     Glow = 4,
+}
+
+/// How a [`Mark`] meets what is under it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, NoUninit)]
+#[repr(u16)]
+pub enum Blend {
+    /// It covers it, as paint does.
+    #[default]
+    Normal = 0,
+    /// It adds to it, as light does.
+    Add = 1,
 }
 
 /// One shape of one colour, in pixels with y down. It is also one GPU instance.
@@ -39,6 +50,8 @@ pub struct Mark {
     pub color: Color,
     /// Its outline.
     pub shape: Shape,
+    /// The frame that it is painted on sets this.
+    pub blend: Blend,
 }
 
 /// Half a dart at radius 1: its tip, a wing, and the notch in its tail.
@@ -52,7 +65,16 @@ const RIGHT: [f32; 2] = [1.0, 0.0];
 impl Mark {
     #[inline]
     fn new(shape: Shape, center: [f32; 2], axis: [f32; 2], size: f32, color: Color) -> Self {
-        Self { center, axis, reach: size, breadth: size, stroke: 0.0, color, shape }
+        Self {
+            center,
+            axis,
+            reach: size,
+            breadth: size,
+            stroke: 0.0,
+            color,
+            shape,
+            blend: Blend::Normal,
+        }
     }
 
     /// A filled circle.

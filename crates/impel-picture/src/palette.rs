@@ -103,8 +103,6 @@ impl Palette {
     /// The colour `share` of the way along the ramp, from 0 to 1.
     #[inline]
     pub fn along_ramp(&self, share: f32) -> Color {
-        let place = share.clamp(0.0, 1.0) * (self.ramp.len() - 1) as f32;
-        let below = (place as usize).min(self.ramp.len() - 2);
-        self.ramp[below].mix(self.ramp[below + 1], place - below as f32)
+        Color::along(&self.ramp, share)
     }
 }

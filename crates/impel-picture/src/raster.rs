@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 
-use crate::{Color, Frame, Layer, MAX_SIDE, Mark, Shape, lettering, polygon};
+use crate::{Blend, Color, Frame, Layer, MAX_SIDE, Mark, Shape, lettering, polygon};
 
 /// Pixels, row by row from the top left. Their colours are multiplied by their opacity.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -48,6 +48,9 @@ impl Raster {
                     if x < columns && y < rows {
                         blend(&mut self.pixels[y * columns + x], shape.color, coverage);
                     }
+                }),
+                Layer::Image(image) => image.paint([columns, rows], |x, y, color| {
+                    blend(&mut self.pixels[y * columns + x], color, 1.0);
                 }),
                 Layer::Text(text) => lettering::paint(text, self.size, |x, y, coverage| {
                     blend(&mut self.pixels[y * columns + x], text.color, coverage);
@@ -144,7 +147,10 @@ impl Raster {
             for x in span(cx + left, cx + right, columns) {
                 let dx = x as f32 + 0.5 - cx;
                 let coverage = mark.coverage(dx * ax + dy * ay, dy * ax - dx * ay);
-                blend(&mut row[x], mark.color, coverage);
+                match mark.blend {
+                    Blend::Normal => blend(&mut row[x], mark.color, coverage),
+                    Blend::Add => add(&mut row[x], mark.color, coverage),
+                }
             }
         }
     }
@@ -164,6 +170,14 @@ fn blend(pixel: &mut [u8; 4], color: Color, coverage: f32) {
         (sums >> 8 & PAIR) << shift
     };
     *pixel = (mix(0) | mix(8)).to_le_bytes();
+}
+
+#[inline(always)]
+fn add(pixel: &mut [u8; 4], color: Color, coverage: f32) {
+    let share = coverage * f32::from(color.a) / 255.0;
+    for (part, light) in pixel.iter_mut().zip(Color { a: 255, ..color }.to_array()) {
+        *part = part.saturating_add((f32::from(light) * share + 0.5) as u8);
+    }
 }
 
 /// A pixel whose colour is no longer multiplied by its opacity, as files hold it.

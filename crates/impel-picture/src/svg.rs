@@ -3,7 +3,11 @@
 use std::fmt::{self, Display, Write as _};
 use std::io::{self, Write};
 
-use crate::{Align, Color, Frame, Layer, Mark, Shape, Text, lettering::BASELINE, mark::DART};
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::{
+    Align, Blend, Color, Frame, Layer, Mark, Shape, Text, lettering::BASELINE, mark::DART,
+};
 
 /// Writes `frame` as SVG. Its title and description become the drawing's, and text stays text.
 pub fn write_svg(frame: &Frame, mut out: impl Write) -> io::Result<()> {
@@ -22,16 +26,37 @@ pub fn write_svg(frame: &Frame, mut out: impl Write) -> io::Result<()> {
         r#"<rect width="{width}" height="{height}" {}/>"#,
         fill(frame.tint.unwrap_or(frame.background))
     )?;
+    if frame.marks().iter().any(|mark| mark.blend == Blend::Add) {
+        // An editor that lacks the second has the first, which looks much the same.
+        writeln!(
+            out,
+            "<style>.light>*{{mix-blend-mode:screen;mix-blend-mode:plus-lighter}}</style>"
+        )?;
+    }
     let mut glows = std::collections::HashSet::new();
     for layer in frame.layers() {
         match layer {
             Layer::Marks(marks) => {
-                for mark in marks {
-                    if mark.shape == Shape::Glow && glows.insert(mark.color) {
-                        write_gradient(mark.color, &mut out)?;
+                for run in marks.chunk_by(|a, b| a.blend == b.blend) {
+                    let is_light = run[0].blend == Blend::Add;
+                    write!(out, "{}", if is_light { "<g class=\"light\">\n" } else { "" })?;
+                    for mark in run {
+                        if mark.shape == Shape::Glow && glows.insert(mark.color) {
+                            write_gradient(mark.color, &mut out)?;
+                        }
+                        write_mark(mark, &mut out)?;
                     }
-                    write_mark(mark, &mut out)?;
+                    write!(out, "{}", if is_light { "</g>\n" } else { "" })?;
                 }
+            }
+            Layer::Image(image) => {
+                let [[left, top], [right, bottom]] = image.corners;
+                let [x, y, width, height] = [left, top, right - left, bottom - top].map(Px);
+                let png = BASE64_STANDARD.encode(image.to_png()?);
+                writeln!(
+                    out,
+                    r#"<image x="{x}" y="{y}" width="{width}" height="{height}" preserveAspectRatio="none" href="data:image/png;base64,{png}"/>"#
+                )?;
             }
             Layer::Polygon(polygon) => {
                 writeln!(out, r#"<path d="{}z" {}/>"#, Path(&polygon.points), fill(polygon.color))?;
@@ -43,7 +68,7 @@ pub fn write_svg(frame: &Frame, mut out: impl Write) -> io::Result<()> {
 }
 
 fn write_mark(mark: &Mark, out: &mut impl Write) -> io::Result<()> {
-    let Mark { center: [x, y], axis: [ax, ay], reach, breadth, stroke, color, shape } = *mark;
+    let Mark { center: [x, y], axis: [ax, ay], reach, breadth, stroke, color, shape, .. } = *mark;
     let place =
         |[along, across]: [f32; 2]| [x + along * ax - across * ay, y + along * ay + across * ax];
     let circle = |radius| format!(r#"circle cx="{}" cy="{}" r="{}""#, Px(x), Px(y), Px(radius));

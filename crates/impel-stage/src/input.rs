@@ -7,9 +7,9 @@ use impel::BodyId;
 /// One thing that a person did.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Input {
-    /// The pointer, for a toy.
+    /// The pointer, for a toy or for rules.
     Pointer(Pointer),
-    /// A key, for a toy.
+    /// A key, for the same.
     Key(KeyPress),
     /// The canvas has this width and height, in points.
     Resize([u32; 2]),
@@ -82,7 +82,7 @@ pub struct KeyPress {
     pub command: bool,
 }
 
-/// A key that a toy may use.
+/// A key that a toy or a rule may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     /// A digit, a sign or a letter in lower case.
@@ -105,6 +105,16 @@ pub enum Key {
     Left,
     /// The right arrow.
     Right,
+}
+
+impl Key {
+    /// What a rule calls it.
+    pub(crate) fn name(self) -> String {
+        match self {
+            Self::Char(letter) => letter.into(),
+            named => format!("{named:?}").to_lowercase(),
+        }
+    }
 }
 
 impl Input {

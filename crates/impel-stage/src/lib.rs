@@ -35,4 +35,10 @@ pub use history::{Gesture, History};
 pub use input::{Action, Input, Key, KeyPress, Pointer};
 pub use stage::{Stage, loader};
 pub use toys::{Control, Goal, Hint, Side};
-pub use view::{Camera, LEGIBLE, Lens, Shot, View};
+pub use view::{Camera, Histogram, LEGIBLE, Lens, Shot, View};
+
+/// Puts an error at the key of the scene that caused it.
+fn blame(scene: &impel_scene::Scene, path: &str, error: &impel_scene::Error) -> impel_scene::Error {
+    let placed = scene.error_at(path, error.message());
+    error.help().into_iter().fold(placed, impel_scene::Error::with_help)
+}

@@ -1,20 +1,20 @@
 //! Checks a `[sound]` table against its world, and fills in what it leaves out.
 
-use std::collections::BTreeSet;
-
+use impel::internal::is_known;
 use impel::params::Params;
 use impel::{BodyKey, Bounds, Event, WallShape, World};
 use impel_scene::{Error, Scene};
 
 use super::blame;
-use super::settings::Sound;
+use super::score::IMPACT;
+use super::settings::{GroupSound, Sound};
 
-/// Refuses names that mean nothing and a missing `speeds`. Returns the ends of the stereo field.
+/// Refuses names that mean nothing, and a missing `speeds` that leaves nothing to hear.
 pub(super) fn review<const D: usize>(
     sound: &Sound,
     world: &World<D>,
     scene: &Scene,
-) -> Result<[f32; 2], Error> {
+) -> Result<(), Error> {
     let unknown = |path: &str, what: &str, name: &str, names: Vec<&str>| {
         let error = impel::Error::invalid(format!("there is no {what} called `{name}`"));
         blame(scene, path, &error.suggesting(name, names).into())
@@ -25,24 +25,63 @@ pub(super) fn review<const D: usize>(
             return Err(unknown(&format!("sound.wall[{index}].name"), "wall", &wall.name, names));
         }
     }
-    let pluckers = sound.springs.iter().flat_map(|strings| &strings.plucked_by);
-    for key in pluckers.flat_map(|selection| selection.keys()) {
-        let BodyKey::Name(name) = key else { continue };
-        let groups: BTreeSet<&str> = world.groups().collect();
-        if !groups.contains(name.as_str()) && world.body(name.as_str()).is_none() {
-            let names = groups.into_iter().collect();
-            return Err(unknown("sound.springs.plucked_by", "group or body", name, names));
+    for (index, wall) in sound.wall.iter().enumerate() {
+        if sound.wall[..index].iter().any(|earlier| earlier.name == wall.name) {
+            let message = format!("the wall `{}` already has a sound", wall.name);
+            return Err(scene.error_at(&format!("sound.wall[{index}].name"), message));
         }
     }
-    if sound.hits && sound.speeds.is_none() {
+    let pluckers = sound.springs.iter().flat_map(|strings| &strings.plucked_by);
+    let pluckers = pluckers.map(|selection| ("sound.springs.plucked_by".to_owned(), selection));
+    let groups =
+        sound.group.iter().zip(0..).map(|(group, at)| (format!("sound.group[{at}].on"), &group.on));
+    for (path, selection) in pluckers.chain(groups) {
+        for key in selection.keys() {
+            if let BodyKey::Name(name) = key
+                && !is_known(world, name)
+            {
+                return Err(unknown(&path, "group or body", name, world.groups().collect()));
+            }
+        }
+    }
+    let tunes = || {
+        sound
+            .voices()
+            .map(|(path, voice)| (path, &voice.tune))
+            .chain([("sound".into(), &sound.tune)])
+    };
+    for (path, tune) in tunes() {
+        for (key, formula) in [("pitch", &tune.pitch), ("loudness", &tune.loudness)] {
+            let checked = formula
+                .iter()
+                .try_for_each(|formula| world.evaluator(formula, &[(IMPACT, 0.0)]).map(drop));
+            checked.map_err(|error| blame(scene, &format!("{path}.{key}"), &error.into()))?;
+        }
+    }
+    for (drone, at) in sound.drone.iter().zip(0..) {
+        for (key, formula) in [
+            ("pitch", drone.pitch.as_ref()),
+            ("volume", Some(&drone.volume)),
+            ("pan", Some(&drone.pan)),
+        ] {
+            let checked =
+                formula.into_iter().try_for_each(|formula| world.evaluate(formula, &[]).map(drop));
+            checked.map_err(|error| {
+                blame(scene, &format!("sound.drone[{at}].{key}"), &error.into())
+            })?;
+        }
+    }
+    let has_other_sound = !sound.drone.is_empty() || tunes().any(|(_, tune)| tune.has_pitch());
+    let is_mute = |group: &GroupSound| {
+        !group.voice.tune.has_pitch() && !sound.tune.has_pitch() && group.voice.volume > 0.0
+    };
+    if sound.hits && sound.speeds.is_none() && (!has_other_sound || sound.group.iter().any(is_mute))
+    {
         let error =
             scene.error_at("sound", "needs `speeds`, which play the lowest and highest note");
         return Err(error.with_help(suggest_speeds(world)));
     }
-    Ok(match sound.pan.as_deref() {
-        Some(&[left, right]) => [left, right],
-        _ => width(world, scene),
-    })
+    Ok(())
 }
 
 /// Runs a copy of the world for a moment, to hear how fast its hits are.
@@ -80,7 +119,7 @@ fn suggest_speeds<const D: usize>(world: &World<D>) -> String {
 }
 
 /// The least and greatest x of the bounds, or else of the walls, or else of the bodies.
-fn width<const D: usize>(world: &World<D>, scene: &Scene) -> [f32; 2] {
+pub(super) fn width<const D: usize>(world: &World<D>, scene: &Scene) -> [f32; 2] {
     // A toy may fit the world's bounds to the screen, which must not change what is heard.
     let written = scene.get("bounds").and_then(|bounds| Bounds::<D>::from_value(bounds).ok());
     let corners = written.as_ref().or(world.bounds()).map(|bounds| bounds.region().corners());

@@ -6,15 +6,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use impel::{BodyId, BodyKey, BodyView, Selection, SpringId, Vector, World};
+use impel::{BodyId, BodyView, Selection, SpringId, Vector, World};
 
 use super::settings::Sound;
-use super::spatial;
+use super::{selects, spatial};
 
 pub(super) struct Pluck {
     pub time: f64,
     /// The longest string's length over this one's.
     pub overtone: f64,
+    /// The mean pull of its springs.
+    pub tension: f64,
     pub body: BodyId,
     pub point: [f32; 3],
     /// How fast the body crossed, if one did.
@@ -92,6 +94,7 @@ impl Harp {
                 let pluck = Pluck {
                     time: world.time() - dt * f64::from(1.0 - share),
                     overtone: self.overtones[string],
+                    tension: 0.0,
                     body: body.id(),
                     point: way.at(share).to_array(),
                     speed: Some(body.velocity().length()),
@@ -102,7 +105,10 @@ impl Harp {
         }
         found.sort_by(|a, b| a.1.time.total_cmp(&b.1.time));
         found.retain(|(string, pluck)| self.take_turn(*string, pluck.time));
-        found.into_iter().map(|(_, pluck)| pluck).collect()
+        found
+            .into_iter()
+            .map(|(string, pluck)| Pluck { tension: self.tension(string, world), ..pluck })
+            .collect()
     }
 
     /// The pluck of letting go of `body`, as hard as its string is stretched.
@@ -119,11 +125,26 @@ impl Harp {
         self.take_turn(string, time).then_some(Pluck {
             time,
             overtone,
+            tension: self.tension(string, world),
             body,
             point,
             speed: None,
             effort,
         })
+    }
+
+    fn tension<const D: usize>(&self, string: usize, world: &World<D>) -> f64 {
+        let own = self.springs.iter().filter(|(_, its)| *its == string);
+        let pulls = own.filter_map(|&(id, _)| Some(f64::from(world.spring(id)?.tension())));
+        pulls.clone().sum::<f64>() / pulls.count() as f64
+    }
+
+    /// Takes up a table that logic has changed. The strings stay as they are.
+    pub fn retune(&mut self, sound: &Sound) {
+        if let Some(strings) = &sound.springs {
+            self.pause = strings.pause;
+            self.plucked_by.clone_from(&strings.plucked_by);
+        }
     }
 
     fn take_turn(&mut self, string: usize, time: f64) -> bool {
@@ -138,11 +159,7 @@ impl Harp {
         let Some(selection) = &self.plucked_by else {
             return !self.strung.contains_key(&body.id());
         };
-        selection.keys().iter().any(|key| match key {
-            BodyKey::Id(id) => *id == body.id(),
-            BodyKey::Name(name) => body.is_in(name) || body.name().is_some_and(|own| own == *name),
-            _ => false,
-        })
+        selects(selection, body)
     }
 }
 

@@ -3,6 +3,7 @@
 //! Sound only listens: it never changes how a scene moves.
 
 mod advice;
+mod casting;
 mod cues;
 mod harp;
 mod names;
@@ -11,10 +12,12 @@ mod settings;
 
 use std::sync::Arc;
 
-use impel::{BodyId, Vector, World};
+use impel::params::Value;
+use impel::{BodyId, BodyKey, BodyView, Selection, Vector, World};
 use impel_scene::{Error, Scene, in_world};
 use impel_sound::{Effects, Note};
 
+use crate::blame;
 use crate::view::Canvas;
 use cues::Cues;
 use harp::Harp;
@@ -36,6 +39,9 @@ pub(crate) struct Band {
     /// Notes whose time has not come: those that wait for a beat, and the rest of a toy's phrase.
     waiting: Vec<Placed>,
     notes: Vec<Note>,
+    drones: Vec<Note>,
+    /// How many notes of its list each of the score's parts has played.
+    played: Vec<u64>,
     cues: Cues,
 }
 
@@ -44,16 +50,54 @@ impl Band {
     /// the new settings.
     pub fn of(scene: &Scene, before: Option<&Self>) -> Result<Option<Self>, Error> {
         let Some(sound) = scene.read_table::<Sound>("sound")? else { return Ok(None) };
-        let score = Arc::new(Score::new(sound, scene, before.map(|band| &*band.score))?);
+        let score = Arc::new(Score::new(sound, scene, before.map(|band| &*band.score), None)?);
         let mut band = match before {
-            Some(band) => Self { score, ..band.clone() },
+            Some(band) => band.with_score(score),
             None => {
-                let (harp, waiting, notes, cues) = Default::default();
-                Self { score, harp, waiting, notes, cues }
+                let (harp, waiting, notes, drones, cues) = Default::default();
+                let played = score.parts.iter().map(|part| part.voice.tune.played).collect();
+                Self { score, harp, waiting, notes, drones, played, cues }
             }
         };
         band.harp = in_world!(scene.world(), world => Harp::new(&band.score.sound, world));
         Ok(Some(band))
+    }
+
+    /// Takes up what tracks and rules have changed in `[sound]`.
+    pub fn retune(&mut self, scene: &Scene) -> Result<(), Error> {
+        let Some(sound) = scene.read_table::<Sound>("sound")? else { return Ok(()) };
+        *self = self.with_score(Arc::new(Score::new(
+            sound,
+            scene,
+            Some(&self.score),
+            Some(self.score.width),
+        )?));
+        self.harp.retune(&self.score.sound);
+        Ok(())
+    }
+
+    /// Each list of notes goes on from where it was, unless its `played` has been changed.
+    fn with_score(&self, score: Arc<Score>) -> Self {
+        let played = score.parts.iter().map(|part| {
+            let mut old = self.score.parts.iter().zip(&self.played);
+            let old = old.find(|(old, _)| {
+                old.path == part.path && old.voice.tune.played == part.voice.tune.played
+            });
+            old.map_or(part.voice.tune.played, |(_, &played)| played)
+        });
+        Self { played: played.collect(), score, ..self.clone() }
+    }
+
+    /// The paths and values that a saved world needs, for each list of notes to go on from where it is.
+    pub fn state(&self) -> impl Iterator<Item = (String, Value)> {
+        let moved = self
+            .score
+            .parts
+            .iter()
+            .zip(&self.played)
+            .filter(|(part, played)| part.voice.tune.played != **played);
+        moved
+            .map(|(part, &played)| (format!("{}.played", part.path), Value::Integer(played as i64)))
     }
 
     /// Adds a toy's own note. It comes out of the step that its time falls in.
@@ -64,14 +108,20 @@ impl Band {
     /// Plucks the string that `body` belongs to, if it was pulled aside and has been let go.
     pub fn let_go<const D: usize>(&mut self, body: BodyId, world: &World<D>) {
         let pluck = self.harp.let_go(body, world);
-        self.waiting.extend(pluck.and_then(|pluck| self.score.pluck(&pluck)));
+        self.waiting
+            .extend(pluck.and_then(|pluck| self.score.pluck(&pluck, world, &mut self.played)));
     }
 
     /// Finds the notes of the step that `world` has just taken.
     pub fn listen<const D: usize>(&mut self, world: &World<D>) {
-        let score = &self.score;
-        self.waiting.extend(world.events().iter().filter_map(|event| score.strike(event, world)));
-        self.waiting.extend(self.harp.listen(world).iter().filter_map(|pluck| score.pluck(pluck)));
+        let (score, played) = (&self.score, &mut self.played);
+        self.waiting
+            .extend(world.events().iter().filter_map(|event| score.strike(event, world, played)));
+        self.waiting.extend(
+            self.harp.listen(world).iter().filter_map(|pluck| score.pluck(pluck, world, played)),
+        );
+        self.drones.clear();
+        self.drones.extend(score.drones(world));
 
         // Holding a note until its own step keeps events in order, and lets a pause hold it too.
         self.waiting.sort_by(|a, b| a.note.time.total_cmp(&b.note.time));
@@ -86,6 +136,11 @@ impl Band {
         &self.notes
     }
 
+    /// What each drone holds through the last step.
+    pub fn drones(&self) -> &[Note] {
+        &self.drones
+    }
+
     pub fn effects(&self) -> Effects {
         self.score.sound.effects()
     }
@@ -96,12 +151,14 @@ impl Band {
     }
 }
 
-fn spatial<const D: usize>(point: Vector<D>) -> [f32; 3] {
-    point.resize().to_array()
+fn selects<const D: usize>(selection: &Selection, body: BodyView<'_, D>) -> bool {
+    selection.keys().iter().any(|key| match key {
+        BodyKey::Id(id) => *id == body.id(),
+        BodyKey::Name(name) => body.is_in(name) || body.name().is_some_and(|own| own == *name),
+        _ => false,
+    })
 }
 
-/// Puts an error at the key that caused it.
-fn blame(scene: &Scene, path: &str, error: &Error) -> Error {
-    let placed = scene.error_at(path, error.message());
-    error.help().into_iter().fold(placed, Error::with_help)
+fn spatial<const D: usize>(point: Vector<D>) -> [f32; 3] {
+    point.resize().to_array()
 }

@@ -3,11 +3,11 @@
 use impel::BodyId;
 use impel::params::Value;
 use impel_scene::internal::set_in_place;
-use impel_scene::{Error, Scene, Update, Warning, in_world};
+use impel_scene::{Error, Pointing, Scene, Update, Warning, in_world};
 
 use super::Stage;
 use crate::replay::{Due, Entry, Playback};
-use crate::{Action, Control, Gesture, Hint, Input, KeyPress, Pointer, toys};
+use crate::{Action, Control, Gesture, Hint, Input, Key, KeyPress, Pointer, toys};
 
 impl Stage {
     /// Applies input at once, between two steps, and records it.
@@ -30,8 +30,13 @@ impl Stage {
     }
 
     pub(super) fn apply(&mut self, input: Input) -> Result<(), Error> {
-        let is_for_toy = matches!(input, Input::Pointer(_) | Input::Key(_) | Input::Resize(_));
-        if is_for_toy && self.toy.is_none() {
+        let is_heeded = match input {
+            Input::Pointer(pointer) => pointer.is_first() && self.scene.takes_pointer(),
+            Input::Key(press) => self.takes_key(press.key),
+            Input::Resize(_) => false,
+            Input::Hold { .. } | Input::Place { .. } | Input::LetGo { .. } => true,
+        };
+        if !is_heeded && self.toy.is_none() {
             return Ok(());
         }
         // Input that fails is recorded too, since it may have done part of its work.
@@ -40,6 +45,9 @@ impl Stage {
             && self.hand.held().any(|held| held == body)
         {
             in_world!(self.scene.world(), world => band.let_go(body, world));
+        }
+        if is_heeded {
+            self.tell_rules(input)?;
         }
         let hand = &mut self.hand;
         let handled = in_world!(self.scene.world_mut(), world => match input {
@@ -50,6 +58,25 @@ impl Stage {
         });
         self.sight.held = self.hand.loose().collect();
         handled.map_err(Error::from)
+    }
+
+    fn tell_rules(&mut self, input: Input) -> Result<(), Error> {
+        match input {
+            Input::Key(KeyPress { key, down, .. }) => self.scene.key(&key.name(), down)?,
+            Input::Pointer(Pointer { action, at, reach, .. }) => match action {
+                Action::Move => self.scene.pointer(Pointing::Move, at, reach)?,
+                Action::Press => self.scene.pointer(Pointing::Press, at, reach)?,
+                Action::Release => self.scene.pointer(Pointing::Release, at, reach)?,
+                Action::DoubleClick | Action::Leave => {}
+            },
+            _ => {}
+        }
+        self.follow_logic()
+    }
+
+    /// Whether one of the scene's rules waits for a key.
+    pub fn takes_key(&self, key: Key) -> bool {
+        self.scene.takes_key(&key.name())
     }
 
     /// Changes the scene's text, and whatever differs in the running world, and records it.

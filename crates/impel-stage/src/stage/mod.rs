@@ -96,16 +96,22 @@ impl Stage {
         Ok(stage)
     }
 
-    /// Runs one step. After an error no body has moved.
+    /// Runs one step. After an error no body has moved, unless that was a rule's.
     pub fn step(&mut self) -> Result<(), Error> {
         self.goals.clear();
         self.is_mid_step = true;
         let dt = (1.0 / self.rate()) as f32;
-        in_world!(self.scene.world_mut(), world => self.hand.steer(world, dt))?;
+        // Asking to change the world makes the scene work out its measures again.
+        if self.hand.held().next().is_some() {
+            in_world!(self.scene.world_mut(), world => self.hand.steer(world, dt))?;
+        }
         self.with_toy(|toy, play| toy.before_step(play))?;
-        self.scene.world_mut().step()?;
+        let before = self.steps();
+        let stepped = self.scene.step();
+        self.stepped += self.steps() - before;
+        stepped?;
         self.is_mid_step = false;
-        self.stepped += 1;
+        self.follow_logic()?;
         self.with_toy(|toy, play| toy.after_step(play))?;
         in_world!(self.scene.world(), world => self.sight.follow(world));
         if let Some(band) = &mut self.band {
@@ -115,6 +121,21 @@ impl Stage {
             self.log.add(self.stepped, Entry::Hash(self.hash()));
         }
         self.play_back()
+    }
+
+    /// Takes up what tracks and rules have changed in the stage's own tables.
+    fn follow_logic(&mut self) -> Result<(), Error> {
+        for table in internal::take_changed_tables(&mut self.scene) {
+            match (table.as_str(), &mut self.band) {
+                ("sound", Some(band)) => band.retune(&self.scene)?,
+                ("view", _) => {
+                    let view = View::of(&self.scene)?;
+                    in_world!(self.scene.world(), world => self.sight.configure(view, world));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     /// Lets the toy act, if there is one, and takes up what it did.
@@ -208,6 +229,11 @@ impl Stage {
         self.band.as_ref().map_or(&[], Band::notes)
     }
 
+    /// All that is to be played for the last step: what each drone holds, and then the notes.
+    pub fn sounds(&self) -> impl Iterator<Item = &Note> {
+        self.band.iter().flat_map(|band| band.drones().iter().chain(band.notes()))
+    }
+
     /// The volume, echo and reverb that the scene asks for.
     pub fn effects(&self) -> Effects {
         self.band.as_ref().map_or_else(Effects::default, Band::effects)
@@ -216,20 +242,20 @@ impl Stage {
     /// The scene's text, with what the player has chosen in its toy, if that differs.
     pub fn text_as_played(&self) -> Option<String> {
         let choices = Some(self.toy.as_ref()?.choices()).filter(|choices| !choices.is_empty())?;
-        with_toy_keys(self.source().text(), choices).ok()
+        with_keys(self.source().text(), choices.into_iter().map(in_toy)).ok()
     }
 
     /// The running world and its toy as a scene file, which resumes bit for bit. A body that is
     /// held is saved as if it had been let go.
     pub fn save(&self) -> Result<String, Error> {
         let stage = self.released()?;
-        stage.with_toy_state(stage.scene.save()?)
+        stage.with_own_state(stage.scene.save()?)
     }
 
     /// The same as bytes, which are far fewer.
     pub fn snapshot(&self) -> Result<Vec<u8>, Error> {
         let stage = self.released()?;
-        internal::snapshot(&stage.scene, |text| stage.with_toy_state(text))
+        internal::snapshot(&stage.scene, |text| stage.with_own_state(text))
     }
 
     /// What to write to a file: a snapshot if its name ends in `.snapshot`, and otherwise a scene.
@@ -254,23 +280,26 @@ impl Stage {
         Ok(stage)
     }
 
-    fn with_toy_state(&self, text: String) -> Result<String, Error> {
-        let Some(toy) = &self.toy else { return Ok(text) };
-        let state = toy.state().map(|state| ("state".to_owned(), state));
-        with_toy_keys(&text, toy.choices().into_iter().chain(state))
+    /// A saved world's text, with what the toy and the band remember.
+    fn with_own_state(&self, text: String) -> Result<String, Error> {
+        let state =
+            self.toy.iter().flat_map(|toy| toy.state()).map(|state| ("state".to_owned(), state));
+        let toy = self.toy.iter().flat_map(|toy| toy.choices()).chain(state).map(in_toy);
+        with_keys(&text, toy.chain(self.band.iter().flat_map(Band::state)))
     }
 }
 
-/// `text` with a value set at each of some paths within `[toy]`.
-fn with_toy_keys(
-    text: &str,
-    keys: impl IntoIterator<Item = (String, Value)>,
-) -> Result<String, Error> {
+fn in_toy((path, value): (String, Value)) -> (String, Value) {
+    (format!("toy.{path}"), value)
+}
+
+/// `text` with a value set at each of some paths.
+fn with_keys(text: &str, keys: impl IntoIterator<Item = (String, Value)>) -> Result<String, Error> {
     let mut keys = keys.into_iter().peekable();
     if keys.peek().is_none() {
         return Ok(text.to_owned());
     }
     let mut document = Document::parse(text)?;
-    keys.try_for_each(|(path, value)| document.set(&format!("toy.{path}"), value))?;
+    keys.try_for_each(|(path, value)| document.set(&path, value))?;
     Ok(document.to_string())
 }

@@ -6,7 +6,7 @@ use impel_scene::in_world;
 
 use super::Stage;
 use crate::toys::Toy;
-use crate::{Lens, Shot};
+use crate::{Histogram, Lens, Shot};
 
 impl Stage {
     /// Turns on trails and steady framing, which cost a little in each step.
@@ -55,6 +55,17 @@ impl Stage {
         }));
         frame.title.push_str(title);
         frame.description.push_str(self.scene.description().unwrap_or_default());
+    }
+
+    /// How a formula's value is spread over a group, or over all bodies, in so many `bins`.
+    pub fn histogram(
+        &self,
+        formula: &str,
+        group: Option<&str>,
+        bins: usize,
+    ) -> impel::Result<Histogram> {
+        let on = group.map(impel::Selection::from);
+        in_world!(self.scene.world(), world => Histogram::of(world, &formula.into(), on.as_ref(), bins, None))
     }
 
     /// The body under a pixel of a shot, or within `reach` pixels of it.

@@ -7,7 +7,8 @@ use impel::{AppliedForce, BoundsKind, Vector, World};
 use impel_picture::Color;
 
 use super::looks::Looks;
-use super::settings::{ColorBy, Figure};
+use super::settings::Figure;
+use super::shading::ColorBy;
 use super::{Lens, Shot, Sight, sprites};
 
 /// The most kinds of body, and the most forces, that are told one by one.
@@ -79,8 +80,9 @@ impl Sight {
             say("An arrowhead points where it is heading.");
         }
         let palette = looks.palette;
-        let [slow, fast] = [0.0, 1.0].map(|share| palette.along_ramp(share).word());
-        match self.view.color_by {
+        let [slow, fast] =
+            [0.0, 1.0].map(|share| Color::along(&looks.shading(None).ramp, share).word());
+        match &self.view.color_by {
             ColorBy::Group => {}
             ColorBy::Speed => {
                 say(&format!("Colour shows speed, from {slow} (slow) to {fast} (fast)."))
@@ -89,6 +91,12 @@ impl Sight {
                 say(&format!("Colour shows heading, from {slow} (left) to {fast} (right)."))
             }
             ColorBy::Index => say(&format!("Colour runs from {slow} (first) to {fast} (last).")),
+            ColorBy::Formula(formula) => {
+                say(&format!("Colour shows {formula}, from {slow} (low) to {fast} (high)."))
+            }
+        }
+        for words in self.view.text.iter().filter_map(|notice| notice.words(world)) {
+            say(&format!("It says: {}.", words.replace('\n', " ").trim_end_matches('.')));
         }
         if world.spring_count() > 0 {
             say(&format!(
@@ -106,6 +114,7 @@ impl Sight {
             (walls(true), "dashed sensor"),
             (world.blobs().count(), "tinted blob"),
             (world.emitters().len(), "emitter"),
+            (self.view.plot.len(), "plot"),
         ] {
             if number > 0 {
                 say(&format!("{}.", count(number, noun)));

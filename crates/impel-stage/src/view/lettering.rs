@@ -1,6 +1,6 @@
 //! Words in the picture: the caption, and bodies' names.
 
-use impel_picture::{Align, Mark, Text};
+use impel_picture::{Mark, Text};
 
 use super::looks::Looks;
 use super::{Canvas, LEGIBLE, sprites};
@@ -22,24 +22,6 @@ pub(super) fn draw_title(title: &str, canvas: &mut Canvas<'_>) {
     let (size, width) = ((15.0 * canvas.unit).max(11.0), canvas.frame.size[0] as f32);
     let text = Text::new(title, [size, 1.3 * size], size, canvas.palette.ink);
     write(text.fitted(width - 2.0 * size), canvas);
-}
-
-/// A key to the colours of speed, at the bottom right.
-pub(super) fn draw_speed_key(canvas: &mut Canvas<'_>) {
-    const STEPS: u8 = 16;
-    let size = (12.0 * canvas.unit).max(10.0);
-    let [width, height] = canvas.frame.size.map(|side| side as f32);
-    let (right, y, palette) = (width - 3.4 * size, height - 1.5 * size, canvas.palette);
-    let left = right - 5.0 * size;
-    let patch = [[left - 3.0 * size, y - 0.8 * size], [width - 0.8 * size, y + 0.8 * size]];
-    canvas.frame.mark(Mark::rectangle(patch[0], patch[1], palette.background.faded(0.85)));
-    for share in (0..STEPS).map(|step| f32::from(step) / f32::from(STEPS)) {
-        let from = [left + share * (right - left), y];
-        canvas.frame.mark(Mark::line(from, [right, y], 0.4 * size, palette.along_ramp(share)));
-    }
-    let word = |word, x| Text::new(word, [x, y], size, palette.ink);
-    canvas.frame.text(word("slow", left - 0.6 * size).aligned(Align::Right));
-    canvas.frame.text(word("fast", right + 0.6 * size));
 }
 
 /// Names the bodies, the largest first, and leaves out a name that would cover another.

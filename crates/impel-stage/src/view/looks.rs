@@ -4,13 +4,16 @@ use impel::params::ParamType;
 use impel::{BodyId, BodyKey, BodyView, Role, Selection, World};
 use impel_picture::{Color, Palette};
 
-use super::settings::{ColorBy, Figure, Style};
+use super::settings::{Figure, Style};
+use super::shading::{ColorBy, Shading};
 use super::{Sight, paint};
 
 /// What a body shares with the others of its groups.
 #[derive(Clone, Copy)]
 pub(super) struct Look<'a> {
     pub style: Option<&'a Style>,
+    /// Its place among the shadings.
+    shading: usize,
     pub group_color: Color,
     /// Whether a force steers it.
     pub steered: bool,
@@ -26,7 +29,8 @@ pub(super) struct Looks<'a, const D: usize> {
     steering: Vec<Option<Selection>>,
     /// Bodies that a style or a steering force names singly, in order.
     singled_out: Vec<BodyId>,
-    speeds: [f32; 2],
+    /// That of each style, and last the view's own.
+    shadings: Vec<Shading<'a, D>>,
     /// The first id, and one over the span of ids.
     ids: (u64, f32),
 }
@@ -41,16 +45,20 @@ impl<'a, const D: usize> Looks<'a, D> {
         let named = steering.iter().flatten().flat_map(|on| on.keys()).cloned().chain(styled);
         let mut singled_out: Vec<_> = named.filter_map(|key| Some(world.body(key)?.id())).collect();
         singled_out.sort_unstable();
-        let ids = match sight.view.color_by {
-            ColorBy::Index => {
-                let id = |body: Option<BodyView<'_, D>>| body.map_or(0, |body| body.id().number());
-                let (first, last) = (id(world.bodies().next()), id(world.bodies().next_back()));
-                (first, 1.0 / (last - first).max(1) as f32)
-            }
-            _ => (0, 0.0),
-        };
+        let id = |body: Option<BodyView<'_, D>>| body.map_or(0, |body| body.id().number());
+        let (first, last) = (id(world.bodies().next()), id(world.bodies().next_back()));
+        let ids = (first, 1.0 / (last - first).max(1) as f32);
         let (palette, speeds) = (sight.view.palette(), sight.speeds(world));
-        Self { world, sight, palette, steering, singled_out, speeds, ids }
+        let styles = sight.view.style.iter().map(Some).chain([None]);
+        let shadings =
+            styles.map(|style| Shading::new(&sight.view, style, &palette, speeds, world)).collect();
+        Self { world, sight, palette, steering, singled_out, shadings, ids }
+    }
+
+    /// That of a look; or with none, the view's own.
+    #[inline(always)]
+    pub fn shading(&self, look: Option<&Look<'_>>) -> &Shading<'a, D> {
+        &self.shadings[look.map_or(self.shadings.len() - 1, |look| look.shading)]
     }
 
     /// Calls `visit` with every body and its look, in order of id.
@@ -87,9 +95,12 @@ impl<'a, const D: usize> Looks<'a, D> {
         };
         let acts =
             |on: &Option<Selection>| on.as_ref().is_none_or(|on| on.keys().iter().any(is_meant));
-        let style = self.sight.view.style.iter().rfind(|style| is_called(&style.on));
+        let styles = &self.sight.view.style;
+        let shading = styles.iter().rposition(|style| is_called(&style.on)).unwrap_or(styles.len());
+        let style = styles.get(shading);
         Look {
             style,
+            shading,
             group_color: self.palette.nth(self.sight.group_number(groups)),
             steered: self.steering.iter().any(acts),
             trails: style.and_then(|style| style.trails).unwrap_or(self.sight.view.trails),
@@ -101,20 +112,19 @@ impl<'a, const D: usize> Looks<'a, D> {
         if let Some(color) = body.color().or(look.style.and_then(|style| style.color)) {
             return paint(color);
         }
-        match self.sight.view.color_by {
-            _ if body.is_fixed() && !self.sight.is_held(body.id()) => self.palette.ink,
-            ColorBy::Group => look.group_color,
-            ColorBy::Speed => {
-                let [low, high] = self.speeds;
-                self.palette.along_ramp((body.velocity().length() - low) / (high - low))
+        let shading = self.shading(Some(look));
+        let share = match (shading.by, &shading.color) {
+            (_, Some(formula)) => shading.span.share(formula.of(body)),
+            _ if body.is_fixed() && !self.sight.is_held(body.id()) => return self.palette.ink,
+            (ColorBy::Group | ColorBy::Formula(_), _) => return look.group_color,
+            (ColorBy::Speed, _) => {
+                let [low, high] = shading.span.0.map(|end| end as f32);
+                (body.velocity().length() - low) / (high - low)
             }
-            ColorBy::Heading => {
-                self.palette.along_ramp(0.5 + 0.5 * body.velocity().direction().x())
-            }
-            ColorBy::Index => {
-                self.palette.along_ramp((body.id().number() - self.ids.0) as f32 * self.ids.1)
-            }
-        }
+            (ColorBy::Heading, _) => 0.5 + 0.5 * body.velocity().direction().x(),
+            (ColorBy::Index, _) => (body.id().number() - self.ids.0) as f32 * self.ids.1,
+        };
+        Color::along(&shading.ramp, share)
     }
 
     #[inline(always)]

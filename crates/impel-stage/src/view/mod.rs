@@ -3,26 +3,32 @@
 mod canvas;
 mod describe;
 mod framing;
+mod grids;
 mod guides;
 mod haze;
+mod legend;
 mod lens;
 mod lettering;
 mod links;
 mod looks;
+mod notices;
 mod occupancy;
+mod plots;
 mod scenery;
 mod settings;
+mod shading;
 mod sight;
 mod sprites;
 mod trails;
 mod walls;
 
 use impel::{Vector, World};
-use impel_picture::Color;
+use impel_picture::{Blend, Color};
 
 pub(crate) use canvas::Canvas;
 pub(crate) use describe::{count, whereabouts};
 pub use lens::{Camera, Lens};
+pub use plots::Histogram;
 pub use settings::View;
 pub(crate) use sight::Sight;
 
@@ -64,6 +70,7 @@ trait Painter {
 impl<const D: usize> Painter for (&Sight, &World<D>) {
     fn paint(&self, canvas: &mut Canvas<'_>) {
         let (sight, world) = *self;
+        grids::draw(&sight.view, world, canvas);
         scenery::draw_bounds(world, canvas);
         if sight.view.guides {
             guides::draw(world, canvas);
@@ -73,9 +80,11 @@ impl<const D: usize> Painter for (&Sight, &World<D>) {
         if !canvas.shot.still {
             sprites::draw_trails(&looks, canvas);
         }
+        canvas.frame.blend = Blend::Normal;
         links::draw_blobs(&looks, canvas);
         links::draw(world, sight.view.strain, canvas);
         sprites::draw(&looks, canvas);
+        canvas.frame.blend = Blend::Normal;
         links::draw_ties(world, canvas);
         if canvas.shot.still {
             sprites::draw_headings(&looks, canvas);
@@ -83,6 +92,7 @@ impl<const D: usize> Painter for (&Sight, &World<D>) {
         if sight.view.labels {
             lettering::draw_labels(&looks, canvas);
         }
+        legend::draw(&looks, canvas);
     }
 }
 
@@ -95,4 +105,14 @@ pub(crate) fn lift<const D: usize>(point: Vector<D>) -> [f32; 3] {
 #[inline]
 pub(crate) fn paint(color: impel::Color) -> Color {
     color.to_array().into()
+}
+
+/// A number to about three figures, as a label.
+fn figure(number: f64) -> String {
+    let rounded: f64 = format!("{number:.2e}").parse().unwrap_or(number);
+    match number.abs() {
+        0.0 | 1e-4..1e2 => format!("{}", rounded + 0.0),
+        1e2..1e7 => format!("{number:.0}"),
+        _ => format!("{rounded:e}"),
+    }
 }

@@ -3,12 +3,18 @@
 use std::cmp::max_by;
 
 use impel::params::{Choice, Params};
-use impel::{Color, Error, Result};
+use impel::{Color, Error, Formula, Result, World};
 use impel_picture::{MAX_SIDE, Palette, TEXT_CONTRAST};
 use impel_scene::{Scene, Warning, in_world};
 
-/// Each style may keep trails of its own, which take memory.
-const MOST_STYLES: usize = 100;
+use super::grids::GridLook;
+use super::notices::Notice;
+use super::plots::Plot;
+use super::shading::{ColorBy, Ramp, Span};
+use crate::blame;
+
+/// Of styles, grids, plots or texts. Each is drawn in every frame, and some keep a past of their own.
+const MOST_ENTRIES: usize = 100;
 
 /// How a scene is drawn. Nothing here changes how it moves.
 #[derive(Clone, Debug, PartialEq, Params)]
@@ -38,9 +44,22 @@ pub struct View {
     /// Magnifies the view about its centre.
     #[param(default = 1.0, range = between(0.01, 100.0), no_builder)]
     pub(super) zoom: f32,
-    /// What decides the colour of a body that has none of its own.
+    /// What decides the colour of a body that has none of its own: its `group`; or along the ramp, its
+    /// `speed`, its `heading` from left to right, its `index`, or a formula.
     #[param(default = ColorBy::Group, no_builder)]
     pub(super) color_by: ColorBy,
+    /// Two or more colours, in place of the palette's ramp.
+    #[param(no_builder)]
+    pub(super) ramp: Option<Ramp>,
+    /// The values of a formula at the two ends of the ramp. Without it, they are its least and greatest.
+    #[param(no_builder)]
+    pub(super) range: Option<Span>,
+    /// A formula that multiplies the size at which each body is drawn.
+    #[param(no_builder)]
+    pub(super) size_by: Option<Formula>,
+    /// With `add`, bodies and trails shine as light does, so that a crowd of faint ones glows.
+    #[param(default = Blending::Normal, no_builder)]
+    pub(super) blend: Blending,
     /// The speeds at the two ends of the colour ramp. Without it, they follow the bodies.
     #[param(unit = "length/s", range = NON_NEGATIVE, no_builder)]
     pub(super) speeds: Option<Vec<f32>>,
@@ -64,6 +83,10 @@ pub struct View {
     /// Whether an exported picture shows the scene's title.
     #[param(default = true, no_builder)]
     pub(super) caption: bool,
+    /// Whether to show a key to the colours. Without it, an exported picture has one for speed or a formula,
+    /// if it has a caption.
+    #[param(no_builder)]
+    pub(super) legend: Option<bool>,
     /// Where a 3D scene is seen from.
     #[param(default = Eye::unchecked(), no_builder)]
     pub(super) camera: Eye,
@@ -71,6 +94,15 @@ pub struct View {
     /// are at most 100.
     #[param(default, no_builder)]
     pub(super) style: Vec<Style>,
+    /// The grids to draw, from the back to the front; by default, all.
+    #[param(no_builder)]
+    pub(super) grid: Option<Vec<GridLook>>,
+    /// Charts that are drawn over the scene.
+    #[param(default, no_builder)]
+    pub(super) plot: Vec<Plot>,
+    /// Words that are written over the scene.
+    #[param(default, no_builder)]
+    pub(super) text: Vec<Notice>,
 }
 
 /// Where a 3D scene is seen from.
@@ -104,6 +136,21 @@ pub(super) struct Style {
     /// Its colour.
     #[param(no_builder)]
     pub color: Option<Color>,
+    /// In place of the view's.
+    #[param(no_builder)]
+    pub color_by: Option<ColorBy>,
+    /// In place of the view's.
+    #[param(no_builder)]
+    pub ramp: Option<Ramp>,
+    /// In place of the view's.
+    #[param(no_builder)]
+    pub range: Option<Span>,
+    /// In place of the view's.
+    #[param(no_builder)]
+    pub size_by: Option<Formula>,
+    /// In place of the view's.
+    #[param(no_builder)]
+    pub blend: Option<Blending>,
     /// Its radius in a picture 540 pixels high, in place of its true one.
     #[param(unit = "pixels", range = between(0.1, 1000.0), no_builder)]
     pub size: Option<f32>,
@@ -127,13 +174,9 @@ pub(crate) enum Figure {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
-pub(super) enum ColorBy {
-    Group,
-    Speed,
-    /// Along the ramp, from heading left to heading right.
-    Heading,
-    /// Along the ramp, in order of id.
-    Index,
+pub(super) enum Blending {
+    Normal,
+    Add,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Choice)]
@@ -154,16 +197,50 @@ impl View {
                 return Err(scene.error_at(path, format!("must be a list of {dimensions} numbers")));
             }
         }
+        in_world!(scene.world(), world => view.check_names(world))
+            .map_err(|(path, error)| blame(scene, &format!("view.{path}"), &error.into()))?;
         Ok(view)
+    }
+
+    /// Refuses a formula or a grid that the world does not know, and gives its path.
+    fn check_names<const D: usize>(&self, world: &World<D>) -> Result<(), (String, Error)> {
+        let styles =
+            self.style.iter().zip(0..).map(|(style, at)| {
+                (format!("style[{at}]."), style.color_by.as_ref(), &style.size_by)
+            });
+        for (path, color_by, size_by) in
+            styles.chain([(String::new(), Some(&self.color_by), &self.size_by)])
+        {
+            for (key, formula) in
+                [("color_by", color_by.and_then(ColorBy::formula)), ("size_by", size_by.as_ref())]
+            {
+                let checked = formula
+                    .into_iter()
+                    .try_for_each(|formula| world.evaluator(formula, &[]).map(drop));
+                checked.map_err(|error| {
+                    (format!("{path}{key}"), ColorBy::advise(error, key, formula))
+                })?;
+            }
+        }
+        let grids = self
+            .grid
+            .iter()
+            .flatten()
+            .zip(0..)
+            .map(|(grid, at)| ("grid", at, grid.check_names(world)));
+        let plots =
+            self.plot.iter().zip(0..).map(|(plot, at)| ("plot", at, plot.check_names(world)));
+        let texts =
+            self.text.iter().zip(0..).map(|(text, at)| ("text", at, text.check_names(world)));
+        grids.chain(plots).chain(texts).try_for_each(|(list, at, checked)| {
+            checked.map_err(|(key, error)| (format!("{list}[{at}].{key}"), error))
+        })
     }
 
     /// A warning for each style that names nothing, and for a body that cannot be seen.
     pub(crate) fn warnings(&self, scene: &Scene) -> Vec<Warning> {
-        let names_something = |name: &str| {
-            in_world!(scene.world(), world => {
-                world.body(name).is_some() || world.groups().any(|group| group == name)
-            })
-        };
+        let names_something =
+            |name: &str| in_world!(scene.world(), world => impel::internal::is_known(world, name));
         let idle = self.style.iter().enumerate().filter(|(_, style)| !names_something(&style.on));
         let idle = idle.map(|(index, style)| {
             let message = format!("no body or group is called `{}`", style.on);
@@ -229,8 +306,14 @@ impl View {
         if self.size.len() != 2 {
             return refuse("size", "must be a width and a height, such as [960, 540]");
         }
-        if self.style.len() > MOST_STYLES {
-            return refuse("style", &format!("a view can have at most {MOST_STYLES} styles"));
+        let lengths = [
+            ("style", self.style.len()),
+            ("grid", self.grid.as_ref().map_or(0, Vec::len)),
+            ("plot", self.plot.len()),
+            ("text", self.text.len()),
+        ];
+        if let Some((list, _)) = lengths.into_iter().find(|(_, length)| *length > MOST_ENTRIES) {
+            return refuse(list, &format!("a view can have at most {MOST_ENTRIES} {list}s"));
         }
         if self.speeds.as_ref().is_some_and(|ends| ends.len() != 2 || ends[0] >= ends[1]) {
             return refuse("speeds", "must be a low speed and a higher one, such as [0, 50]");

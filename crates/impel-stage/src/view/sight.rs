@@ -1,4 +1,4 @@
-//! What a viewer's picture remembers from step to step: framing, trails and the colours of groups.
+//! What a viewer's picture remembers from step to step: framing, trails, plots and the colours of groups.
 
 use std::sync::Arc;
 
@@ -10,7 +10,8 @@ use super::framing::{Extent, Framing};
 use super::haze::Haze;
 use super::lens::Angles;
 use super::looks::Looks;
-use super::settings::ColorBy;
+use super::plots::{Past, Plot};
+use super::shading::ColorBy;
 use super::trails::{Footprint, Trails};
 use super::{Canvas, Lens, Shot, View, lettering, lift, occupancy, paint, scenery, sprites};
 
@@ -31,6 +32,7 @@ struct Watch {
     scenery: Extent,
     speeds: [f32; 2],
     trails: Vec<Trails>,
+    pasts: Vec<Past>,
 }
 
 impl Sight {
@@ -45,6 +47,7 @@ impl Sight {
         let lengths = self.view.trail_lengths();
         if let Some(watch) = &mut self.watch {
             watch.scenery = occupancy::of_scenery(world);
+            watch.pasts = Past::of_each(&self.view.plot, &watch.pasts);
             if !watch.trails.iter().map(|trails| trails.seconds).eq(lengths.iter().copied()) {
                 watch.trails = lengths.into_iter().map(Trails::new).collect();
             }
@@ -77,7 +80,9 @@ impl Sight {
         }
         let trails = self.view.trail_lengths().into_iter().map(Trails::new).collect();
         let (framing, speeds) = (Framing::new(extent), occupancy::speeds(world));
-        self.watch = Some(Watch { framing, scenery, speeds, trails });
+        let mut pasts = Past::of_each(&self.view.plot, &[]);
+        pasts.iter_mut().for_each(|past| past.record(world));
+        self.watch = Some(Watch { framing, scenery, speeds, trails, pasts });
         self.lay_trails(world);
     }
 
@@ -85,6 +90,7 @@ impl Sight {
     pub fn follow<const D: usize>(&mut self, world: &World<D>) {
         let is_free = self.set_frame(world).is_none() && self.held.is_empty();
         let Some(watch) = &mut self.watch else { return };
+        watch.pasts.iter_mut().for_each(|past| past.record(world));
         // A crowd's outline changes slowly, and costs more to find.
         let every = if world.body_count() > 20_000 { 4 } else { 1 };
         let seconds = every as f32 / world.rate() as f32;
@@ -92,7 +98,10 @@ impl Sight {
             if is_free {
                 watch.framing.follow(occupancy::of_bodies(world).union(watch.scenery), seconds);
             }
-            if self.view.color_by == ColorBy::Speed && self.view.speeds.is_none() {
+            let styles = self.view.style.iter().flat_map(|style| &style.color_by);
+            if styles.chain([&self.view.color_by]).any(|by| *by == ColorBy::Speed)
+                && self.view.speeds.is_none()
+            {
                 // The range widens at once and narrows slowly, so that slowing down shows.
                 let ([low, high], [was_low, was_high]) = (occupancy::speeds(world), watch.speeds);
                 let ease = |was: f32, now: f32| was + (now - was) * seconds / (seconds + 5.0);
@@ -208,7 +217,7 @@ impl Sight {
         if let Some(horizon) = self.view.horizon {
             scenery::draw_sky(paint(horizon), frame);
         }
-        draw(&mut Canvas {
+        let canvas = &mut Canvas {
             frame,
             lens,
             palette,
@@ -216,17 +225,20 @@ impl Sight {
             unit: shot.unit(),
             haze: Haze::new(palette.background),
             painter: &(self, world),
-        });
+        };
+        draw(canvas);
+        Plot::draw_all(
+            &self.view,
+            self.watch.as_ref().map_or(&[], |watch| &watch.pasts),
+            world,
+            canvas,
+        );
+        self.view.text.iter().for_each(|notice| notice.draw(world, canvas));
     }
 
     pub fn draw_caption(&self, title: &str, canvas: &mut Canvas<'_>) {
-        if canvas.shot.caption && self.view.caption {
-            if !title.is_empty() {
-                lettering::draw_title(title, canvas);
-            }
-            if self.view.color_by == ColorBy::Speed {
-                lettering::draw_speed_key(canvas);
-            }
+        if canvas.shot.caption && self.view.caption && !title.is_empty() {
+            lettering::draw_title(title, canvas);
         }
     }
 

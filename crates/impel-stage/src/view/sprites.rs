@@ -1,7 +1,7 @@
 //! Bodies as marks.
 
 use impel::{BodyId, BodyView};
-use impel_picture::{Color, Frame, Mark};
+use impel_picture::{Blend, Color, Frame, Mark};
 
 use super::haze::Haze;
 use super::lens::Seen;
@@ -22,6 +22,7 @@ pub(super) struct Sprite {
     /// Where it points in the picture, at any length.
     heading: [f32; 2],
     glow: f32,
+    pub blend: Blend,
     /// Whether to show more than its figure: a disc's turn, or the disc that a dart collides as.
     detailed: bool,
 }
@@ -58,6 +59,11 @@ pub(super) fn each<'a, const D: usize>(
             (None, _) if body.radius() == 0.0 => dot * nearer,
             (None, _) => (body.radius() * seen.scale).max(dot.min(unit)),
         };
+        let shading = looks.shading(Some(look));
+        let radius = shading.size.as_ref().map_or(radius, |size| radius * size.of(body) as f32);
+        if radius.is_nan() || radius <= 0.0 {
+            return;
+        }
         let is_roomy = radius >= ROOMY;
         let is_turned = figure == Figure::Disc && is_roomy && body.angle() != 0.0;
         let velocity = lift(body.velocity());
@@ -80,6 +86,7 @@ pub(super) fn each<'a, const D: usize>(
             figure,
             heading: lens.heading(heading),
             glow: look.style.map_or(0.0, |style| style.glow),
+            blend: shading.blend,
             detailed: is_turned || (figure == Figure::Dart && is_roomy && body.collides()),
         };
         visit(sprite, body, look);
@@ -90,6 +97,7 @@ impl Sprite {
     #[inline(always)]
     fn draw(&self, frame: &mut Frame) {
         let Self { radius, color, heading, seen: Seen { pixel, .. }, .. } = *self;
+        frame.blend = self.blend;
         if self.glow > 0.0 {
             frame.mark(Mark::glow(pixel, radius * self.glow, color.faded(0.55)));
         }
@@ -146,6 +154,7 @@ pub(super) fn draw_trails<const D: usize>(looks: &Looks<'_, D>, canvas: &mut Can
         let mut pen = trails.pen(now);
         each(looks, &lens, &shot, |sprite, body, look| {
             if look.trails == trails.seconds {
+                canvas.frame.blend = sprite.blend;
                 pen.draw(&sprite, body.velocity().length(), canvas);
             }
         });
