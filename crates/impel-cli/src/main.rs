@@ -2,6 +2,7 @@
 
 mod commands;
 mod failure;
+mod frames;
 mod options;
 mod output;
 mod progress;

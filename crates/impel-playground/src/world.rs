@@ -123,3 +123,8 @@ pub(crate) fn profile(
 ) -> impel::Result<Profile> {
     in_world!(stage.scene().world(), world => probe(world, name, like)?.profile(reach, samples))
 }
+
+/// Whether the scene's rules take the pointer, in place of the hand. In 3D it has no place in the world.
+pub(crate) fn takes_pointer(stage: &Stage) -> bool {
+    stage.scene().takes_pointer() && dimensions(stage) == 2
+}

@@ -11,7 +11,7 @@ export interface Recording {
 
 /** One frame's sound. */
 export interface Sound {
-  /** For each note: time, pitch, loudness, pan, length and instrument. */
+  /** For each note: time, pitch, loudness, pan, length, instrument, and the number of its drone or -1. */
   readonly notes: Float64Array;
   /** Volume, echo, echo time, reverb and reverb time. */
   readonly effects: Float32Array;

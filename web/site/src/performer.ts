@@ -1,7 +1,7 @@
 import type { Recording, Sound } from "./messages.js";
 import { initSync, Synth } from "./wasm/synth.js";
 
-const NOTE_FIELDS = 6;
+const NOTE_FIELDS = 7;
 
 /** The synthesiser, on whichever thread makes the sound. */
 export class Performer {

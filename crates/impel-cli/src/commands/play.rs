@@ -14,7 +14,7 @@ pub struct Args {
     /// Override a value, as in world.seed=7 or force.flock.radius=12
     #[arg(long, value_name = "PATH=VALUE", requires = "scene")]
     set: Vec<String>,
-    /// Also send each note as an OSC message over UDP
+    /// Also send notes, drones and measures as OSC messages over UDP
     #[arg(long, value_name = "HOST:PORT")]
     osc: Option<String>,
 }

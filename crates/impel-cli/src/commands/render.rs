@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
+use impel::params::Value;
 use impel_picture::{Frame, GifWriter, MAX_GIF_RATE, MAX_SIDE, Raster, write_svg};
 use impel_stage::{Film, Input, Shot, Stage};
 
 use crate::failure::{Failure, warn};
+use crate::frames::Frames;
 use crate::options::{Length, SceneArgs, seconds};
 use crate::output::{Output, refuse_clashes};
 use crate::progress::Progress;
@@ -21,7 +23,7 @@ const MP4_RATE: f64 = 60.0;
 pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
-    /// The file to write: .png or .svg of the last step, or .gif, .mp4, .wav or .mid of the run
+    /// The file to write: .png or .svg of the last step; .gif, .mp4, .wav or .mid of the run; or numbered frames, as in frame-%04d.png
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     output: PathBuf,
     #[command(flatten)]
@@ -29,7 +31,7 @@ pub struct Args {
     /// The picture's size in pixels, as in 1280x720 [default: the scene's view.size]
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
-    /// Frames for each second of a film [default: 25 for a GIF, 60 for an MP4]
+    /// Frames for each second of a film [default: 25 for a GIF, otherwise 60]
     #[arg(long, value_name = "N", value_parser = frame_rate)]
     fps: Option<f64>,
     /// Simulated seconds to run before the output starts
@@ -38,6 +40,9 @@ pub struct Args {
     /// Draw for reduced motion: arrows show where things are heading, and there are no trails
     #[arg(long)]
     still: bool,
+    /// Draw some of the scene's measures over time, as in heat,count; give it again for another plot
+    #[arg(long, value_name = "NAMES")]
+    plot: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,12 +65,17 @@ const FORMATS: &[(&str, Format)] = &[
     ("midi", Format::Midi),
 ];
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub fn run(mut args: Args) -> Result<(), Failure> {
     let format = format_of(&args.output)?;
     if format == Format::Gif && args.fps.is_some_and(|fps| fps > MAX_GIF_RATE) {
         return Err(Failure::input(format!(
             "a GIF can show at most {MAX_GIF_RATE} frames a second"
         )));
+    }
+    if !args.plot.is_empty() {
+        let plot =
+            |names: &String| Value::table([("lines", names.split(',').map(str::trim).collect())]);
+        args.scene.set.push(format!("view.plot={}", args.plot.iter().map(plot).collect::<Value>()));
     }
     let mut stage = args.scene.stage()?;
     refuse_clashes(&[&args.output], None, &args.scene.scene, &stage)?;
@@ -86,6 +96,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
         film.shot = shot;
         film
     };
+    if let Some(frames) = Frames::of(&args.output).filter(|_| format == Format::Png) {
+        return frames.write(film(stage, MP4_RATE), steps, &args.scene.scene);
+    }
     match format {
         Format::Png | Format::Svg => write_still(stage, steps, &shot, format, &args.output),
         Format::Gif => {

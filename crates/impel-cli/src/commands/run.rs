@@ -11,7 +11,7 @@ use crate::failure::{Failure, warn};
 use crate::options::{Length, SceneArgs};
 use crate::output::{Output, STDOUT, refuse_clashes};
 use crate::progress::Progress;
-use crate::records::{Events, Format, States, Totals};
+use crate::records::{Events, Format, Measures, States, Totals};
 use crate::sound::{Broadcast, OscArgs};
 
 #[derive(clap::Args)]
@@ -39,6 +39,9 @@ pub struct Args {
     /// Write the energy and momentum of each written step as CSV
     #[arg(long, value_name = "FILE")]
     totals: Option<PathBuf>,
+    /// Write the scene's measures and values at each written step as CSV
+    #[arg(long, value_name = "FILE")]
+    measures: Option<PathBuf>,
     /// Write the last state as a .toml scene or a binary .snapshot, which resumes bit for bit
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -63,9 +66,15 @@ pub fn run(args: Args) -> Result<(), Failure> {
         ));
     }
     let mut stage = args.scene.stage()?;
-    let data = [&args.events, &args.summary, &args.totals].into_iter().filter_map(Option::as_deref);
+    let data = [&args.events, &args.summary, &args.totals, &args.measures]
+        .into_iter()
+        .filter_map(Option::as_deref);
     let data: Vec<&Path> = [path].into_iter().chain(data).collect();
     refuse_clashes(&data, args.save.as_deref(), &args.scene.scene, &stage)?;
+    if args.measures.is_some() && stage.scene().measures().is_empty() {
+        let error = impel_scene::Error::new(format!("`{}` has no measures", stage.source().name()));
+        return Err(error.with_help("add a [[measure]] or [values]").into());
+    }
     let mut osc = args.osc.connect(&stage)?;
 
     let open = |path: &Option<PathBuf>| path.as_deref().map(Output::create).transpose();
@@ -73,6 +82,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let dimensions = stage.scene().world().dimensions();
     let mut events = open(&args.events)?.map(Events::new);
     let mut totals = open(&args.totals)?.map(|out| Totals::new(out, dimensions)).transpose()?;
+    let mut measures =
+        open(&args.measures)?.map(|out| Measures::new(out, stage.scene())).transpose()?;
     let mut states = States::create(path, format, dimensions)?;
 
     let steps = args.length.steps(&stage, 10.0);
@@ -81,11 +92,12 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let mut stepping = Duration::ZERO;
     for step in 0..steps {
         if args.every.is_some_and(|every| step == 0 || stage.steps() % every == 0) {
-            write_step(&stage, &mut states, totals.as_mut())?;
+            write_step(&stage, &mut states, totals.as_mut(), measures.as_mut())?;
         }
         let others = [
             events.as_ref().map(Events::output),
             totals.as_ref().map(Totals::output),
+            measures.as_ref().map(Measures::output),
             summary.as_ref(),
             save.as_ref(),
         ];
@@ -105,7 +117,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     drop(progress);
     osc.into_iter().try_for_each(Broadcast::finish)?;
     stage.drift().iter().for_each(warn);
-    write_step(&stage, &mut states, totals.as_mut())?;
+    write_step(&stage, &mut states, totals.as_mut(), measures.as_mut())?;
 
     if let Some(out) = &mut summary {
         writeln!(out, "{}", summarise(&stage, steps, stepping))?;
@@ -115,14 +127,23 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
     let events = events.map(Events::finish).transpose()?;
     let totals = totals.map(Totals::finish).transpose()?;
-    let mut outputs: Vec<_> =
-        [Some(states.finish()?), events, totals, summary, save].into_iter().flatten().collect();
+    let measures = measures.map(Measures::finish).transpose()?;
+    let mut outputs: Vec<_> = [Some(states.finish()?), events, totals, measures, summary, save]
+        .into_iter()
+        .flatten()
+        .collect();
     // Everything is on the disk before anything is replaced.
     outputs.iter_mut().try_for_each(Output::flush)?;
     outputs.into_iter().try_for_each(Output::commit)
 }
 
-fn write_step(stage: &Stage, states: &mut States, totals: Option<&mut Totals>) -> io::Result<()> {
+fn write_step(
+    stage: &Stage,
+    states: &mut States,
+    totals: Option<&mut Totals>,
+    measures: Option<&mut Measures>,
+) -> io::Result<()> {
+    measures.into_iter().try_for_each(|measures| measures.write(stage.scene()))?;
     in_world!(stage.scene().world(), world => {
         totals.into_iter().try_for_each(|totals| totals.write(world))?;
         states.write(world)

@@ -1,14 +1,16 @@
-//! What `run` writes as it goes: states, events and totals.
+//! What `run` writes as it goes: states, events, totals and measures.
 
 mod cells;
 mod events;
 pub mod json;
+mod measures;
 mod npy;
 mod states;
 mod totals;
 
 pub use cells::Csv;
 pub use events::Events;
+pub use measures::Measures;
 pub use states::{Format, States};
 pub use totals::Totals;
 

@@ -35,10 +35,9 @@ fn perform(
     let (start, mut progress, mut is_silent) = (stage.time(), Progress::new(steps), true);
     for _ in 0..steps {
         stage.step().map_err(Failure::run)?;
-        let notes =
-            stage.notes().iter().map(|note| Note { time: note.time - start, ..note.clone() });
+        let notes = stage.sounds().map(|note| Note { time: note.time - start, ..note.clone() });
         listen(stage, notes.collect(), stage.time() - start)?;
-        is_silent &= stage.notes().is_empty();
+        is_silent &= stage.sounds().next().is_none();
         progress.step();
     }
     drop(progress);

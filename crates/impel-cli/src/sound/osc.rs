@@ -11,12 +11,12 @@ const MOST_LAG: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 pub struct OscArgs {
-    /// Run in real time, and send each note as an OSC message over UDP
+    /// Run in real time, and send notes, drones and measures as OSC messages over UDP
     #[arg(long, value_name = "HOST:PORT")]
     osc: Option<String>,
 }
 
-/// Holds a run to real time, and sends its notes.
+/// Holds a run to real time, and sends its notes and measures.
 pub struct Broadcast {
     out: OscOut,
     /// When the last step was due.
@@ -28,7 +28,9 @@ impl OscArgs {
         let Some(address) = &self.osc else { return Ok(None) };
         let out =
             OscOut::connect(address).map_err(|error| Failure::input(format!("--osc: {error}")))?;
-        require_sound(stage)?;
+        if stage.scene().measures().is_empty() {
+            require_sound(stage)?;
+        }
         Ok(Some(Broadcast { out, due: None }))
     }
 }
@@ -36,7 +38,8 @@ impl OscArgs {
 impl Broadcast {
     /// Sends the notes of the step just made, and waits until the next is due.
     pub fn step(&mut self, stage: &Stage) -> Result<(), Failure> {
-        self.out.play(stage.notes(), stage.time(), 1.0);
+        self.out.play(&Vec::from_iter(stage.sounds().cloned()), stage.time(), 1.0);
+        self.out.report(&stage.scene().measures());
         let now = Instant::now();
         let begun = self.due.filter(|&due| now < due + MOST_LAG).unwrap_or(now);
         let step = Duration::try_from_secs_f64(1.0 / stage.rate()).ok();

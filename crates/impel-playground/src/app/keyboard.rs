@@ -1,6 +1,7 @@
-//! Who gets each key: a command, the toy, or the control that has the focus.
+//! Who gets each key: a rule, a command, the toy, or the control that has the focus.
 
 use eframe::egui::{self, Context, Event};
+use impel_scene::internal;
 use impel_stage::{Input, Key, KeyPress};
 
 use super::Playground;
@@ -38,11 +39,23 @@ impl Playground {
                 (true, true) => TOY,
                 (false, _) => &[],
             };
-            let can_take = !is_toy && !modifiers.command && !modifiers.alt;
+            let is_plain = !modifiers.command && !modifiers.alt;
+            let can_take = !is_toy && is_plain;
             let tool = TOOLS.iter().position(|tool| can_take && tool.key == key).map(Command::Take);
-            let toy_key = toy_key(key).filter(|_| is_on_canvas && is_toy);
+            // A rule that takes any key leaves these, so that the window can still be worked.
+            let is_free = |key: Key| {
+                internal::keys_of_rules(self.player.stage().scene()).all(|name| !name.is_empty())
+                    || !matches!(key, Key::Tab | Key::Escape)
+            };
+            let rule_key = toy_key(key)
+                .filter(|&key| is_on_canvas && self.player.stage().takes_key(key) && is_free(key));
+            let toy_key = toy_key(key).filter(|_| is_on_canvas && is_toy).or(rule_key);
             if !pressed {
                 self.player.release(|release| Some(*release) == toy_key.map(Input::key_up));
+            } else if let Some(key) = rule_key.filter(|_| is_plain) {
+                if !repeat {
+                    self.player.send(Input::key_down(key));
+                }
             } else if let Some(command) =
                 Command::of(&[TIME, WINDOW, FILE, canvas], modifiers, key).or(tool)
             {
@@ -55,7 +68,7 @@ impl Playground {
                     (true, false) => self.perform(command, ctx),
                     (false, _) => {}
                 }
-            } else if let Some(key) = toy_key.filter(|_| !modifiers.command && !modifiers.alt)
+            } else if let Some(key) = toy_key.filter(|_| is_plain)
                 // A held key that swapped modes again and again would make the scene flicker.
                 && (!repeat || matches!(key, Key::Up | Key::Down | Key::Left | Key::Right))
                 && (key != Key::Tab || self.canvas.takes_tab(ctx, self.player.stage()))

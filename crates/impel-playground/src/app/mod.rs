@@ -165,6 +165,7 @@ impl Playground {
                 volume: if self.listener.is_muted { 0.0 } else { self.listener.volume },
             });
         }
+        self.host.report(stage.scene());
         player.notes.clear();
         player.has_jumped = false;
     }

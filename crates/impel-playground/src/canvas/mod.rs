@@ -136,9 +136,13 @@ impl Canvas {
         self.size = [rect.width() as u32, rect.height() as u32];
         player.resize(self.size.map(|side| side.max(1)));
         self.selected.take_if(|thing| !thing.exists(player.stage()));
-        if player.stage().is_toy() {
+        if player.stage().is_toy()
+            || self.tool().is_select() && world::takes_pointer(player.stage())
+        {
             self.play_toy(&response, player, forces);
-            if player.stage().may_be_pinched() && ui.ctx().multi_touch().is_some() {
+            let may_zoom =
+                ui.ctx().multi_touch().is_some() || !player.stage().is_toy() && !response.dragged();
+            if player.stage().may_be_pinched() && may_zoom {
                 self.steer_view(&response, player);
             }
         } else {

@@ -1,4 +1,4 @@
-//! The mouse and each finger, passed on to a toy.
+//! The mouse and each finger, passed on to a toy or to the scene's rules.
 
 use eframe::egui::{PointerButton, Pos2, Response};
 use impel_stage::{Action, Input, Pointer};

@@ -79,6 +79,7 @@ impl Draft<'_> {
                     [("min", hints.place(corner(-1.0))), ("max", hints.place(corner(1.0)))];
                 self.put("bounds", with(Value::table([("kind", "bounce".into())]), corners));
             }
+            ("values" | "grid" | "track" | "measure" | "rule", _) => self.add_logic(section.name),
             ("sound", _) => self.put("sound", self.sound()),
             ("toy", kind) => {
                 self.put("toy", needed);
@@ -192,6 +193,15 @@ impl Draft<'_> {
             }
             "seek" | "pursue" => with(needed, [("arrival_radius", hints.lengths(1.0))]),
             "navigate" => with(needed, [("target", hints.place(hints.center))]),
+            "form" => with(
+                needed,
+                [
+                    ("text", "hi".into()),
+                    ("offset", hints.place(hints.center)),
+                    ("scale", hints.lengths(4.0)),
+                ],
+            ),
+            "species" => with(needed, [("radius", hints.lengths(3.0))]),
             "drag" => with(needed, [("linear", amount("force/speed"))]),
             "angular_friction" => with(needed, [("magnitude", amount("force·length/rad"))]),
             "field" => with(needed, [("x", format!("{} * sin(t)", hints.amount("force")).into())]),

@@ -1,6 +1,7 @@
 //! Changes to a scene's text, and new entries that work as soon as they are added.
 
 mod entries;
+mod logic;
 pub(crate) mod places;
 mod sheet;
 mod starter;

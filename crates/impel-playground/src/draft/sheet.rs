@@ -57,7 +57,9 @@ impl Sheet {
     pub fn of(player: &Player, camera: Camera) -> Self {
         let (stage, loader) = (player.stage(), impel_stage::loader());
         let document = Document::parse(player.text()).ok();
-        let is_declared = |section: &Section| !section.keys.is_empty() || !section.kinds.is_empty();
+        let is_declared = |section: &Section| {
+            !section.keys.is_empty() || !section.kinds.is_empty() || section.name == "values"
+        };
         let sections =
             internal::sections(&loader, world::dimensions(stage)).into_iter().filter(is_declared);
         let with_entries = |section: Section| {

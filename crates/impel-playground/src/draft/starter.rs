@@ -137,6 +137,14 @@ impl Hints {
             Kind::Vector(parts) => self.point(*parts, nth),
             Kind::Target(parts) => self.point(*parts, 0),
             Kind::Choice(words) => words.first().copied().unwrap_or("").into(),
+            Kind::List(item) if **item == Kind::Color => {
+                ["#3f9cf5", "#ffd166"].into_iter().collect()
+            }
+            Kind::List(item) if **item == Kind::Any => {
+                [[0.0, 0.0], [2.0, 1.0]].into_iter().map(Value::from_iter).collect()
+            }
+            Kind::Any if param.name == "formula" => "t".into(),
+            Kind::Any => Value::table([]),
             Kind::List(item) if matches!(**item, Kind::Table(_)) => {
                 Value::List(vec![self.value(item, param, 0)])
             }

@@ -19,13 +19,15 @@ pub struct Desktop {
     /// Opened for the first scene that has sound.
     speaker: Option<Speaker>,
     osc: Option<OscOut>,
+    /// The step whose measures were last sent.
+    reported: u64,
 }
 
 impl Desktop {
-    /// A host that wakes `ctx` when something happens, and also sends notes to `osc`.
+    /// A host that wakes `ctx` when something happens, and also sends notes and measures to `osc`.
     pub fn new(ctx: &egui::Context, osc: Option<OscOut>) -> Self {
         let started = Instant::now();
-        Self { ctx: ctx.clone(), started, watch: None, speaker: None, osc }
+        Self { ctx: ctx.clone(), started, watch: None, speaker: None, osc, reported: 0 }
     }
 }
 
@@ -86,6 +88,15 @@ impl Host for Desktop {
                 ctx.request_repaint_after(Duration::from_millis(100));
             }
         });
+    }
+
+    fn report(&mut self, scene: &impel_scene::Scene) {
+        let step = scene.world().steps();
+        if let Some(osc) =
+            self.osc.as_ref().filter(|_| std::mem::replace(&mut self.reported, step) != step)
+        {
+            osc.report(&scene.measures());
+        }
     }
 
     fn play(&mut self, sound: &Sound<'_>) -> Option<String> {

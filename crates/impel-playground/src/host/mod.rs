@@ -65,6 +65,9 @@ pub trait Host {
     /// Lists the unsaved work of earlier visits.
     fn offer_drafts(&mut self) {}
 
+    /// Is shown the scene in every frame, to pass on its measures.
+    fn report(&mut self, _scene: &impel_scene::Scene) {}
+
     /// Has a screen reader say something, where egui's own widgets cannot.
     fn announce(&mut self, _news: &str) {}
 }

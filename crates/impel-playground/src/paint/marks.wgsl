@@ -24,6 +24,8 @@ struct Quad {
     @location(1) @interpolate(flat, either) sizes: vec3<f32>,
     @location(2) @interpolate(flat, either) color: vec4<f32>,
     @location(3) @interpolate(flat, either) shape: u32,
+    // 0 for light, which hides nothing of what is under it.
+    @location(4) @interpolate(flat, either) hides: f32,
 }
 
 @vertex
@@ -33,8 +35,9 @@ fn place(
     @location(1) axis: vec2<f32>,
     @location(2) points: vec3<f32>,
     @location(3) color: vec4<f32>,
-    @location(4) shape: u32,
+    @location(4) shape_and_blend: u32,
 ) -> Quad {
+    let shape = shape_and_blend & 0xffffu;
     let sizes = points * canvas.pixels_per_point;
     var half = vec2(sizes.x);
     if shape == BOX {
@@ -49,7 +52,7 @@ fn place(
     let local = sign * (half + 0.5);
     let pixel = center * canvas.pixels_per_point + axis * local.x + vec2(-axis.y, axis.x) * local.y;
     let clip = pixel / canvas.size * 2.0 - 1.0;
-    return Quad(vec4(clip.x, -clip.y, 0.0, 1.0), local, sizes, color, shape);
+    return Quad(vec4(clip.x, -clip.y, 0.0, 1.0), local, sizes, color, shape, f32(shape == shape_and_blend));
 }
 
 fn within(distance: f32) -> f32 {
@@ -91,5 +94,5 @@ fn shade(quad: Quad) -> @location(0) vec4<f32> {
     let srgb = quad.color.rgb;
     let light = select(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, srgb < vec3(0.04045));
     let alpha = quad.color.a * coverage(quad);
-    return vec4(mix(srgb, light, canvas.is_linear) * alpha, alpha);
+    return vec4(mix(srgb, light, canvas.is_linear) * alpha, alpha * quad.hides);
 }

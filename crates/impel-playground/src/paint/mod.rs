@@ -1,4 +1,4 @@
-//! A [`Frame`] on screen. Marks go to the GPU as instances; egui draws the few texts and polygons.
+//! A [`Frame`] on screen. Marks go to the GPU as instances; egui draws the few texts, images and polygons.
 
 mod gpu;
 mod polygon;
@@ -28,6 +28,7 @@ pub fn graphics() -> WgpuConfiguration {
 pub(crate) fn frame(painter: &Painter, rect: Rect, frame: &Arc<Frame>) {
     painter.rect_filled(rect, 0, color32(frame.background));
     let mut painted = 0;
+    let mut textures = Vec::new();
     for layer in frame.layers() {
         match layer {
             Layer::Marks(run) => {
@@ -40,6 +41,18 @@ pub(crate) fn frame(painter: &Painter, rect: Rect, frame: &Arc<Frame>) {
                 let mut mesh = polygon::fill(&shape.points, color32(shape.color));
                 mesh.translate(rect.min.to_vec2());
                 painter.add(mesh);
+            }
+            Layer::Image(image) => {
+                let pixels = egui::ColorImage::from_rgba_unmultiplied(
+                    image.size(),
+                    bytemuck::cast_slice(&image.pixels),
+                );
+                let texture =
+                    painter.ctx().load_texture("grid", pixels, egui::TextureOptions::LINEAR);
+                let [min, max] = image.corners.map(|corner| rect.min + Vec2::from(corner));
+                let whole = Rect::from_min_size(egui::Pos2::ZERO, Vec2::splat(1.0));
+                painter.image(texture.id(), Rect { min, max }, whole, egui::Color32::WHITE);
+                textures.push(texture);
             }
             Layer::Text(text) => {
                 let anchor = match text.align {
@@ -55,6 +68,8 @@ pub(crate) fn frame(painter: &Painter, rect: Rect, frame: &Arc<Frame>) {
             }
         }
     }
+    // A texture is freed with its last handle, so these are kept until the next frame's replace them.
+    painter.ctx().data_mut(|data| data.insert_temp(egui::Id::unique("canvas images"), textures));
 }
 
 /// Pixels as a texture, for small pictures beside the canvas.

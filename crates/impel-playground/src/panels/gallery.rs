@@ -116,6 +116,7 @@ fn wordless(frame: &Frame) -> Frame {
         match layer {
             Layer::Marks(marks) => marks.iter().for_each(|mark| shapes.mark(*mark)),
             Layer::Polygon(polygon) => shapes.polygon(polygon.points.clone(), polygon.color),
+            Layer::Image(image) => shapes.image(image.clone()),
             Layer::Text(_) => {}
         }
     }

@@ -18,6 +18,19 @@ pub(super) fn gestures(stage: &Stage, tool: &Tool, is_touch: bool) -> Vec<Hint> 
         let select = (!is_touch).then_some(("Right-click", "select a body"));
         return own.map(|own| (own.how, own.what)).chain(select).map(hint).collect();
     }
+    let mut keys =
+        Vec::from_iter(impel_scene::internal::keys_of_rules(stage.scene()).filter(|_| !is_touch));
+    impel::internal::sort_by(&mut keys, Ord::cmp);
+    keys.dedup();
+    let keys = (!keys.is_empty())
+        .then(|| (if keys[0].is_empty() { "Any key".into() } else { keys.join(", ") }, "play"));
+    if tool.is_select() && world::takes_pointer(stage) {
+        let own = [
+            (if is_touch { "Touch" } else { "Pointer" }, "play"),
+            (if is_touch { "Pinch" } else { "Wheel" }, "zoom"),
+        ];
+        return keys.into_iter().chain(own.map(hint)).collect();
+    }
     let own = [(if is_touch { "Tap" } else { "Click" }, tool.tap), ("Drag", tool.drag)];
     let own = own.into_iter().filter_map(|(how, what)| Some((how, what?)));
     let rest: &[_] = match (is_touch, tool.is_select(), world::dimensions(stage)) {
@@ -33,7 +46,7 @@ pub(super) fn gestures(stage: &Stage, tool: &Tool, is_touch: bool) -> Vec<Hint> 
             ("Double-click", "lead a body"),
         ],
     };
-    own.chain(rest.iter().copied()).map(hint).collect()
+    keys.into_iter().chain(own.chain(rest.iter().copied()).map(hint)).collect()
 }
 
 fn bound(ctx: &Context, bindings: &[Binding]) -> Vec<Hint> {

@@ -5,6 +5,7 @@ mod curve_lab;
 pub(crate) mod forces;
 pub(crate) mod gallery;
 pub(crate) mod hints;
+mod histogram;
 mod inspector;
 pub(crate) mod keys;
 pub(crate) mod phone;

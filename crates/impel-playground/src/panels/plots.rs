@@ -1,4 +1,4 @@
-//! Energy, momentum and the cost of a step, over time.
+//! The scene's measures, its energy and momentum, and the cost of a step, over time.
 
 use eframe::egui::{FontId, Role, Sense, Shape, Stroke, Ui, WidgetInfo, vec2};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, LineStyle, Plot};
@@ -6,6 +6,9 @@ use egui_plot::{AxisHints, GridInput, GridMark, Line, LineStyle, Plot};
 use crate::player::{Player, Sample};
 use crate::widgets::{figure, heading};
 use crate::{theme, world};
+
+/// More would make each frame slow.
+const MOST_MEASURES: usize = 24;
 
 /// A line's name, and its value in a sample.
 type Series = (&'static str, fn(&Sample) -> Option<f64>);
@@ -25,28 +28,46 @@ const STEP_TIME: &[Series] = &[("ms a step", |sample| Some(sample.step_seconds *
 pub(crate) fn show(ui: &mut Ui, player: &Player) {
     let (stage, meters) = (player.stage(), &player.meters);
     let past = meters.samples.iter().filter(|sample| sample.time < stage.time());
-    let mut samples: Vec<Sample> = past.copied().collect();
-    if !player.pace.is_running() || samples.is_empty() {
-        let (time, step_seconds) = (stage.time(), meters.step_seconds);
-        samples.push(Sample { time, totals: world::totals(stage), step_seconds });
+    let mut samples: Vec<&Sample> = past.collect();
+    let (time, step_seconds, measures) =
+        (stage.time(), meters.step_seconds, stage.scene().measures());
+    let is_last = !player.pace.is_running() || samples.is_empty();
+    let now = Sample {
+        time,
+        totals: is_last.then(|| world::totals(stage)).flatten(),
+        measures,
+        step_seconds,
+    };
+    samples.extend(is_last.then_some(&now));
+    // Each has a chart of its own, since their sizes may have nothing in common.
+    for (name, _) in now.measures.iter().take(MOST_MEASURES) {
+        let value =
+            |sample: &Sample| Some(sample.measures.iter().find(|measure| measure.0 == *name)?.1);
+        chart(ui, name, vec![("now", points(&samples, &value))]);
     }
-    chart(ui, "Energy", ENERGY, &samples);
-    chart(ui, "Momentum", &MOMENTUM[..world::dimensions(stage)], &samples);
-    chart(ui, "Step time", STEP_TIME, &samples);
+    let of = |series: &[Series]| {
+        series.iter().map(|(name, value)| (*name, points(&samples, value))).collect()
+    };
+    chart(ui, "Energy", of(ENERGY));
+    chart(ui, "Momentum", of(&MOMENTUM[..world::dimensions(stage)]));
+    chart(ui, "Step time", of(STEP_TIME));
     let dropped = ui.label(format!("{:.2} s dropped", meters.dropped));
     dropped.on_hover_text(
         "Time that was skipped, since the last reset, because steps could not keep up.",
     );
     ui.weak(format!("{} bodies, {} steps a second", world::body_count(stage), stage.rate()));
+    super::histogram::show(ui, stage);
 }
 
-fn chart(ui: &mut Ui, name: &str, series: &[Series], samples: &[Sample]) {
+fn points(samples: &[&Sample], value: &dyn Fn(&Sample) -> Option<f64>) -> Vec<[f64; 2]> {
+    samples
+        .iter()
+        .filter_map(|sample| Some([sample.time, value(sample).filter(|y| y.is_finite())?]))
+        .collect()
+}
+
+fn chart(ui: &mut Ui, name: &str, lines: Vec<(&str, Vec<[f64; 2]>)>) {
     heading(ui, name);
-    let points = |(_, value): &Series| -> Vec<[f64; 2]> {
-        let point = |sample: &Sample| Some([sample.time, value(sample).filter(|y| y.is_finite())?]);
-        samples.iter().filter_map(point).collect()
-    };
-    let lines: Vec<_> = series.iter().map(|series| (series.0, points(series))).collect();
     for (index, (name, points)) in lines.iter().enumerate() {
         key(ui, index, name, points.last().map(|[_, y]| figure(*y)).unwrap_or_default());
     }

@@ -14,11 +14,13 @@ const MOST_SAMPLES: usize = 600;
 const FEW_BODIES: usize = 300;
 
 /// The run at one moment.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Sample {
     /// In the scene's seconds.
     pub time: f64,
     pub totals: Option<Totals>,
+    /// The scene's own, by name.
+    pub measures: Vec<(String, f64)>,
     /// The real seconds that a step took, on average since the sample before.
     pub step_seconds: f64,
 }
@@ -51,7 +53,12 @@ impl Meters {
         self.step_seconds += (step_seconds - self.step_seconds) * share;
         let is_wanted = self.wants_totals || world::body_count(stage) <= FEW_BODIES;
         let totals = is_wanted.then(|| world::totals(stage)).flatten();
-        self.samples.push_back(Sample { time, totals, step_seconds });
+        self.samples.push_back(Sample {
+            time,
+            totals,
+            measures: stage.scene().measures(),
+            step_seconds,
+        });
         if self.samples.len() > MOST_SAMPLES {
             self.samples.pop_front();
         }

@@ -155,7 +155,7 @@ impl Player {
         }
         self.meters.record(&self.take.stage, host.now() - started);
         self.timeline.record(self.pending.drain(..), &self.take);
-        self.notes.extend_from_slice(self.take.stage.notes());
+        self.notes.extend(self.take.stage.sounds().cloned());
         self.revision += 1;
         self.follow_text(was_replaying);
         self.pace.is_paused |= was_replaying && !self.stage().is_replaying();

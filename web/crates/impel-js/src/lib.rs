@@ -5,6 +5,7 @@ mod convert;
 mod edits;
 mod entries;
 mod error;
+mod logic;
 mod queries;
 mod readout;
 
@@ -76,12 +77,12 @@ impl Engine {
 
     /// Takes one step.
     pub fn step(&mut self) -> Result<()> {
-        Ok(self.scene.world_mut().step()?)
+        Ok(self.scene.step()?)
     }
 
     /// Takes the steps that fall due in a frame.
     pub fn advance(&mut self, seconds: f64) -> Result<JsValue> {
-        let tick = self.scene.world_mut().advance(seconds)?;
+        let tick = self.scene.advance(seconds)?;
         let tick = [("steps", (tick.steps as f64).into()), ("skipped", tick.skipped.into())];
         Ok(convert::to_js(&Value::table(tick)))
     }

@@ -18,7 +18,7 @@ impl Band {
             let instrument = self.number(&note.instrument, page);
             notes.push(note.time);
             notes.extend([note.pitch, note.loudness, note.pan, note.length].map(f64::from));
-            notes.push(instrument as f64);
+            notes.extend([instrument as f64, note.drone.map_or(-1.0, f64::from)]);
         }
         let Effects { volume, echo, echo_time, reverb, reverb_time } = sound.effects;
         let effects = [volume, echo, echo_time, reverb, reverb_time];

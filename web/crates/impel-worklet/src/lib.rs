@@ -33,7 +33,11 @@ impl Synth {
         self.samples.insert(instrument, Instrument::Sample(Arc::new(sample)));
     }
 
-    /// Adds a note to the frame that [`play`](Self::play) will end.
+    /// Adds a note to the frame that [`play`](Self::play) will end. `drone` is -1 for a plain one.
+    #[expect(
+        clippy::too_many_arguments,
+        reason = "they are the fields of a note, as the page posts them"
+    )]
     pub fn note(
         &mut self,
         time: f64,
@@ -42,10 +46,17 @@ impl Synth {
         pan: f32,
         length: f32,
         instrument: u32,
+        drone: i32,
     ) {
         let known = Instrument::BUILT_IN.get(instrument as usize).or(self.samples.get(&instrument));
         if let Some(instrument) = known.cloned() {
-            self.notes.push(Note { loudness, pan, length, ..Note::new(time, pitch, instrument) });
+            self.notes.push(Note {
+                loudness,
+                pan,
+                length,
+                drone: drone.try_into().ok(),
+                ..Note::new(time, pitch, instrument)
+            });
         }
     }
 

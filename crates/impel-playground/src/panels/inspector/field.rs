@@ -24,10 +24,10 @@ pub(super) struct Field<'a> {
 
 impl Field<'_> {
     /// Edits a key that the text may leave out.
-    pub fn edit(&self, ui: &mut Ui, slot: &mut Option<Value>) {
+    pub fn edit(&self, ui: &mut Ui, label: &str, slot: &mut Option<Value>) {
         let param = self.param;
         let label =
-            RichText::new(param.name).color(if slot.is_some() { theme::INK } else { theme::MUTED });
+            RichText::new(label).color(if slot.is_some() { theme::INK } else { theme::MUTED });
         let Some(shown) = slot.clone().or_else(|| param.default.clone()) else {
             let add = |ui: &mut Ui, width| ui.add(Button::new("Set").min_size(vec2(width, 0.0)));
             let (button, _) = self.row(ui, label, false, add);
@@ -104,7 +104,8 @@ impl Field<'_> {
         for param in params {
             let mut slot = table.get(param.name).cloned();
             let name = &format!("{}.{}", self.name, param.name);
-            Field { param, name, id: self.id.with(param.name), ..*self }.edit(ui, &mut slot);
+            Field { param, name, id: self.id.with(param.name), ..*self }
+                .edit(ui, param.name, &mut slot);
             if slot.as_ref() != table.get(param.name) {
                 *table = table.clone().with(param.name, slot);
                 if self.param.name == "spring" {

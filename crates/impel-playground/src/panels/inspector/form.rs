@@ -102,6 +102,9 @@ impl<'a> Form<'a> {
             let own = variant.map_or(&[][..], |variant| &variant.keys);
             let common = section.keys.iter().filter(|param| Some(*param) != switch);
             ui.indent(id, |ui| {
+                if section.name == "values" {
+                    return self.values(ui, entry);
+                }
                 self.keys(
                     ui,
                     id,
@@ -178,9 +181,30 @@ impl<'a> Form<'a> {
         name: &str,
         old: Option<&Value>,
     ) -> Option<Value> {
+        self.edit(ui, (param, param.name), [path, name], old)
+    }
+
+    /// The same, for a key that its declaration does not name.
+    pub(super) fn labelled_field(
+        &mut self,
+        ui: &mut Ui,
+        row: (&Param, &str),
+        path: &str,
+        old: Option<&Value>,
+    ) {
+        self.edit(ui, row, [path, path], old);
+    }
+
+    fn edit(
+        &mut self,
+        ui: &mut Ui,
+        (param, label): (&Param, &str),
+        [path, name]: [&str; 2],
+        old: Option<&Value>,
+    ) -> Option<Value> {
         let mut new = old.cloned();
         Field { param, hints: &self.sheet.hints, name, id: Id::unique(("field", path)) }
-            .edit(ui, &mut new);
+            .edit(ui, label, &mut new);
         compare(path, old, new.as_ref(), &mut self.draft.changes);
         new
     }

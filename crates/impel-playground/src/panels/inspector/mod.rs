@@ -8,6 +8,7 @@ mod form;
 mod number;
 mod rows;
 mod scalar;
+mod values;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -23,7 +24,7 @@ use crate::player::Player;
 use crate::{theme, widgets};
 
 /// What people come to change is first. Other sections follow in the loader's order.
-const FIRST: [&str; 4] = ["toy", "sound", "force", "spawn"];
+const FIRST: [&str; 5] = ["toy", "values", "sound", "force", "spawn"];
 
 #[derive(Default)]
 pub(crate) struct Inspector {

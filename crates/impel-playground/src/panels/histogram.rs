@@ -1,0 +1,47 @@
+//! How a formula that the user types is spread over the bodies.
+
+use eframe::egui::{Id, Role, TextEdit, Ui, WidgetInfo};
+use egui_plot::Line;
+use impel_stage::Stage;
+
+use super::plots::plot;
+use crate::theme;
+use crate::widgets::heading;
+
+const BINS: usize = 24;
+
+pub(super) fn show(ui: &mut Ui, stage: &Stage) {
+    heading(ui, "Histogram");
+    let id = Id::unique("histogram");
+    let [mut formula, mut group] =
+        ui.data(|data| data.get_temp(id)).unwrap_or(["speed".to_owned(), String::new()]);
+    ui.horizontal(|ui| {
+        let width = 0.45 * ui.available_width();
+        ui.add(TextEdit::singleline(&mut formula).desired_width(width))
+            .accessible_name("Formula of the histogram");
+        ui.add(TextEdit::singleline(&mut group).desired_width(width).hint_text("all bodies"))
+            .accessible_name("Group of the histogram");
+    });
+    match stage.histogram(&formula, Some(group.trim()).filter(|group| !group.is_empty()), BINS) {
+        Ok(histogram) => {
+            let [low, high] = histogram.range;
+            let edge = |bin: usize| low + (high - low) * bin as f64 / BINS as f64;
+            let bars =
+                histogram.counts.iter().enumerate().flat_map(|(bin, &count)| {
+                    [bin, bin + 1].map(|side| [edge(side), count.into()])
+                });
+            let outline = Line::new("bodies", Vec::from_iter(bars))
+                .color(theme::series(0))
+                .width(1.8)
+                .fill(0.0);
+            let shown = plot("histogram", 96.0).include_y(0.0).show(ui, |plot| plot.line(outline));
+            let label = format!(
+                "Histogram of {formula} over {} bodies, from {low} to {high}",
+                histogram.total
+            );
+            shown.response.widget_info(|| WidgetInfo::labeled(Role::Figure, true, &label));
+        }
+        Err(error) => drop(ui.colored_label(theme::ACCENT, error.to_string().replace('`', ""))),
+    }
+    ui.data_mut(|data| data.insert_temp(id, [formula, group]));
+}
