@@ -42,6 +42,12 @@ tile structures.png 2 560 256
 "$impel" render evacuation --seconds 30 --size 640x360 -o 2.png
 tile routes.png 2 640 128
 
+count=0
+for shot in word:3 slime:10 life:7 epidemic:24 gas:17 breakout:40; do
+    "$impel" render "${shot%:*}" --seconds "${shot#*:}" --size 800x450 -o "$((count += 1)).png"
+done
+tile logic.png 2 560 160
+
 node "$here/../../web/tools/phone-pictures.js"
 tile phone.png 3 390 128
 

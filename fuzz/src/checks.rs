@@ -4,7 +4,7 @@ use impel::{Registry, Snapshot, World};
 use impel_picture::{Frame, Raster, write_svg};
 use impel_scene::{AnyWorld, Error, Limits, Loader, Scene, Source};
 use impel_sound::{Midi, Note, SAMPLE_RATE, Synth};
-use impel_stage::{Shot, Stage};
+use impel_stage::{Action, Input, Key, Shot, Stage};
 
 const MOST_BODIES: usize = 300;
 
@@ -27,11 +27,7 @@ fn is_placed(error: Error) {
 
 /// The hash after `steps` steps, unless one is refused.
 fn run(scene: &mut Scene, steps: usize) -> Option<u64> {
-    match scene.world_mut() {
-        AnyWorld::Two(world) => (0..steps).try_for_each(|_| world.step()).map(|()| world.hash()),
-        AnyWorld::Three(world) => (0..steps).try_for_each(|_| world.step()).map(|()| world.hash()),
-    }
-    .ok()
+    (0..steps).try_for_each(|_| scene.step()).ok().map(|()| scene.world().hash())
 }
 
 /// A world that loads can take a step, be saved, and resume bit for bit.
@@ -80,6 +76,10 @@ pub fn performs(stage: &mut Stage, steps: u64) {
         }
         notes.extend_from_slice(stage.notes());
     }
+    for input in [Input::key_down(Key::Space), Input::pointer(Action::Press, [1.0, 2.0], 1.0)] {
+        drop(stage.send(input));
+    }
+    stage.scene().measures();
     let mut frame = Frame::default();
     stage.draw(&Shot::new([32, 18]), &mut frame);
     Raster::of(&frame);

@@ -43,7 +43,7 @@ fuzz_target!(
 
 fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
     let text = str::from_utf8(&bytes[..size]).ok();
-    match text.and_then(|text| mutate::text(text, READER.name == "scene", seed)) {
+    match text.and_then(|text| mutate::text(text, matches!(READER.name, "scene" | "logic"), seed)) {
         Some(text) if text.len() <= most => {
             bytes[..text.len()].copy_from_slice(text.as_bytes());
             text.len()

@@ -5,7 +5,8 @@ use impel_scene::internal::{Section, sections};
 
 const NUMBERS: &str = "0 1 2 3 -1 -0.0 0.5 7 60 1000 1e-45 1e-30 1e-9 1e-3 1e6 1e15 -1e15 1e30 \
                        3.4e38 1e300 4294967296 9223372036854775807 4000000000000000000";
-const NAMES: &str = "a b c g s s/0 s/1 e e/0 p.csv g.json e.csv d.svg s.scl s.wav";
+const NAMES: &str =
+    "a b c f g k m n values.k body.b.radius s s/0 s/1 e e/0 p.csv g.json e.csv d.svg s.scl s.wav";
 
 thread_local! {
     static SECTIONS: [Vec<Section>; 2] = [2, 3].map(|d| sections(&impel_stage::loader(), d));

@@ -18,7 +18,7 @@ pub struct Reader {
     pub words: &'static str,
 }
 
-pub const READERS: [Reader; 12] = [
+pub const READERS: [Reader; 15] = [
     Reader {
         name: "scene",
         read: scene,
@@ -27,12 +27,40 @@ pub const READERS: [Reader; 12] = [
                 true false deg 1979-05-27 0x7f \u{feff} é",
     },
     Reader {
+        name: "logic",
+        read: scene,
+        seeds: seeds::scripts,
+        words: "values. world. bounds. body.b. spawn.s. spring[0]. wall[0]. emitter.e. force.f. grid.m. \
+                view. sound. rule[0]. position velocity angle radius mass rate cell enabled .x [1] bars \
+                impact pointer_x beat 1/0 mirror step both other true false { } é",
+    },
+    Reader {
+        name: "levels",
+        read: |bytes| {
+            with_file("grid = [{ name = 'm', min = [0, 0], max = [3, 2], table = 'f' }]", bytes)
+        },
+        seeds: || seeds::of(&seeds::LEVELS),
+        words: ", ; \t | \" # sep=; NaN 1,234 (3) − 1e38 \r \u{feff} é",
+    },
+    Reader {
+        name: "picture",
+        read: |bytes| {
+            with_file(
+                "grid = [{ name = 'm', min = [0, 0], max = [3, 2], cell = 1, picture = 'f' }]",
+                bytes,
+            )
+        },
+        seeds: seeds::pictures,
+        words: "IHDR PLTE tRNS IDAT IEND acTL fcTL \0\0\0\x01 \x10\0 \x01\x03",
+    },
+    Reader {
         name: "formula",
         read: formula,
         seeds: || seeds::of(&seeds::FORMULAS),
         words: "+ - * / ^ ** ( ) , x y z vx vy vz t pi tau e abs( acos( asin( atan( atan2( cbrt( \
                 ceil( clamp( cos( cosh( exp( floor( hypot( ln( log( log2( log10( max( min( mod( \
-                pow( round( sign( sin( sinh( smoothstep( sqrt( step( tan( tanh( é ((((((((",
+                pow( round( sign( sin( sinh( smoothstep( sqrt( step( tan( tanh( é (((((((( if( mix( \
+                noise( < <= == != and or not id mass radius speed age k m m(",
     },
     Reader {
         name: "points",
@@ -136,6 +164,8 @@ fn formula(bytes: &[u8]) {
     let formula = Value::from(&*String::from_utf8_lossy(bytes));
     let text = format!(
         "body = [{{ position = [2, -3], velocity = [0, 1], max_speed = 9 }}]
+        values.k = 2
+        grid = [{{ name = 'm', min = [0, 0], max = [3, 2], table = [[1, 2]] }}]
         force = [{{ kind = 'field', x = {formula}, y = 0 }}, {{ kind = 'climb', height = {formula} }}]"
     );
     checks::resumes(&Source::new("scene.toml", text));

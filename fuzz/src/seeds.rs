@@ -1,14 +1,22 @@
 //! Small, valid inputs to start from.
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use impel_picture::{Color, Frame, Raster};
 use impel_scene::{Files, Source};
 use impel_stage::link;
 use serde_json::json;
 
 use crate::checks;
 
-pub const FORMULAS: [&str; 4] =
-    ["-y * exp(-t / 5)", "2^-x**2 + 1.5e-3", "clamp(vx, 0, tau) / mod(x, y)", "1 / x"];
+pub const FORMULAS: [&str; 7] = [
+    "if(x < 1 and not y >= 2, id, age)",
+    "noise(x, t) * mass",
+    "mix(k, m(x, y), speed)",
+    "-y * exp(-t / 5)",
+    "2^-x**2 + 1.5e-3",
+    "clamp(vx, 0, tau) / mod(x, y)",
+    "1 / x",
+];
 
 pub const POINTS: [&str; 5] = [
     "name,x,y,mass,radius\n\"a, b\",1.5,2,3,0.5\nc,-3,4e1,,NA\n",
@@ -17,6 +25,9 @@ pub const POINTS: [&str; 5] = [
     "| lon | x | y | name |\n|---|---|---|---|\n| 1 | 1 234 | −3 | =\"a\" |\n| 2 | 1 | 2 | a |\n",
     "x\0\t\0y\0\n\x001\0\t\x002\0",
 ];
+
+pub const LEVELS: [&str; 3] =
+    ["1,2,3\n4,5,6\n", "Heights\n;a;b\nr;1,5;2\ns;3;-4e2\n", "# numpy\n1.0e+00 2\n3 4\n"];
 
 pub const EDGES: [&str; 5] = [
     "source,target\nq,\"r é\"\nr,q\nlone,\n",
@@ -90,6 +101,81 @@ max_speed = 5
 speeds = [1, 9]
 "#;
 
+/// What is added to the sandbox, for the tables that make a scene change.
+const LOGIC: &str = r##"tempo = 600
+[[sound.drone]]
+pitch = "60 + k"
+[[sound.group]]
+on = "g"
+pitch = "60 - mass"
+[values]
+k = 1
+[[grid]]
+name = "m"
+min = [-9, -9]
+max = [9, 9]
+cell = 3
+laid_by = "g"
+diffusion = 1
+[[force]]
+kind = "form"
+name = "f"
+on = "g"
+text = "a"
+[[force]]
+kind = "species"
+groups = ["g", "a"]
+radius = 3
+strength = 1
+[[measure]]
+name = "n"
+kind = "mean"
+value = "m + speed"
+[[measure]]
+name = "o"
+kind = "impulse"
+wall = 0
+[[track]]
+set = "force.f.scale"
+keys = [[0, 1], ["1 beat", 2, "smooth"]]
+loop = true
+[[track]]
+set = "wall[0].position"
+formula = ["k * t", "n"]
+[[track]]
+set = "body.a.color"
+keys = [[0, "red"], [1, "#00f"]]
+[[rule]]
+when = "hit"
+body = "g"
+add = { k = 1 }
+leave = "g"
+join = "h"
+[[rule]]
+when = "time"
+every = 0.01
+body = "b"
+after = 0.02
+change = { velocity = ["k", 1] }
+emit = { emitter = "e", count = 2 }
+[[rule]]
+when = "test"
+body = "e"
+test = "age > 0.01"
+remove = "body"
+[[rule]]
+when = "key"
+set = { "spring[0].stiffness" = "k", "view.zoom" = 2, "track[0].enabled" = false }
+[view]
+color_by = "x"
+[[view.plot]]
+lines = ["n"]
+[[view.plot]]
+histogram = "speed"
+[[view.text]]
+text = "{k:1}"
+"##;
+
 pub fn of(texts: &[&str]) -> Vec<Vec<u8>> {
     texts.iter().map(|text| text.as_bytes().to_vec()).collect()
 }
@@ -122,13 +208,26 @@ fn shrunk(name: &str) -> String {
     source.text().lines().filter_map(line).collect()
 }
 
+pub fn scripts() -> Vec<Vec<u8>> {
+    let is_scripted = |text: &Vec<u8>| text.windows(8).any(|word| word == b"[[rule]]");
+    scenes().into_iter().filter(is_scripted).collect()
+}
+
+pub fn pictures() -> Vec<Vec<u8>> {
+    let mut bytes = Vec::new();
+    Raster::of(&Frame::new([3, 2], Color::hex(0x4080c0))).write_png("", "", &mut bytes).unwrap();
+    vec![bytes]
+}
+
 pub fn scenes() -> Vec<Vec<u8>> {
     let solid = SANDBOX.replace("seed = 1", "dimensions = 3").replace(", ", ", 0, ");
     let solid = solid.replace("[1, 0, 9]", "[1, 9]");
-    let mut texts = vec![SANDBOX.to_owned(), solid];
-    let mut stage = checks::stage(&Source::new("s", SANDBOX)).unwrap();
-    checks::performs(&mut stage, 3);
-    texts.push(stage.save().unwrap());
+    let mut texts = vec![solid];
+    for text in [SANDBOX.to_owned(), [SANDBOX, LOGIC].concat()] {
+        let mut stage = checks::stage(&Source::new("s", &*text)).unwrap();
+        checks::performs(&mut stage, 3);
+        texts.extend([text, stage.save().unwrap()]);
+    }
     texts.extend(impel_stage::gallery().map(shrunk));
     texts.into_iter().map(String::into_bytes).collect()
 }
@@ -150,7 +249,7 @@ pub fn replays() -> Vec<Vec<u8>> {
 "#;
     let opening = r#"{"impel_replay":1,"release":"0.1.0"}
 {"kind":"file","name":"p.csv","base64":"eCx5CjEsMgo="}"#;
-    let toys = ["soundrop", "instrument", "pong", "harp"].map(shrunk);
+    let toys = ["soundrop", "instrument", "pong", "harp", "breakout"].map(shrunk);
     let replay = |text| format!("{opening}\n{}\n{input}", json!({ "kind": "scene", "text": text }));
     let scenes = toys.iter().map(String::as_str).chain([SANDBOX]);
     let stored = [
@@ -167,8 +266,9 @@ pub fn snapshots() -> Vec<Vec<u8>> {
     ];
     let of_scene = |text: Vec<u8>| {
         let source = Source::new("s", String::from_utf8(text).ok()?).with_files(files());
-        let mut world = checks::load(&source)?.into_world::<2>().ok()?;
-        world.step().and_then(|()| world.snapshot()).ok()
+        let mut scene = checks::load(&source)?;
+        scene.step().ok()?;
+        scene.world().get::<2>()?.snapshot().ok()
     };
     stored.map(Vec::from).into_iter().chain(scenes().into_iter().filter_map(of_scene)).collect()
 }

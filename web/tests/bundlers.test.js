@@ -24,7 +24,7 @@ const html = (script) => `<!doctype html><title></title><link rel="icon" href="d
 writeFileSync(join(folder, "sketch.js"), sketch);
 writeFileSync(join(folder, "index.html"), html('type="module" src="sketch.js"'));
 
-/** Runs a page to its result, and returns the addresses that it asked for. */
+/** Runs a page to its result. It must not ask for the engine's file, since the code holds that. */
 async function runs(t, root, path = "") {
   const page = await newTab(t, DESKTOP, root);
   const asked = [];
@@ -32,7 +32,7 @@ async function runs(t, root, path = "") {
   await page.goto(root + path);
   await says(page, "title", /^at 1,0$/);
   await page.close();
-  return asked;
+  assert.doesNotMatch(asked.join(), /\.wasm/);
 }
 
 async function served(t) {
@@ -66,8 +66,7 @@ test("Vite's dev server", async (t) => {
   await runs(t, (await server.listen()).resolvedUrls.local[0]);
 });
 
-test("Vite's build takes the file, and leaves the copy alone", async (t) => {
+test("Vite's build", async (t) => {
   await vite.build({ root: folder, base: "./", logLevel: "error" });
-  const asked = await runs(t, await served(t), "dist/");
-  assert.deepEqual([/\.wasm/.test(asked), /copy/.test(asked)], [true, false]);
+  await runs(t, await served(t), "dist/");
 });

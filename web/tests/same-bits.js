@@ -65,7 +65,7 @@ describe("every built-in scene has one hash", { concurrency: 2 }, () => {
 });
 
 test("pictures and sound have the same bytes on aarch64", async () => {
-  for (const [scene, ending] of [["cloth", "png"], ["soundrop", "wav"]]) {
+  for (const [scene, ending] of [["cloth", "png"], ["soundrop", "wav"], ["nocturne", "wav"]]) {
     const args = ["render", scene, "--seconds=2", "-o"];
     const [ours, theirs] = await Promise.all([x86, aarch64].map((impel) => written(impel, args, ending)));
     assert.ok(ours.equals(theirs), ending);

@@ -85,12 +85,10 @@ test("impel/2d gives the same bits, and refuses 3D", () => {
 });
 
 test("a 2D sketch downloads under 1 MB", (t) => {
-  // A page takes the engine as a file or as its copy in code, never both.
+  // All of its code, which holds the engine. The bundlers' tests check that a page asks for nothing else.
   const dist = join(folder, "node_modules/impel/dist/2d");
-  const files = readdirSync(dist, { recursive: true }).filter((name) => /\.(js|wasm)$/.test(name));
-  const gzipped = (name) => gzipSync(readFileSync(join(dist, name))).length;
-  const sizeWithout = (unused) => files.filter((name) => !name.endsWith(unused)).reduce((sum, name) => sum + gzipped(name), 0);
-  const [size, bundledSize] = [sizeWithout("copy.js"), sizeWithout(".wasm")];
-  t.diagnostic(`${size} bytes, or ${bundledSize} with the copy`);
-  assert.ok(Math.max(size, bundledSize) < 1_000_000);
+  const files = readdirSync(dist, { recursive: true }).filter((name) => name.endsWith(".js"));
+  const size = files.reduce((sum, name) => sum + gzipSync(readFileSync(join(dist, name))).length, 0);
+  t.diagnostic(`${size} bytes`);
+  assert.ok(size < 1_000_000);
 });

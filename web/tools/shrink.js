@@ -1,9 +1,11 @@
 // Takes out of a WebAssembly module what it would do on the way to a panic.
 //
 // A panic is a trap either way, and the npm package has nothing that would show its message. But each of
-// thousands of checks works out its arguments for one.
+// thousands of checks works out its arguments for one, and has its place in the source on record.
 
 import binaryen from "binaryen";
+
+import { dataSegments } from "./sections.js";
 
 /** The functions of Rust's own libraries that start a panic, and so never return. */
 const STARTS_PANIC = /^<?(core|alloc)\b.*(::panicking::|_fail(ed)?$|::raw_vec::(handle_error|capacity_overflow)$)/;
@@ -19,8 +21,21 @@ const FEATURES = [
   "Multivalue",
 ];
 
+/** Zeroes each `core::panic::Location`: the address and length of a file's name, a line and a column. */
+function withoutLocations(bytes) {
+  const [{ address, data }] = dataSegments(bytes);
+  const old = Buffer.from(data);
+  for (let at = 0; at + 16 <= old.length; at += 4) {
+    const from = old.readUInt32LE(at) - address;
+    const to = from + old.readUInt32LE(at + 4);
+    if (from < 0 || to >= old.length || !/^[^\0]+\.rs\0$/.test(old.toString("latin1", from, to + 1))) continue;
+    data.fill(0, at, at + 16).fill(0, from, to);
+  }
+  return bytes;
+}
+
 export function withBareTraps(bytes) {
-  const module = binaryen.readBinary(bytes);
+  const module = binaryen.readBinary(withoutLocations(bytes));
   module.setFeatures(FEATURES.reduce((all, name) => all | binaryen.Features[name], 0));
   for (let index = 0; index < module.getNumFunctions(); index++) {
     const own = module.getFunctionByIndex(index);
@@ -31,8 +46,6 @@ export function withBareTraps(bytes) {
   binaryen.setFlexibleInlineMaxSize(0);
   binaryen.setOptimizeLevel(2);
   binaryen.setShrinkLevel(0);
-  // The names are needed for sorting, which comes next.
-  binaryen.setDebugInfo(true);
   module.optimize();
   const shrunk = module.emitBinary();
   module.dispose();

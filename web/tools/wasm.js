@@ -6,6 +6,8 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
+import { namedInOrder } from "./order.js";
+
 export const WEB = fileURLToPath(new URL("..", import.meta.url));
 const TARGET = "wasm32-unknown-unknown";
 
@@ -46,9 +48,10 @@ export function buildWasm(profile, modules, folder, { flags: moreFlags = [], fea
     run("cargo", [...bindgen, module, folder, name]);
     const wasm = join(folder, `${name}_bg.wasm`);
     if (rewrite) writeFileSync(wasm, rewrite(readFileSync(wasm)));
-    // Sorting by name puts the copies of a generic function together, where gzip can see them all.
-    const trims = ["--duplicate-function-elimination", "--strip-debug", "--strip-producers"];
-    const passes = ["--reorder-functions-by-name", ...trims];
-    node(join(WEB, "node_modules/binaryen/bin/wasm-opt"), [wasm, ...passes, "--output", wasm]);
+    const optimise = (...passes) =>
+      node(join(WEB, "node_modules/binaryen/bin/wasm-opt"), [wasm, ...passes, "--strip-debug", "--output", wasm]);
+    optimise("--duplicate-function-elimination", "--strip-producers");
+    writeFileSync(wasm, namedInOrder(readFileSync(wasm)));
+    optimise("--reorder-functions-by-name", "--generate-stack-ir", "--optimize-stack-ir");
   }
 }

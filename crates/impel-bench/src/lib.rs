@@ -7,6 +7,7 @@ mod accuracy;
 mod cliffs;
 mod edits;
 mod games;
+mod logic;
 mod pedestrians;
 mod queries;
 mod routes;
@@ -28,7 +29,7 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + S
 pub type Benchmark = (&'static str, fn() -> Result<()>);
 
 /// The benchmarks that need no other engine.
-pub const BENCHMARKS: [Benchmark; 12] = [
+pub const BENCHMARKS: [Benchmark; 13] = [
     ("steps", workload::run),
     ("scalar", scalar::run),
     ("threads", threads::run),
@@ -40,6 +41,7 @@ pub const BENCHMARKS: [Benchmark; 12] = [
     ("routes", routes::run),
     ("pedestrians", pedestrians::run),
     ("edits", edits::run),
+    ("logic", logic::run),
     ("snapshots", snapshots::run),
 ];
 

@@ -39,11 +39,15 @@ const ALL: [Workload; 7] = [FLOCK, CLOTH, STARS_EXACT, STARS_TREE, BALLS, PILE, 
 impl Workload {
     /// Its world, at the start.
     pub fn load(self) -> Result<World2> {
+        load(&self.text()?)
+    }
+
+    pub(crate) fn text(self) -> Result<String> {
         let folder =
             FOLDER.get_or_init(|| PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("scenes"));
         let path = folder.join(self.name).with_extension("toml");
         let text = std::fs::read_to_string(&path);
-        load(&text.map_err(|error| format!("cannot read {}: {error}", path.display()))?)
+        Ok(text.map_err(|error| format!("cannot read {}: {error}", path.display()))?)
     }
 }
 

@@ -32,7 +32,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
         #[allow(unused_imports, unused_mut, unused_variables)]
         impl #generics ::impel::Params for #name #type_generics #bounds {
             const KIND: &'static str = #kind;
-            const DOC: &'static str = #doc;
+            const DOC: &'static str = ::impel::internal::derived::description(#doc);
 
             #[inline(never)]
             fn declared() -> ::std::vec::Vec<::impel::params::Param> {
@@ -134,7 +134,7 @@ fn declare(field: &Field) -> TokenStream {
     }
     let (range, fallback) = (interval(field), optional_fallback(field));
     quote! {
-        ::impel::internal::derived::declare::<#ty>(&mut params, #key, #doc, #unit, #range, #fallback);
+        ::impel::internal::derived::declare::<#ty>(&mut params, #key, const { ::impel::internal::derived::description(#doc) }, #unit, #range, #fallback);
     }
 }
 

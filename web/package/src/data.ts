@@ -13,7 +13,23 @@ export interface Table {
 export type BodyKey = number | string;
 
 /** The lists of a scene that {@link World.add} can add to. */
-export type List = "body" | "spawn" | "spring" | "bend" | "blob" | "force" | "wall" | "emitter";
+export type List = "body" | "spawn" | "spring" | "bend" | "blob" | "force" | "wall" | "emitter" | LogicList;
+
+/** Those that make a scene change. */
+export type LogicList = "grid" | "track" | "measure" | "rule";
+
+/** What the pointer did. */
+export type Pointing = "move" | "press" | "release";
+
+/** A `[[grid]]` as it is now. */
+export interface Grid {
+  readonly min: number[];
+  readonly max: number[];
+  /** How many cells it has along each axis. */
+  readonly counts: number[];
+  /** Along x first, from the lowest corner. */
+  readonly cells: Float32Array;
+}
 
 /** The keys of a `[[body]]`. These are the common ones. */
 export interface Body extends Table {

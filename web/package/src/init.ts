@@ -17,7 +17,7 @@ let isLoaded = false;
  * Loads the engine. Later calls do nothing, unless the first failed.
  *
  * @param wasm The file `impel/impel.wasm`, or for `impel/2d` the file `impel/2d/impel.wasm`; or its
- * address, or in Node its path. It is seldom needed.
+ * address, or in Node its path. Without it, a packed copy in the package's code is used.
  */
 export function init(wasm?: Wasm): Promise<void> {
   loading ??= (wasm === undefined ? loadOwn() : load(wasm)).catch((error: unknown) => {
@@ -27,24 +27,11 @@ export function init(wasm?: Wasm): Promise<void> {
   return loading;
 }
 
-/** Some bundlers move this module and leave the engine's file behind, so there is a copy in code. */
 async function loadOwn(): Promise<void> {
-  try {
-    const own = new URL("./wasm/impel_bg.wasm", import.meta.url);
-    const isBundled = !new URL(import.meta.url).pathname.endsWith("/init.js");
-    // A bundler that takes the file along gives it another name or folder.
-    const isLeftBehind = isBundled && own.pathname.endsWith("/wasm/impel_bg.wasm");
-    if (!isLeftBehind) {
-      await load(own);
-      return;
-    }
-  } catch {
-    // If the fault is not in finding the file, the copy meets it too.
-  }
-  const { gzipped } = await import("./wasm/copy.js");
-  const bytes = Uint8Array.from(atob(gzipped), (letter) => letter.charCodeAt(0));
-  const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  await load(await new Response(unpacked).arrayBuffer());
+  const { packed, XzReadableStream } = await import("./wasm/packed.js");
+  const letters = atob(packed);
+  const bytes = new Uint8Array(letters.length).map((_, at) => letters.charCodeAt(at));
+  await load(await new Response(new XzReadableStream(new Blob([bytes]).stream())).arrayBuffer());
 }
 
 async function load(wasm: Wasm): Promise<void> {

@@ -294,6 +294,36 @@ export class World {
     return this.#engine.totals() as data.Totals;
   }
 
+  /** Each `[[measure]]` and each of `[values]`, by name. A measure that needs a body and has none is `NaN`. */
+  measures(): Record<string, number> {
+    return this.#engine.measures() as Record<string, number>;
+  }
+
+  /** Changes one of `[values]` as a rule would: in the running world, and not in the scene. */
+  setValue(name: string, value: number): void {
+    this.#engine.set_value(text(name, "name"), number(value, "value"));
+  }
+
+  /** Tells the rules that a key went down or came up. It is named as in a rule, or as in a `KeyboardEvent`. */
+  key(key: string, isDown = true): void {
+    this.#engine.key(text(key, "key"), isDown);
+  }
+
+  /** Tells the rules what the pointer did, at a place in the world. A body within `reach` is under it. */
+  pointer(action: data.Pointing, x: number, y: number, reach = 0): void {
+    this.#engine.pointer(text(action, "action"), number(x, "x"), number(y, "y"), number(reach, "reach"));
+  }
+
+  grid(name: string): data.Grid {
+    const shape = this.#engine.grid_shape(text(name, "name")) as Omit<data.Grid, "cells">;
+    return { ...shape, cells: this.#engine.grid_cells(name) };
+  }
+
+  /** Gives a grid new values, laid out as those of {@link grid} are. */
+  setGridCells(name: string, cells: data.Vector): void {
+    this.#engine.set_grid_cells(text(name, "name"), Float32Array.from(list(cells, "cells")));
+  }
+
   /** What in the scene is legal but will misbehave, as `impel check` words it. */
   warnings(): string[] {
     return this.#engine.warnings();
@@ -330,6 +360,11 @@ export class World {
 function text(value: unknown, name: string): string {
   if (typeof value === "string") return value;
   throw new ImpelError(`${name}: expected text, not ${typeof value}`);
+}
+
+function number(value: unknown, name: string): number {
+  if (typeof value === "number") return value;
+  throw new ImpelError(`${name}: expected a number, not ${typeof value}`);
 }
 
 /** A typed array would make numbers of `null`, `true` and text. */

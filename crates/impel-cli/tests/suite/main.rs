@@ -4,6 +4,7 @@ mod commands;
 mod compatibility;
 mod curve;
 mod failures;
+mod logic;
 mod manual;
 mod outputs;
 mod render;

@@ -102,3 +102,20 @@ fn every_command_in_the_manual_succeeds() {
         assert!(done.status.success(), "{page}:{line}\n{}", String::from_utf8_lossy(&done.stderr));
     }
 }
+
+#[test]
+fn the_graph_recipe_settles_with_several_components() {
+    let recipe = blocks("toml").into_iter().find(|block| block.text.contains("friends.json"));
+    let folder = Folder::with_scene(&recipe.unwrap().text);
+    let links = r#"[{"source":0,"target":1},{"source":1,"target":2},{"source":3,"target":4}]"#;
+    folder.write(
+        "friends.json",
+        format!(r#"{{"nodes":[{{}},{{}},{{}},{{}},{{}},{{}}],"links":{links}}}"#),
+    );
+    for row in folder.impel("run scene.toml --seconds 120 --format jsonl").lines().map(crate::json)
+    {
+        let size =
+            |keys: [&str; 2]| keys.map(|key| row[key].as_f64().unwrap().abs()).iter().sum::<f64>();
+        assert!(size(["x", "y"]) < 150.0 && size(["vx", "vy"]) < 0.05, "{row}");
+    }
+}

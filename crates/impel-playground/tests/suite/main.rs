@@ -11,6 +11,7 @@ mod files;
 mod forces;
 mod gallery;
 mod inspector;
+mod logic;
 mod rig;
 mod time;
 mod touch;

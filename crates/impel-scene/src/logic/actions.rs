@@ -1,8 +1,10 @@
 //! What a rule does when it fires.
 
+use impel::params::Value;
 use impel::{BodyId, Error, Formula, Groups, Party, Result, Vector, World};
 
 use super::Live;
+use super::amount::Amount;
 use super::memory::Firing;
 use super::rule::{Manner, Rule, Setting};
 use super::sieve::witness;
@@ -47,6 +49,9 @@ impl Rule {
         live: &mut Live<'_>,
     ) -> Result<()> {
         let Setting { manner, target, amount, .. } = setting;
+        if let (Manner::Add, Amount::Written(Value::Number(number))) = (manner, amount) {
+            return add(world, &target.key, *number);
+        }
         let Some(value) = self.work_out(firing, world, |evaluate| amount.work_out(evaluate))?
         else {
             return Ok(());
@@ -56,11 +61,7 @@ impl Rule {
             (Manner::Change, body) => {
                 body.map_or(Ok(()), |body| target.for_body(body).set(world, live, value))
             }
-            (Manner::Add, _) => {
-                let sum =
-                    world.value(&target.key).unwrap_or(0.0) + value.as_number().unwrap_or(0.0);
-                world.set_value(&target.key, sum)
-            }
+            (Manner::Add, _) => add(world, &target.key, value.as_number().unwrap_or(0.0)),
         }
     }
 
@@ -102,4 +103,8 @@ impl Rule {
             .edit_body(id, |body| body.group(Groups::from_iter(new)))
             .map_err(|error| Error::invalid(error.message()))
     }
+}
+
+fn add<const D: usize>(world: &mut World<D>, name: &str, number: f64) -> Result<()> {
+    world.set_value(name, world.value(name).unwrap_or(0.0) + number)
 }

@@ -10,6 +10,7 @@ mod floors;
 mod games;
 mod graphs;
 mod hosts;
+mod logic;
 mod mistakes;
 mod numbering;
 mod routes;
@@ -40,7 +41,7 @@ fn flat(scene: &Scene) -> &World<2> {
 }
 
 fn run(scene: &mut Scene, steps: usize) -> u64 {
-    (0..steps).for_each(|_| scene.world_mut().step().unwrap());
+    (0..steps).for_each(|_| scene.step().unwrap());
     scene.world().hash()
 }
 

@@ -1,6 +1,7 @@
 //! Sound is judged by measuring it: onsets, spectra, envelopes, and files read back by hand.
 
 mod arcade;
+mod drones;
 mod effects;
 mod files;
 mod instruments;

@@ -6,6 +6,7 @@ use impel_sound::{Instrument, Midi, Note};
 struct Heard {
     start: f64,
     end: Option<f64>,
+    track: usize,
     channel: usize,
     key: u8,
     pitch: f64,
@@ -19,33 +20,56 @@ fn variable_length(bytes: &mut &[u8]) -> usize {
     digits.iter().fold(0, |value, byte| value << 7 | usize::from(byte & 0x7f))
 }
 
+/// One message: its tick, its track, its status and what follows. A meta event's kind is its first byte.
+type Message = (usize, usize, u8, Vec<u8>);
+
+/// The messages of every track, in order of time.
+fn messages(file: &[u8]) -> Vec<Message> {
+    let (tracks, mut rest, mut all) = (file[11], &file[14..], Vec::new());
+    assert_eq!(
+        file[..11],
+        [*b"MThd", [0, 0, 0, 6], [0, u8::from(tracks > 1), 0, 0]].concat()[..11]
+    );
+    for track in 0..usize::from(tracks) {
+        assert_eq!(rest.split_off(..4).unwrap(), b"MTrk");
+        let length = u32::from_be_bytes(rest.split_off(..4).unwrap().try_into().unwrap());
+        let (mut bytes, mut tick, mut status) = (rest.split_off(..length as usize).unwrap(), 0, 0);
+        while !bytes.is_empty() {
+            tick += variable_length(&mut bytes);
+            if bytes[0] >= 0x80 {
+                status = *bytes.split_off_first().unwrap();
+            }
+            let mut data =
+                Vec::from_iter((status == 0xff).then(|| *bytes.split_off_first().unwrap()));
+            let length = match status >> 4 {
+                0xf => variable_length(&mut bytes),
+                0xc => 1,
+                _ => 2,
+            };
+            data.extend(bytes.split_off(..length).unwrap());
+            all.push((tick, track, status, data));
+        }
+        assert_eq!(all.last().unwrap().3, [0x2f]);
+    }
+    assert!(rest.is_empty());
+    all.sort_by_key(|message| message.0);
+    all
+}
+
 /// The notes that a General MIDI player would sound, and the file's length in seconds.
 fn play(file: &[u8]) -> (Vec<Heard>, f64) {
-    assert_eq!(&file[..12], b"MThd\0\0\0\x06\0\0\0\x01");
     let ticks_per_beat = f64::from(u16::from_be_bytes([file[12], file[13]]));
-    assert_eq!(file[14..22], [*b"MTrk", (file.len() as u32 - 22).to_be_bytes()].concat());
-    let (mut bytes, mut heard) = (&file[22..], Vec::<Heard>::new());
-    let (mut time, mut beat, mut status, mut bends, mut programs) =
-        (0.0, 0.5, 0, [0.0; 16], [0; 16]);
-    loop {
-        time += variable_length(&mut bytes) as f64 / ticks_per_beat * beat;
-        if bytes[0] >= 0x80 {
-            status = *bytes.split_off_first().unwrap();
-        }
-        if status == 0xff {
-            let kind = *bytes.split_off_first().unwrap();
-            let length = variable_length(&mut bytes);
-            match (kind, bytes.split_off(..length).unwrap()) {
-                (0x51, &[a, b, c]) => beat = f64::from(u32::from_be_bytes([0, a, b, c])) / 1e6,
-                (0x2f, _) if bytes.is_empty() => return (heard, time),
-                _ => {}
-            }
-            continue;
+    let (mut heard, mut time, mut beat) = (Vec::<Heard>::new(), 0.0, 0.5);
+    let (mut bends, mut programs) = ([0.0; 16], [0; 16]);
+    for (tick, track, status, data) in messages(file) {
+        time = tick as f64 / ticks_per_beat * beat;
+        if let (0xff, &[0x51, a, b, c]) = (status, &data[..]) {
+            beat = f64::from(u32::from_be_bytes([0, a, b, c])) / 1e6;
         }
         let (kind, channel) = (status >> 4, usize::from(status & 15));
         let mut down =
             heard.iter_mut().filter(|note| note.channel == channel && note.end.is_none());
-        match (kind, bytes.split_off(..if kind == 0xc { 1 } else { 2 }).unwrap()) {
+        match (kind, &data[..]) {
             (0x8, &[key, _]) => down.find(|note| note.key == key).unwrap().end = Some(time),
             (0x9, &[key, velocity]) => {
                 assert!(down.all(|note| note.key != key), "key {key} is already down");
@@ -53,6 +77,7 @@ fn play(file: &[u8]) -> (Vec<Heard>, f64) {
                 heard.push(Heard {
                     start: time,
                     end: None,
+                    track,
                     channel,
                     key,
                     pitch,
@@ -68,6 +93,7 @@ fn play(file: &[u8]) -> (Vec<Heard>, f64) {
             _ => {}
         }
     }
+    (heard, time)
 }
 
 fn round_trip(notes: &[Note], tempo: f64) -> (Vec<Heard>, f64) {
@@ -117,4 +143,22 @@ fn a_repeat_ends_the_note_before_and_a_unison_is_one_note() {
     let spans: Vec<_> =
         round_trip(&notes, 120.0).0.iter().map(|n| (n.start, n.end.unwrap())).collect();
     assert_eq!(spans, [(0.0, 0.125), (0.125, 1.125)]);
+}
+
+#[test]
+fn each_instrument_and_drone_has_a_track() {
+    let mut notes = crate::drones::drone(
+        |_| Instrument::Bass,
+        |time| (if time < 0.5 { 40.0 } else { 47.0 }, 1.0),
+    );
+    let instruments = [Instrument::Bell, Instrument::Pluck, Instrument::Bell];
+    notes.extend(
+        instruments
+            .into_iter()
+            .zip([2.0, 3.0, 4.0])
+            .map(|(instrument, time)| Note::new(time, 60.0, instrument)),
+    );
+    let heard = round_trip(&notes, 120.0).0;
+    let parts = Vec::from_iter(heard.iter().map(|note| (note.start, note.key, note.track)));
+    assert_eq!(parts, [(0.0, 40, 3), (0.5, 47, 3), (2.0, 60, 1), (3.0, 60, 2), (4.0, 60, 1)]);
 }

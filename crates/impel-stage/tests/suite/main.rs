@@ -1,10 +1,13 @@
 //! The stage, driven as a host drives it.
 
 mod contrast;
+mod formula_pictures;
+mod formula_sound;
 mod gallery;
 mod hand;
 mod instrument;
 mod links;
+mod logic;
 mod pictures;
 mod pong;
 mod replay;

@@ -19,10 +19,11 @@ pub(crate) use functions::function_names;
 /// | of the world | the time `t`, its [values](crate::World::set_value), and its [grids](crate::FieldGrid) |
 /// | constants | `pi tau e` |
 /// | operators, the tightest first | `^`, a sign, `* /`, `+ -`, `< <= > >= == !=`, `not`, `and`, `or` |
-/// | functions | `abs acos asin atan atan2 cbrt ceil clamp cos cosh exp floor hypot if ln log log2 log10 max min mix mod noise pow round sign sin sinh smoothstep sqrt step tan tanh` |
+/// | functions | `abs acos asin atan atan2 cbrt ceil clamp cos cosh exp floor hypot if ln log log2 log10 max min mix mod noise pow random round sign sin sinh smoothstep sqrt step tan tanh` |
 ///
 /// `2^3^2` is `2^(3^2)`, and `log` is natural. What is true is 1, and what is false is 0. `noise` takes
-/// one to four numbers, and wanders smoothly between -1 and 1 as they change by about 1. A mistake in
+/// one to four numbers, and wanders smoothly between -1 and 1 as they change by about 1. `random` takes
+/// the same, and throws a number from 0 to 1 that depends only on them and on the seed. A mistake in
 /// the text is reported when the force that holds it is added to a world.
 ///
 /// ```

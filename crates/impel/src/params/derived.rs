@@ -10,6 +10,10 @@ use crate::{Error, ErrorKind, Result};
 
 type Entry = (String, Value);
 
+pub const fn description(text: &'static str) -> &'static str {
+    if cfg!(feature = "no-descriptions") { "" } else { text }
+}
+
 #[inline(never)]
 pub fn declare<T: ParamType>(
     params: &mut Vec<Param>,

@@ -47,6 +47,7 @@ enum Meaning {
     /// By its place among the grids.
     Grid(usize),
     Noise,
+    Random,
 }
 
 /// All that a formula may name.
@@ -100,6 +101,7 @@ impl<'a, const D: usize> Scope<'a, D> {
         match name.arguments {
             0 => {}
             1..=MOST_NOISE_AXES if text == "noise" => return Some(Meaning::Noise),
+            1..=MOST_NOISE_AXES if text == "random" => return Some(Meaning::Random),
             count => return grid().filter(|_| count == D),
         }
         let named = self.variables.values.get(text);
@@ -137,7 +139,7 @@ impl<'a, const D: usize> Scope<'a, D> {
         } else if is_body_fact(text) {
             let help = "make a measure of it, and name that";
             refuse("belongs to a body, and there is none").with_help(help)
-        } else if text == "noise" {
+        } else if matches!(text, "noise" | "random") {
             refuse("takes one to four values in brackets")
         } else if function_names().any(|known| known == text) {
             refuse("is a function, and needs brackets")
@@ -146,7 +148,9 @@ impl<'a, const D: usize> Scope<'a, D> {
             known.extend(self.variables.values.all().iter().map(|named| named.name.as_str()));
             known.extend(self.variables.grids.iter().map(|grid| grid.description.name.as_str()));
             known.extend(FACTS.iter().filter(|_| self.has_body).map(|fact| fact.0));
-            known.extend(["t", "pi", "tau", "e", "noise"].into_iter().chain(function_names()));
+            known.extend(
+                ["t", "pi", "tau", "e", "noise", "random"].into_iter().chain(function_names()),
+            );
             let error = Error::invalid(format!("the formula has the unknown name `{text:.40}`"));
             error.suggesting(text, known)
         }
@@ -189,6 +193,16 @@ impl<const D: usize> Evaluator<'_, D> {
             Meaning::Grid(grid) => self.grids[grid].at(arguments.try_into().unwrap_or(place)),
             Meaning::Noise => {
                 scalar_noise(&Random::new(self.seed).fork(hash_text("noise")), arguments)
+            }
+            Meaning::Random => {
+                // Adding zero makes -0 the same as 0. What is not a number has no fixed bits.
+                let bits = |number: f64| if number.is_nan() { 0 } else { (number + 0.0).to_bits() };
+                let source = Random::new(self.seed).fork(hash_text("random"));
+                arguments
+                    .iter()
+                    .fold(source, |source, &number| source.fork(bits(number)))
+                    .unit()
+                    .into()
             }
         })
     }

@@ -35,6 +35,7 @@ fn value(random: &mut Random, param: &Param, kind: &Kind) -> Value {
             value(random, param, kind)
         }
         Kind::Formula => (*pick(random, &["x * y", "1 / x", "sqrt(y)", "exp(x^2)", "0"])).into(),
+        Kind::Text => "Ab".into(),
         Kind::Body => "leader".into(),
         Kind::Selection => "crowd".into(),
         _ => number(random, param).into(),

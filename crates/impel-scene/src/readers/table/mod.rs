@@ -72,26 +72,29 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// A table with no header, and the columns that hold its numbers. Its first row of numbers stands
-    /// as the header. A row with a blank corner, as a data frame writes, only heads the columns.
+    /// A table of numbers, and the columns that hold them. Its first row of numbers stands as the header.
+    /// The first column is of labels if it has no number at all, or counts the rows under a blank corner.
     pub fn of_numbers(file: DataFile<'a>) -> Result<(Self, Range<usize>), Error> {
         let divided = |delimiter: u8| {
             let top = top_rows(file.text, delimiter);
-            let is_data = |row: &Row| {
-                let labels = usize::from(!number::is_number(row.cell(0)));
-                let rest = Vec::from_iter(row.filled().skip(labels));
-                !row.is_comment()
-                    && !row.cell(0).is_empty()
-                    && !rest.is_empty()
-                    && rest.iter().all(|&column| number::is_number(row.cell(column)))
-            };
             let width = usual_width(&top).0;
-            let place =
-                top.iter().position(|row| is_data(row) && row.filled().count() >= width.min(2))?;
-            let header = top[place].clone();
-            let is_headed = top[..place].last().is_some_and(|above| above.cell(0).is_empty());
-            let columns = usize::from(is_headed || !number::is_number(header.cell(0)))
-                ..header.filled().last()? + 1;
+            // A row with a bad cell is still data, so that it is refused and not passed over.
+            let is_data = |row: &&Row| {
+                let numbers = row.cells().filter(|cell| number::is_number(cell)).count();
+                !row.is_comment() && numbers > 0 && 2 * numbers >= width.max(row.filled().count())
+            };
+            let mut rows = Vec::from_iter(top.iter().filter(is_data));
+            let is_blank = |row: &Row| row.cell(0).is_empty();
+            let below = &rows[usize::from(is_blank(rows.first()?))..];
+            let has_corner = top.iter().take_while(|row| Some(row.start) != below.first().map(|row| row.start)).last().is_some_and(is_blank);
+            let counts_from = |first: usize| below.iter().zip(first..).all(|(row, count)| row.cell(0).parse() == Ok(count));
+            let has_labels = below.iter().all(|row| !number::is_number(row.cell(0)))
+                || has_corner && (counts_from(0) || counts_from(1));
+            if has_labels && below.iter().any(|row| !is_blank(row)) {
+                rows = below.to_vec();
+            }
+            let header = rows[0].clone();
+            let columns = usize::from(has_labels)..header.filled().last()? + 1;
             (!columns.is_empty())
                 .then_some((Self { file, header, is_ragged: true, delimiter }, columns))
         };
