@@ -86,7 +86,7 @@ pub fn run() -> Result<()> {
     for (name, text, what, logic) in cases {
         let load = |text: &str| Loader::new().load(&Source::new(name, text));
         let (plain, scripted) = (load(&text)?, load(&format!("{text}\n{logic}"))?);
-        let [without, with] = best_of(15, || Ok([time(&plain)?.0, time(&scripted)?.0]))?;
+        let [without, with] = best_of(25, || Ok([time(&plain)?.0, time(&scripted)?.0]))?;
         println!(
             "  {name:6} {:5.2} ms a step, with {:5} events: {what} adds {:.1}%",
             without * 1e3,

@@ -99,6 +99,11 @@ pub fn tune_force<const D: usize>(
     world.tune_force(id, key, value)
 }
 
+/// Adds to a value, which counts as 0 if there is none.
+pub fn add_to_value<const D: usize>(world: &mut World<D>, name: &str, amount: f64) -> Result<()> {
+    world.add_to_value(name, amount)
+}
+
 /// A body, even if it has gone since the last step began; it then has no name. One that went earlier
 /// may or may not be found, so no result may depend on that.
 pub fn last_seen<const D: usize>(world: &World<D>, id: BodyId) -> Option<BodyView<'_, D>> {

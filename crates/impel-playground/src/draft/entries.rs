@@ -66,6 +66,7 @@ impl Draft<'_> {
             ("force", kind @ ("pursue" | "evade" | "match_velocity")) => {
                 self.tie("force", &["target"], &self.force(kind, needed));
             }
+            ("force", "species") if hints.groups.is_empty() => self.add_species(needed),
             ("force", kind) => self.push("force", self.force(kind, needed)),
             ("wall", _) => {
                 self.push("wall", self.wall([-3.0, 3.0].map(|x| hints.near(x, shift - 3.0))))
@@ -89,6 +90,26 @@ impl Draft<'_> {
             (table, _) => self.put(table, needed),
         }
         Ok(())
+    }
+
+    /// With no groups to be species, it makes two.
+    fn add_species(&mut self, needed: Value) {
+        let hints = &self.sheet.hints;
+        let groups = ["chasers", "chased"].map(|stem| self.free_name(stem));
+        let region =
+            Value::table([("center", hints.place(hints.center)), ("radius", hints.lengths(4.0))]);
+        let mut members = Vec::from_iter(groups.iter().map(|name| Value::from(name.as_str())));
+        for name in &members {
+            let keys =
+                [("kind", "scatter".into()), ("name", name.clone()), ("count", Value::Integer(30))];
+            self.push(
+                "spawn",
+                with(Value::table(keys), [("region", region.clone()), ("damping", 9.0.into())]),
+            );
+        }
+        // A body by itself can be a species too.
+        members.extend(hints.bodies.iter().map(|name| name.as_str().into()));
+        self.push("force", with(self.force("species", needed), [("groups", Value::List(members))]));
     }
 
     fn sound(&self) -> Value {
@@ -201,7 +222,10 @@ impl Draft<'_> {
                     ("scale", hints.lengths(4.0)),
                 ],
             ),
-            "species" => with(needed, [("radius", hints.lengths(3.0))]),
+            "species" => {
+                let groups = hints.groups.iter().map(String::as_str).collect();
+                with(needed, [("groups", groups), ("radius", hints.lengths(3.0))])
+            }
             "drag" => with(needed, [("linear", amount("force/speed"))]),
             "angular_friction" => with(needed, [("magnitude", amount("force·length/rad"))]),
             "field" => with(needed, [("x", format!("{} * sin(t)", hints.amount("force")).into())]),

@@ -27,8 +27,8 @@ struct Rule {
 }
 
 impl Rule {
-    /// Goes by keys, not kinds: a force that has `of` looks at neighbours, as does a pair force
-    /// with a cut-off.
+    /// Goes by keys, not kinds: a force that has `of` or `groups` looks at neighbours, but a pair force
+    /// only if it has a cut-off.
     fn of<const D: usize>(force: &AppliedForce<D>, body: BodyView<'_, D>) -> Option<Self> {
         let values = force.to_value();
         if !force.is_enabled() || !includes(values.get("on"), body) {
@@ -36,14 +36,14 @@ impl Rule {
         }
         let declares = |key| force.declared().iter().any(|param| param.name == key);
         let radii = values.as_table()?.iter().filter(|(key, _)| key.ends_with("radius"));
-        let radius = match declares("of") {
+        let radius = match declares("of") || declares("groups") {
+            _ if force.kind() == "pair" => values.get("curve")?.get("cutoff")?.as_number()?,
             true => radii.filter_map(|(_, radius)| radius.as_number()).reduce(f64::max)?,
-            false if force.kind() == "pair" => values.get("curve")?.get("cutoff")?.as_number()?,
             false => return None,
         };
         let fov = values.get("fov").and_then(Value::as_number);
         Some(Self {
-            of: values.get("of").or(values.get("on")).cloned(),
+            of: ["of", "groups", "on"].into_iter().find_map(|key| values.get(key)).cloned(),
             radius: radius as f32,
             least_alignment: fov
                 .map_or(-2.0, |fov| libm::cos(fov.min(std::f64::consts::TAU) / 2.0) as f32),

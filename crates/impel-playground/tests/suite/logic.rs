@@ -1,6 +1,7 @@
 //! A scene's rules get its input, and its values and measures can be seen.
 
 use eframe::egui::Key;
+use egui_kittest::kittest::Queryable;
 
 use crate::rig::{CTRL, Rig, assert_near};
 
@@ -35,5 +36,6 @@ fn a_value_is_edited_and_a_measure_is_plotted() {
     assert_eq!((presses(&rig), rig.number("values.presses")), (7.0, 7.0));
     rig.chord(CTRL, Key::Num4);
     rig.run_steps(2);
-    assert!(rig.says("front") && rig.says("Histogram of speed over 1 bodies"));
+    assert!(rig.says("front"));
+    rig.get_by_label_contains("Histogram of speed over 1");
 }

@@ -1,5 +1,6 @@
 //! What a rule does when it fires.
 
+use impel::internal::add_to_value;
 use impel::params::Value;
 use impel::{BodyId, Error, Formula, Groups, Party, Result, Vector, World};
 
@@ -50,7 +51,7 @@ impl Rule {
     ) -> Result<()> {
         let Setting { manner, target, amount, .. } = setting;
         if let (Manner::Add, Amount::Written(Value::Number(number))) = (manner, amount) {
-            return add(world, &target.key, *number);
+            return add_to_value(world, &target.key, *number);
         }
         let Some(value) = self.work_out(firing, world, |evaluate| amount.work_out(evaluate))?
         else {
@@ -61,7 +62,7 @@ impl Rule {
             (Manner::Change, body) => {
                 body.map_or(Ok(()), |body| target.for_body(body).set(world, live, value))
             }
-            (Manner::Add, _) => add(world, &target.key, value.as_number().unwrap_or(0.0)),
+            (Manner::Add, _) => add_to_value(world, &target.key, value.as_number().unwrap_or(0.0)),
         }
     }
 
@@ -103,8 +104,4 @@ impl Rule {
             .edit_body(id, |body| body.group(Groups::from_iter(new)))
             .map_err(|error| Error::invalid(error.message()))
     }
-}
-
-fn add<const D: usize>(world: &mut World<D>, name: &str, number: f64) -> Result<()> {
-    world.set_value(name, world.value(name).unwrap_or(0.0) + number)
 }

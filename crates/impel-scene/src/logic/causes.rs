@@ -66,7 +66,9 @@ impl<'a, const D: usize> Finder<'a, D> {
     /// `casts` has the `body` and the `other` of each rule.
     pub fn take_events(&mut self, events: &[Event<D>], casts: &[[Cast<'_>; 2]]) -> Result<()> {
         let rules = self.rules(|rule| rule.when.is_event());
-        for event in events.iter().take_while(|_| !rules.is_empty()) {
+        let events = if rules.is_empty() { &[] } else { events };
+        self.firings.reserve(events.len());
+        for event in events {
             let Some((when, sides)) = sides_of(event, self.world) else { continue };
             let first = self.firings.len();
             for &(index, _) in

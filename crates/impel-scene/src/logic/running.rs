@@ -73,9 +73,8 @@ impl Logic {
         finder.take_clocks_and_tests(start)?;
         let firings = finder.firings;
         let now = world.time() + TIME_ROUNDING;
-        let mut due =
-            Vec::from_iter(self.memory.waiting.extract_if(.., |firing| firing.due <= now));
-        due.extend(self.hold_back(firings, now)?);
+        let mut due = self.hold_back(firings, now)?;
+        due.splice(..0, self.memory.waiting.extract_if(.., |firing| firing.due <= now));
         self.act(&due, world).map(Ok)
     }
 
@@ -123,7 +122,9 @@ impl Logic {
 
     /// Keeps the firings that are not due by `now`, and gives back the rest.
     fn hold_back(&mut self, mut firings: Vec<Firing>, now: f64) -> Result<Vec<Firing>> {
-        self.memory.waiting.extend(firings.extract_if(.., |firing| firing.due > now));
+        if self.plan.rules.iter().any(|rule| rule.after > 0.0) {
+            self.memory.waiting.extend(firings.extract_if(.., |firing| firing.due > now));
+        }
         match self.memory.waiting.get(MOST_WAITING) {
             Some(firing) => {
                 let message = format!("more than {MOST_WAITING} firings are waiting to act");

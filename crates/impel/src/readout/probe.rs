@@ -9,7 +9,8 @@ use crate::forces::Slot;
 use crate::params::{Kind, ParamType, Value};
 use crate::step::{Inputs, Loads};
 use crate::{
-    AppliedForce, Body, BodyId, Error, ForceId, Result, Role, Selection, Target, Vector, World,
+    AppliedForce, Body, BodyId, BodyView, Error, ForceId, Result, Role, Selection, Target, Vector,
+    World,
 };
 
 /// A test body for one force. [`World::probe`] has an example.
@@ -149,6 +150,13 @@ impl<const D: usize> Bench<D> {
         id
     }
 
+    /// Leaves only the test bodies from `first` on.
+    pub fn remove_before(&mut self, first: BodyId) {
+        let older = Vec::from_iter(self.world.bodies().map(BodyView::id).filter(|&id| id < first));
+        older.into_iter().for_each(|id| drop(self.world.remove_body(id)));
+        self.world.bodies.tidy();
+    }
+
     /// Puts the force on these bodies.
     pub fn apply_to(&mut self, bodies: impl IntoIterator<Item = BodyId>) {
         self.slot.applied.options.on = Some(bodies.into_iter().collect());
@@ -189,11 +197,15 @@ precompiled! {
         let mut bench = Bench::new(world, force, model);
         let resting = bench.test_body.clone().velocity(Vector::ZERO);
         let probes: Vec<BodyId> = places.iter().map(|&place| bench.add(resting.clone().position(place))).collect();
-        if has_key(force, "method") {
+        if has_key(force, "method") && !has_key(force, "of") {
             return mutual_field(&mut bench, &probes);
         }
         bench.apply_to(probes.iter().copied());
-        probes.into_iter().map(bench.run()).collect()
+        let felt: Vec<Vector<D>> = probes.iter().copied().map(bench.run()).collect();
+        let Some(&first) = probes.first().filter(|_| has_key(force, "groups")) else { return felt };
+        // The test bodies are in those groups too, so what they do to each other is taken away.
+        bench.remove_before(first);
+        probes.into_iter().map(bench.run()).zip(felt).map(|(own, felt)| felt - own).collect()
     }
 }
 

@@ -30,8 +30,11 @@ impl<const D: usize> Track<D> {
         let (mut partner, mut normal) = (None, None);
         let (origin, start) = match targets(&bench.slot.applied).next() {
             Some((key, target)) => (format!("its {key}"), pin_target(&mut bench, key, target)?),
-            None if has_key(probe.force, "of") || has_key(probe.force, "method") => {
+            None if ["of", "method", "groups"].iter().any(|key| has_key(probe.force, key)) => {
                 let (id, position) = add_neighbour(&mut bench, probe.model);
+                if has_key(probe.force, "groups") {
+                    bench.remove_before(id);
+                }
                 partner = Some(id).filter(|_| has_key(probe.force, "method"));
                 ("a neighbour".to_owned(), position)
             }

@@ -6,7 +6,7 @@ use std::fmt;
 use super::{StoredGrid, Variables};
 use crate::formula::{Name, Program, function_names};
 use crate::math::{hash_text, scalar_noise};
-use crate::{BodyView, Error, Formula, Random, Result, Vector, limits};
+use crate::{BodyView, Error, Formula, Random, Result, Vector};
 
 #[derive(Clone, Copy)]
 enum Fact {
@@ -35,6 +35,8 @@ const FACTS: [(&str, Fact); 11] = [
 
 /// Enough for a place in 3D and a time.
 const MOST_NOISE_AXES: usize = 4;
+/// Nearly every formula has fewer, and a longer array is slow to copy.
+const USUAL_NAMES: usize = 12;
 
 pub(crate) fn is_body_fact(name: &str) -> bool {
     FACTS.iter().any(|(known, _)| *known == name)
@@ -76,8 +78,9 @@ pub(crate) struct Scope<'a, const D: usize> {
 #[derive(Clone)]
 pub struct Evaluator<'a, const D: usize> {
     program: &'a Program,
-    /// One for each of the program's names. An array, so that a step need not allocate.
-    meanings: [Meaning; limits::FORMULA_NAMES],
+    /// One for each of the program's names. The first are in an array, so that a step need not allocate.
+    meanings: [Meaning; USUAL_NAMES],
+    more_meanings: Vec<Meaning>,
     grids: &'a [StoredGrid<D>],
     time: f64,
     seed: u64,
@@ -87,12 +90,16 @@ impl<'a, const D: usize> Scope<'a, D> {
     /// Looks up a formula's names, first among the `extras`.
     pub fn bind(&self, formula: &'a Formula, extras: &[(&str, f64)]) -> Result<Evaluator<'a, D>> {
         let program = formula.program()?;
-        let mut meanings = [Meaning::Noise; limits::FORMULA_NAMES];
-        for (meaning, name) in meanings.iter_mut().zip(&program.names) {
-            *meaning = self.meaning(name, extras).ok_or_else(|| self.refusal(name, extras))?;
+        let (mut meanings, mut more_meanings) = ([Meaning::Noise; USUAL_NAMES], Vec::new());
+        for (slot, name) in program.names.iter().enumerate() {
+            let meaning = self.meaning(name, extras).ok_or_else(|| self.refusal(name, extras))?;
+            match meanings.get_mut(slot) {
+                Some(place) => *place = meaning,
+                None => more_meanings.push(meaning),
+            }
         }
         let Self { variables, time, seed, .. } = *self;
-        Ok(Evaluator { program, meanings, grids: &variables.grids, time, seed })
+        Ok(Evaluator { program, meanings, more_meanings, grids: &variables.grids, time, seed })
     }
 
     fn meaning(&self, name: &Name, extras: &[(&str, f64)]) -> Option<Meaning> {
@@ -187,7 +194,10 @@ impl<const D: usize> Evaluator<'_, D> {
 
     #[inline(never)]
     fn run(&self, body: Option<BodyView<'_, D>>, place: [f64; D]) -> f64 {
-        self.program.run(|slot, arguments| match self.meanings[slot] {
+        let meaning = |slot: usize| {
+            self.meanings.get(slot).unwrap_or_else(|| &self.more_meanings[slot - USUAL_NAMES])
+        };
+        self.program.run(|slot, arguments| match *meaning(slot) {
             Meaning::Number(number) => number,
             Meaning::Fact(fact) => body.map_or(0.0, |body| self.fact(fact, body, &place)),
             Meaning::Grid(grid) => self.grids[grid].at(arguments.try_into().unwrap_or(place)),

@@ -29,9 +29,15 @@ impl<const D: usize> World<D> {
         edit: impl FnOnce(Emitter<D>) -> Emitter<D>,
     ) -> Result<()> {
         let place = self.emitter_place(id)?;
-        let old = self.emitters.list[place].1.clone();
+        let old = &self.emitters.list[place].1;
         let (every, start) = (old.every.high, old.start);
-        let mut emitter = self.accept_emitter(id, edit(old))?;
+        let mut emitter = edit(old.clone());
+        // Its bodies were checked when it was added, and a track may change its beat on every step.
+        if (&emitter.body, emitter.emitted) == (&old.body, old.emitted) && emitter.start.is_some() {
+            emitter.validate()?;
+        } else {
+            emitter = self.accept_emitter(id, emitter)?;
+        }
         let soon = self.time() + emitter.every.high;
         if emitter.every.high < every
             && emitter.emitted > 0
@@ -40,8 +46,10 @@ impl<const D: usize> World<D> {
         {
             emitter.start = Some(soon);
         }
-        self.emitters.names.retain(|_, owner| *owner != id);
-        self.emitters.names.extend(emitter.body.body.name.clone().map(|name| (name, id)));
+        if emitter.body.body.name != self.emitters.list[place].1.body.body.name {
+            self.emitters.names.retain(|_, owner| *owner != id);
+            self.emitters.names.extend(emitter.body.body.name.clone().map(|name| (name, id)));
+        }
         self.emitters.list[place].1 = emitter;
         Ok(())
     }

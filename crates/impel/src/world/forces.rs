@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::World;
 use crate::exec::precompiled;
 use crate::forces::registry::compiled_here;
-use crate::params::Value;
+use crate::params::{ParamType, Value};
 use crate::{AppliedForce, Context, Error, Force, ForceId, Result, step};
 
 impl<const D: usize> World<D> {
@@ -77,13 +77,13 @@ impl<const D: usize> World<D> {
     pub(crate) fn tune_force(&mut self, id: ForceId, key: &str, value: Value) -> Result<()> {
         let slot = self.forces.place(id)?;
         let slot = &mut self.forces.slots[slot];
-        let mut force = slot.applied.clone();
-        force.set(key, Some(value))?;
-        force.validate_options()?;
-        slot.applied = force;
-        // No force refuses its bodies on account of its weight.
-        slot.revision += u64::from(key != "weight");
-        Ok(())
+        if key != "weight" {
+            return slot.applied.set(key, Some(value)).map(|()| slot.revision += 1);
+        }
+        // No force refuses its bodies on account of its weight, so they need no new check.
+        let weight = f32::read(&value).map_err(|error| error.at(key))?;
+        let old = std::mem::replace(&mut slot.applied.options.weight, weight);
+        slot.applied.validate_options().inspect_err(|_| slot.applied.options.weight = old)
     }
 
     /// Puts another force in this one's place in the order. If it is of the same kind, it keeps what

@@ -26,6 +26,14 @@ impl<const D: usize> World<D> {
         self.set_named(name, number, false)
     }
 
+    pub(crate) fn add_to_value(&mut self, name: &str, amount: f64) -> Result<()> {
+        let Some(named) = self.variables.values.get_mut(name) else {
+            return self.set_value(name, amount);
+        };
+        let sum = named.number + amount;
+        sum.check(Interval::ANY).map(|()| named.number = sum)
+    }
+
     pub(crate) fn set_named(&mut self, name: &str, number: f64, is_measure: bool) -> Result<()> {
         match self.variables.values.get_mut(name) {
             Some(named) if named.is_measure == is_measure => named.number = number,

@@ -97,3 +97,12 @@ fn random_is_even_and_depends_only_on_its_values() {
     assert!(tenths.iter().all(|count| (880..=1120).contains(count)), "{tenths:?}");
     assert_eq!(throw(0.0), throw(-0.0));
 }
+
+#[test]
+fn a_formula_may_have_64_names() {
+    let mut world = World3::new();
+    (0..65).for_each(|n| world.set_value(&format!("v{n}"), n.into()).unwrap());
+    let sum = |count| Vec::from_iter((0..count).map(|n| format!("v{n}"))).join("+").as_str().into();
+    assert_eq!(world.evaluate(&sum(64), &[]), Ok(63.0 * 32.0));
+    assert!(world.evaluate(&sum(65), &[]).is_err());
+}

@@ -80,7 +80,8 @@ fn a_fast_body_lays_an_unbroken_trail_of_the_right_amount() {
         run(&mut world, 6);
         assert_near(moment(&world, |_| 1.0), 6.0, 1e-3);
         let grid = world.grid("scent").unwrap();
-        (-25..25).for_each(|x| assert_near(grid.at([x as f32, 0.0]), grid.at([0.0, 0.0]), 1e-3));
+        // It lays 0.1 on each unit of its way, which falls between two rows of cells.
+        (-25..25).for_each(|x| assert_near(grid.at([x as f32, 0.0]) * 2.0 * cell, 0.1, 0.005));
     }
 }
 

@@ -1,7 +1,7 @@
 //! Forces that go one way between groups match a plain loop.
 
 use impel::forces::{Method, Pair, Species};
-use impel::{AppliedForce, Body, BodyView, Curve, Force, Random, Simd, Vector, World};
+use impel::{AppliedForce, Body, BodyView, Curve, Ends, Force, Random, Simd, Vector, World};
 
 use crate::support::{on_threads, run};
 
@@ -64,7 +64,9 @@ fn pair_goes_one_way_by_every_method() {
     }
     assert!(error(&cloud::<2>(pair(curve.clone(), Method::Exact)), law(99.0)) < 1e-4);
     assert!(error(&cloud::<3>(pair(curve.clone(), Method::Tree)), law(99.0)) < 0.01);
-    assert!(error(&cloud::<2>(pair(curve.cutoff(3.0), Method::Auto)), law(3.0)) < 1e-4);
+    assert!(
+        error(&cloud::<2>(pair(curve.cutoff(3.0).ends(Ends::Raw), Method::Auto)), law(3.0)) < 1e-4
+    );
 }
 
 #[test]

@@ -86,8 +86,14 @@ impl<'a> Table<'a> {
             let mut rows = Vec::from_iter(top.iter().filter(is_data));
             let is_blank = |row: &Row| row.cell(0).is_empty();
             let below = &rows[usize::from(is_blank(rows.first()?))..];
-            let has_corner = top.iter().take_while(|row| Some(row.start) != below.first().map(|row| row.start)).last().is_some_and(is_blank);
-            let counts_from = |first: usize| below.iter().zip(first..).all(|(row, count)| row.cell(0).parse() == Ok(count));
+            let has_corner = top
+                .iter()
+                .take_while(|row| Some(row.start) != below.first().map(|row| row.start))
+                .last()
+                .is_some_and(is_blank);
+            let counts_from = |first: usize| {
+                below.iter().zip(first..).all(|(row, count)| row.cell(0).parse() == Ok(count))
+            };
             let has_labels = below.iter().all(|row| !number::is_number(row.cell(0)))
                 || has_corner && (counts_from(0) || counts_from(1));
             if has_labels && below.iter().any(|row| !is_blank(row)) {

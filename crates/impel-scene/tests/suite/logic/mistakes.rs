@@ -24,7 +24,7 @@ fn on_loading() {
         (track("set = 'values.score', keys = [[2, 0], [1, 1]]"), "comes before"),
         (track("set = 'values.score', keys = [['1 bar', 0]]"), "tempo"),
         (rule("other = 'brik', add.score = 1"), "`brick`"),
-        (rule("body = 'bals', add.score = 1"), "`balls`"),
+        (rule("body = 'ballls', add.score = 1"), "`balls`"),
         (rule("add.scor = 1"), "`score`"),
         (rule("add.score = '1 +'"), "formula"),
         (rule("set = { 'wall.brick.enabled' = [1] }"), "true or false"),

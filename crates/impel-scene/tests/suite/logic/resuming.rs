@@ -65,7 +65,7 @@ fn from_any_step() {
 fn an_edit_keeps_counts_totals_and_values() {
     let (mut whole, mut edited) = (load(MIXTURE), load(MIXTURE));
     run(&mut edited, 70);
-    let text = MIXTURE.replace("rule = [", "rule = [{ when = 'key', add.hits = 1 },");
+    let text = MIXTURE.replace("count = 3 } },", "count = 3 } }, { when = 'key', add.hits = 1 },");
     assert!(matches!(edited.update(&Source::new("scene.toml", text)), Ok(Update::Applied)));
     assert_eq!((run(&mut edited, 80), edited.measures()), (run(&mut whole, 150), whole.measures()));
     assert!(matches!(edited.set("values.hits", 1000), Ok(Update::Applied)));

@@ -156,6 +156,6 @@ fn the_pointer_picks_the_body_under_it() {
 fn a_frame_of_many_steps_counts_each_event_once() {
     let mut scene = load(&format!("{COURT}rule = [{{ when = 'hit', add.n = 1 }}]"));
     let mut stepped = scene.clone();
-    let steps: u64 = (0..30).map(|_| u64::from(scene.advance(0.2).unwrap().steps)).sum();
+    let steps: u64 = (0..30).map(|_| scene.advance(0.2).unwrap().steps).sum();
     assert_eq!((scene.world().hash(), read(&scene, "n")), (run(&mut stepped, steps as usize), 6.0));
 }

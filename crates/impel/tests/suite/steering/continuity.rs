@@ -33,6 +33,7 @@ fn catalogue<const D: usize>(trial: &Trial<D>) -> Vec<AppliedForce<D>> {
         Interpose::new("other", trial.at([9.0, 0.0])).into(),
         Hide::new(trial.at([-9.0, 0.0])).radius(18.0).into(),
         Wander::new().into(),
+        Form::polygon([[0.0, 0.0]]).offset(trial.at([5.0, 0.0])).into(),
         FollowPath::new(line).into(),
         FollowPath::new(line).width(2.0).into(),
         FollowFlow::new().x("1").y(trial.formula("X - 5")).into(),

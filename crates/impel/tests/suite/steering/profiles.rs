@@ -84,7 +84,8 @@ fn a_jump_is_found_and_measured() {
 
 #[test]
 fn a_field_is_what_a_real_body_would_feel_at_each_place() {
-    let forces: [AppliedForce<2>; 5] = [
+    let forces: [AppliedForce<2>; 6] = [
+        Species::new("all", 6.0, 2.0).into(),
         Seek::new(Target::nearest("all")).into(),
         Flock::new(9.0).into(),
         Gravitation::new().into(),
