@@ -5,13 +5,14 @@ import { cpSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeF
 import { join } from "node:path";
 
 import { notices } from "./notices.js";
+import { withoutLibraryLocations } from "./shrink.js";
 import { buildWasm, tsc, WEB } from "./wasm.js";
 
 const [source, site] = [join(WEB, "site"), join(WEB, "dist/site")];
 const [glue, assets] = [join(source, "src/wasm"), join(site, "assets")];
 const modules = { "impel-site": "playground", "impel-worklet": "synth" };
 
-buildWasm("site", modules, glue);
+buildWasm("site", modules, glue, { rewrite: withoutLibraryLocations });
 rmSync(site, { recursive: true, force: true });
 tsc("--project", source, "--outDir", assets);
 cpSync(glue, join(assets, "wasm"), { recursive: true, filter: (path) => !path.endsWith(".d.ts") });

@@ -20,22 +20,30 @@ const FEATURES = [
   "ReferenceTypes",
   "Multivalue",
 ];
+/** Nearly any eight bytes could be an address and a length, so this keeps the search quick. */
+const LONGEST_PATH = 400;
 
-/** Zeroes each `core::panic::Location`: the address and length of a file's name, a line and a column. */
-function withoutLocations(bytes) {
+/**
+ * Zeroes each `core::panic::Location` whose file's name is `unwanted`. One is the address and the length of
+ * that name, a line and a column.
+ */
+function withoutLocations(bytes, unwanted) {
   const [{ address, data }] = dataSegments(bytes);
   const old = Buffer.from(data);
   for (let at = 0; at + 16 <= old.length; at += 4) {
     const from = old.readUInt32LE(at) - address;
     const to = from + old.readUInt32LE(at + 4);
-    if (from < 0 || to >= old.length || !/^[^\0]+\.rs\0$/.test(old.toString("latin1", from, to + 1))) continue;
-    data.fill(0, at, at + 16).fill(0, from, to);
+    const file = from < 0 || to > from + LONGEST_PATH ? "" : old.toString("latin1", from, to + 1);
+    if (/^[^\0]+\.rs\0$/.test(file) && unwanted.test(file)) data.fill(0, at, at + 16).fill(0, from, to);
   }
   return bytes;
 }
 
+/** For the site, which shows a panic's message. A place in impel's own source stays, and has a relative path. */
+export const withoutLibraryLocations = (bytes) => withoutLocations(bytes, /^[~/]/);
+
 export function withBareTraps(bytes) {
-  const module = binaryen.readBinary(withoutLocations(bytes));
+  const module = binaryen.readBinary(withoutLocations(bytes, /./));
   module.setFeatures(FEATURES.reduce((all, name) => all | binaryen.Features[name], 0));
   for (let index = 0; index < module.getNumFunctions(); index++) {
     const own = module.getFunctionByIndex(index);

@@ -3,7 +3,7 @@
 use eframe::egui::Key;
 use egui_kittest::kittest::Queryable;
 
-use crate::rig::{CTRL, Rig, assert_near};
+use crate::rig::{Rig, assert_near};
 
 const GAME: &str = r#"
 view = { min = [-10, -10], max = [10, 10] }
@@ -34,7 +34,7 @@ fn a_value_is_edited_and_a_measure_is_plotted() {
     let mut rig = Rig::paused(GAME);
     rig.enter("values.presses", "7");
     assert_eq!((presses(&rig), rig.number("values.presses")), (7.0, 7.0));
-    rig.chord(CTRL, Key::Num4);
+    rig.click("Plots");
     rig.run_steps(2);
     assert!(rig.says("front"));
     rig.get_by_label_contains("Histogram of speed over 1");

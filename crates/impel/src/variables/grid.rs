@@ -147,15 +147,17 @@ impl<const D: usize> StoredGrid<D> {
 
     /// Adds what each body laid in a step, evenly along its way, so that a fast one leaves no gaps.
     pub fn lay(&mut self, deposits: &Deposits, bodies: &Bodies<D>, space: &Space<D>) {
-        /// A body that crosses more cells in a step leaves a dotted line.
-        const MOST_SPOTS: f32 = 32.0;
+        /// With one spot to a cell, a trail would ripple by a tenth.
+        const SPOTS_A_CELL: f32 = 2.0;
+        /// A body that crosses more cells than this in a step leaves a dotted line.
+        const MOST_SPOTS: f32 = 64.0;
         let lattice = &self.lattice;
         let per_volume: f64 = lattice.density.iter().product();
         let cells = Arc::make_mut(&mut self.cells);
         for (row, amount) in deposits.members.rows().iter().zip(&deposits.amounts) {
             let end = bodies.state.position.get(row);
             let way = space.offset(bodies.previous.position.get(row), end);
-            let spots = clamp((way.length() / self.description.cell).ceil(), 1.0, MOST_SPOTS);
+            let spots = clamp((SPOTS_A_CELL * way.length() / self.description.cell).ceil(), 1.0, MOST_SPOTS);
             let each = amount * per_volume / f64::from(spots);
             let places = (0..spots as usize).map(|spot| end - way * ((spot as f32 + 0.5) / spots));
             for place in places.filter(|&place| lattice.contains(place)) {
