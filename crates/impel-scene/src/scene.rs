@@ -162,7 +162,8 @@ impl Scene {
     /// is now. After the first hundred of those, one more counts the rest.
     pub fn warnings(&self) -> Vec<Warning> {
         let advice = in_world!(&self.world, world => world.warnings());
-        if advice.is_empty() {
+        let unused = crate::logic::names::unused_values(&self.tree, &self.loader);
+        if advice.is_empty() && unused.is_empty() {
             return self.file_warnings.clone();
         }
         let locator = self.locator();
@@ -175,7 +176,12 @@ impl Scene {
             let help = Some(&warning.help).filter(|help| !help.is_empty());
             locator.place(Error::new(&warning.message).with_help_if(help), &steps, false).into()
         });
-        self.file_warnings.iter().cloned().chain(placed).chain(more).collect()
+        let unused = unused.into_iter().take(MOST_WARNINGS).map(|name| {
+            let error =
+                Error::new("nothing in the scene uses this value").with_help("check its spelling");
+            locator.place(error, &["values".into(), name.into()], false).into()
+        });
+        self.file_warnings.iter().cloned().chain(unused).chain(placed).chain(more).collect()
     }
 
     /// A table of the text, with what tracks and rules have set in it.

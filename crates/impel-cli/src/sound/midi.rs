@@ -11,8 +11,10 @@ pub fn write_midi(mut stage: Stage, steps: u64, path: &Path) -> Result<(), Failu
     require_sound(&stage)?;
     let mut out = Output::create(path)?;
     let scene = stage.scene();
-    let tempo = scene.get("sound.tempo").and_then(|tempo| tempo.as_number());
-    let mut midi = Midi::new(scene.title().unwrap_or("impel"), tempo.unwrap_or(120.0));
+    let number = |path| scene.get(path).and_then(|value| value.as_number());
+    let (tempo, meter) =
+        (number("sound.tempo").unwrap_or(120.0), number("sound.meter").unwrap_or(4.0));
+    let mut midi = Midi::new(scene.title().unwrap_or("impel"), tempo).meter(meter as u8);
     let seconds = perform(&mut stage, steps, |_, notes, _| {
         notes.iter().for_each(|note| midi.add(note));
         Ok(())

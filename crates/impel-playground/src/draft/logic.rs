@@ -52,7 +52,15 @@ impl Draft<'_> {
                 ("add", Value::table([(self.some_value("hits"), 1.0.into())])),
             ]),
             _ => {
-                self.some_value("gain");
+                // It is written over the scene, so that it does something at once.
+                let words = Value::table([(
+                    "text",
+                    format!("{0} {{{0}}}", self.some_value("gain")).into(),
+                )]);
+                let view = self.sheet.entries("view").first();
+                let old =
+                    view.and_then(|view| view.table.get("text")?.as_list()).unwrap_or_default();
+                self.set("view.text".into(), old.iter().cloned().chain([words]).collect::<Value>());
                 self.added = Some(section.to_owned());
                 return;
             }

@@ -96,7 +96,7 @@ pub(crate) fn write<const D: usize>(
             edit(world, name, &changes)?;
         }
     }
-    let Some([columns, rows]) =
+    let Some(counts) =
         world.grid(name).filter(|_| restarts).map(|grid| [0, 1].map(|axis| grid.counts()[axis]))
     else {
         return Ok(());
@@ -105,11 +105,8 @@ pub(crate) fn write<const D: usize>(
         let set = start.cells.map_or(Ok(()), |cells| world.set_grid_cells(name, cells));
         return Ok(set.map_err(|error| error.at("cells"))?);
     };
-    let share = |place: usize, count: usize| (place as f64 + 0.5) / count as f64;
-    let cells = (0..columns * rows)
-        .map(|cell| levels.at(share(cell % columns, columns), share(cell / columns, rows)));
     Ok(world
-        .set_grid_cells(name, cells.collect())
+        .set_grid_cells(name, levels.cells(counts))
         .map_err(|error| Error::invalid(error.message()).at("table"))?)
 }
 
@@ -135,6 +132,12 @@ fn read_levels<const D: usize>(
     let (key, levels) = match (&start.table, &start.picture) {
         (Some(Table::Rows(rows)), _) => {
             ("table", Levels { columns: rows[0].len(), numbers: rows.concat() })
+        }
+        (Some(Table::File(name)), _) if name.to_lowercase().ends_with(".png") => {
+            return Err(Error::invalid("is a picture")
+                .with_help("give it as `picture`")
+                .at("table")
+                .into());
         }
         (Some(Table::File(name)), _) => {
             ("table", context.read("table", name, |file, _| levels::read_table(file))?)

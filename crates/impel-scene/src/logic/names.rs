@@ -1,5 +1,7 @@
 //! The names that a scene adds to formulas: its values, its measures, and those of the beat and the pointer.
 
+use std::collections::HashSet;
+
 use impel::internal::set_measure;
 use impel::params::{ParamType, Value};
 use impel::{Error, Result, World};
@@ -92,4 +94,31 @@ pub(crate) fn declare<const D: usize>(
         set.map_err(|error| error.at("name").at(index).at("measure"))?;
     }
     supplied(new, loader).into_iter().try_for_each(|name| set_measure(world, name, 0.0))
+}
+
+/// The values whose names are no word of any other table. A slip in `--set` makes one.
+pub(crate) fn unused_values<'a>(tree: &'a Value, loader: &Loader) -> Vec<&'a str> {
+    let mut unused = Vec::from_iter(values(tree, loader).iter().map(|value| value.0.as_str()));
+    if !unused.is_empty() {
+        let others = tree
+            .as_table()
+            .unwrap_or_default()
+            .iter()
+            .filter(|(name, _)| name != "values" && !PLAIN.contains(&&**name));
+        let mut words = HashSet::new();
+        others.for_each(|table| collect_words(&table.1, &mut words));
+        unused.retain(|name| !words.contains(name));
+    }
+    unused
+}
+
+fn collect_words<'a>(value: &'a Value, words: &mut HashSet<&'a str>) {
+    let words_of =
+        |text: &'a str| text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    words.extend(value.as_text().into_iter().flat_map(words_of));
+    value.as_list().into_iter().flatten().for_each(|item| collect_words(item, words));
+    for (key, item) in value.as_table().unwrap_or_default() {
+        words.extend(words_of(key));
+        collect_words(item, words);
+    }
 }

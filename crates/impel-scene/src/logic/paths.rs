@@ -94,6 +94,10 @@ impl<const D: usize> Planner<'_, D> {
                 self.found.push(found);
                 (owner, declared, used)
             }
+            name if self.world.value(name).is_some() => {
+                let error = Error::invalid(format!("`{name}` is not a path"));
+                return Err(error.with_help(format!("for the value, write `\"values.{name}\"`")));
+            }
             _ => {
                 let live = "values world bounds body spawn spring bend blob wall emitter force grid track rule view sound";
                 return Err(not_live(section).suggesting(section, live.split(' ')));

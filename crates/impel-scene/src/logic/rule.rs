@@ -73,11 +73,7 @@ impl<const D: usize> Planner<'_, D> {
     pub fn rule(&mut self, table: RuleTable<D>) -> Result<Rule> {
         let (when, has_body) = (table.when, table.has_body());
         let at = |key: &'static str| move |error: Error| error.at(key);
-        table
-            .body
-            .iter()
-            .try_for_each(|body| internal::check_selection(self.world, body))
-            .map_err(at("body"))?;
+        table.body.iter().try_for_each(|body| self.check_body(body)).map_err(at("body"))?;
         table
             .other
             .iter()
@@ -176,12 +172,23 @@ impl<const D: usize> Planner<'_, D> {
         Ok((target, amount))
     }
 
+    fn check_body(&mut self, body: &Selection) -> Result<()> {
+        let is_wall = body.keys().iter().any(|key| scenery(key, self.world).is_some());
+        let advise = |error: Error| {
+            if is_wall { error.with_help("a wall can only be the `other`") } else { error }
+        };
+        internal::check_selection(self.world, body).map_err(advise)
+    }
+
     fn check_other(&mut self, key: &BodyKey) -> Result<()> {
         let BodyKey::Name(name) = key else {
             return internal::check_selection(self.world, &key.clone().into());
         };
         let is_scenery = scenery(key, self.world).is_some();
         match internal::check_selection(self.world, &name.as_str().into()) {
+            Err(_) if !is_scenery && name == "bounds" => {
+                Err(Error::invalid("the scene has no [bounds]"))
+            }
             Err(_) if !is_scenery && !self.is_resumed => {
                 let walls = self
                     .world

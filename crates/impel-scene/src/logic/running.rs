@@ -101,8 +101,14 @@ impl Logic {
             let number = match (POINTER.iter().position(|own| *own == name), self.plan.tempo) {
                 (Some(part), _) => self.memory.pointer[part].into(),
                 (None, Some(tempo)) => {
-                    (world.time() + TIME_ROUNDING)
-                        / if name == Tempo::NAMES[0] { tempo.beat } else { tempo.bar }
+                    let count =
+                        world.time() / if name == Tempo::NAMES[0] { tempo.beat } else { tempo.bar };
+                    // On the beat it must be exactly whole, though both times are rounded.
+                    if (count - count.round()).abs() < TIME_ROUNDING {
+                        count.round()
+                    } else {
+                        count
+                    }
                 }
                 (None, None) => 0.0,
             };

@@ -13,9 +13,28 @@ pub(crate) struct Levels {
 }
 
 impl Levels {
+    /// The level for each cell of a grid that it is stretched over, from the bottom left. Where the cells are
+    /// coarser than its own, each takes a mean, so that a thin line is not lost.
+    pub fn cells(&self, counts: [usize; 2]) -> Vec<f32> {
+        let own = [self.columns, self.numbers.len() / self.columns];
+        let samples = [0, 1].map(|axis| own[axis].div_ceil(counts[axis]));
+        let shares = |axis: usize, cell: usize| {
+            let all = (counts[axis] * samples[axis]) as f64;
+            (0..samples[axis])
+                .map(move |sample| ((cell * samples[axis] + sample) as f64 + 0.5) / all)
+        };
+        let mean = |cell: usize| {
+            let row =
+                |up| shares(0, cell % counts[0]).map(|across| self.at(across, up)).sum::<f64>();
+            (shares(1, cell / counts[0]).map(row).sum::<f64>() / (samples[0] * samples[1]) as f64)
+                as f32
+        };
+        (0..counts[0] * counts[1]).map(mean).collect()
+    }
+
     /// The level at shares of the way across from the left, and up from the bottom. Each number stands at
     /// the middle of its own part of the rectangle.
-    pub fn at(&self, across: f64, up: f64) -> f32 {
+    fn at(&self, across: f64, up: f64) -> f64 {
         let between = |share: f64, count: usize| {
             let along = (share * count as f64 - 0.5).clamp(0.0, (count - 1) as f64);
             // Rounding must not blur a table that has a number for each cell.
@@ -28,7 +47,7 @@ impl Levels {
                 sum += height * width * f64::from(self.numbers[row * self.columns + column]);
             }
         }
-        sum as f32
+        sum
     }
 }
 

@@ -1,6 +1,6 @@
 //! `[[rule]]`
 
-use impel::params::{Choice, Params, Value};
+use impel::params::{Choice, Interval, Params, Value};
 use impel::{Error, Formula, Groups, Region, Result, Selection};
 
 use super::{Moment, NameOrId, refuse_idle, require};
@@ -162,6 +162,10 @@ impl<const D: usize> RuleTable<D> {
                 Error::invalid("only a `hit`, `cross` or `break` has an other").at("remove")
             );
         }
+        let chance = self.chance.as_ref().and_then(|chance| chance.to_string().parse().ok());
+        chance
+            .map_or(Ok(()), |chance| Interval::UNIT.check(chance))
+            .map_err(|error| error.at("chance"))?;
         if let Some(key) = self.key.as_deref().map(key_name)
             && key.chars().count() != 1
             && !NAMED_KEYS.contains(&&*key)

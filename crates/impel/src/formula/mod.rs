@@ -15,7 +15,7 @@ pub(crate) use functions::function_names;
 ///
 /// | | |
 /// |---|---|
-/// | of a body | `x y z vx vy vz speed mass radius age id`. In 2D, `z` and `vz` are 0 |
+/// | of a body | `x y z vx vy vz speed mass radius age id data`. In 2D, `z` and `vz` are 0 |
 /// | of the world | the time `t`, its [values](crate::World::set_value), and its [grids](crate::FieldGrid) |
 /// | constants | `pi tau e` |
 /// | operators, the tightest first | `^`, a sign, `* /`, `+ -`, `< <= > >= == !=`, `not`, `and`, `or` |

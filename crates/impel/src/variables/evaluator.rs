@@ -17,9 +17,10 @@ enum Fact {
     Radius,
     Age,
     Id,
+    Data,
 }
 
-const FACTS: [(&str, Fact); 11] = [
+const FACTS: [(&str, Fact); 12] = [
     ("x", Fact::Position(0)),
     ("y", Fact::Position(1)),
     ("z", Fact::Position(2)),
@@ -31,6 +32,7 @@ const FACTS: [(&str, Fact); 11] = [
     ("radius", Fact::Radius),
     ("age", Fact::Age),
     ("id", Fact::Id),
+    ("data", Fact::Data),
 ];
 
 /// Enough for a place in 3D and a time.
@@ -144,10 +146,12 @@ impl<'a, const D: usize> Scope<'a, D> {
             refuse("could be the value of that name, or the body's own")
                 .with_help("rename the value")
         } else if is_body_fact(text) {
-            let help = "make a measure of it, and name that";
+            let help = "make a measure of it, and name that; or in a rule, say which `body`";
             refuse("belongs to a body, and there is none").with_help(help)
         } else if matches!(text, "noise" | "random") {
             refuse("takes one to four values in brackets")
+        } else if text == "time" {
+            refuse("is unknown").with_help("the time is `t`")
         } else if function_names().any(|known| known == text) {
             refuse("is a function, and needs brackets")
         } else {
@@ -230,6 +234,7 @@ impl<const D: usize> Evaluator<'_, D> {
             Fact::Radius => body.radius().into(),
             Fact::Age => self.time - body.born(),
             Fact::Id => body.id().number() as f64,
+            Fact::Data => body.data() as f64,
         }
     }
 }

@@ -157,7 +157,11 @@ impl<const D: usize> StoredGrid<D> {
         for (row, amount) in deposits.members.rows().iter().zip(&deposits.amounts) {
             let end = bodies.state.position.get(row);
             let way = space.offset(bodies.previous.position.get(row), end);
-            let spots = clamp((SPOTS_A_CELL * way.length() / self.description.cell).ceil(), 1.0, MOST_SPOTS);
+            let spots = clamp(
+                (SPOTS_A_CELL * way.length() / self.description.cell).ceil(),
+                1.0,
+                MOST_SPOTS,
+            );
             let each = amount * per_volume / f64::from(spots);
             let places = (0..spots as usize).map(|spot| end - way * ((spot as f32 + 0.5) / spots));
             for place in places.filter(|&place| lattice.contains(place)) {

@@ -91,3 +91,13 @@ fn the_rest_close_up_when_bodies_go() {
     xs.sort();
     assert_eq!(xs, [1, 3, 5, 7]);
 }
+
+#[test]
+fn shapes_that_overlap_are_filled_as_one() {
+    let shifted = SQUARE.map(|corner| corner.map(|part| part + 5.0));
+    let places = settled(swarm::<2>(350, Form::drawing([SQUARE, shifted]).fill(true)));
+    let shared =
+        places.iter().filter(|place| (0..2).all(|axis| (5.0..10.0).contains(&place[axis])));
+    // The overlap is 25 of an area of 175.
+    assert_near(shared.count() as f64, 50.0, 8.0);
+}

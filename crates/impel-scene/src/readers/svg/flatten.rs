@@ -86,8 +86,8 @@ impl Shapes {
             path.data().segments().filter(|segment| matches!(segment, PathSegment::MoveTo(_)));
         let is_stroked = path.stroke().is_some_and(|stroke| stroke.opacity().get() > 0.0);
         let is_plain_fill = self.close_fills && !is_stroked && starts.count() == 1;
-        let is_filled =
-            self.close_fills && path.fill().is_some_and(|fill| fill.opacity().get() > 0.0);
+        let is_filled = (self.close_fills || !is_stroked)
+            && path.fill().is_some_and(|fill| fill.opacity().get() > 0.0);
         for segment in path.data().segments() {
             if let PathSegment::MoveTo(to) = segment {
                 self.contours.push(Contour {
@@ -157,7 +157,11 @@ impl Shapes {
             }
             if points.len() > 1 {
                 let closed = (contour.closed || meets) && points.len() > 2;
-                outlines.push(Outline { points, closed, is_filled: contour.is_filled });
+                outlines.push(Outline {
+                    points,
+                    closed,
+                    is_filled: contour.is_filled && (closed || self.close_fills),
+                });
             }
         }
         Some(outlines)

@@ -64,3 +64,9 @@ fn a_form_from_a_drawing_is_placed_as_a_wall_is() {
     let places = crate::positions::<2>(&scene).into_iter().map(|place| place.map(f32::round));
     assert!(places.eq([12.0, 16.0, 20.0, 24.0].map(|x| [x, -6.0])));
 }
+
+#[test]
+fn a_coarse_cell_takes_the_mean() {
+    let text = "grid = [{ name = 'g', min = [0, 0], max = [2, 1], cell = 1, table = [[8, 0, 0, 0, 0, 0, 0, 4]] }]";
+    assert_eq!(cells(try_load(text, &[])), [2.0, 1.0]);
+}

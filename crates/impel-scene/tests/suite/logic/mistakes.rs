@@ -31,6 +31,9 @@ fn on_loading() {
         (rule("change.colour = 'red'"), "`color`"),
         (rule("emit.emitter = 'sparks'"), "no emitter"),
         (rule("at = 2, add.score = 1"), "does not apply"),
+        (rule("set.score = 1"), "values.score"),
+        (rule("body = 'brick', add.score = 1"), "the `other`"),
+        (rule("chance = 50, add.score = 1"), "from 0 to 1"),
         (rule("nth = 2"), "does nothing"),
         (measure("kind = 'mean'"), "value"),
         (measure("kind = 'formula', value = 'm + 1'"), "above it"),
@@ -49,4 +52,15 @@ fn a_formula_that_comes_to_no_number_stops_the_run_at_its_line() {
     let error = (0..60).find_map(|_| scene.step().err()).unwrap().to_string();
     assert!(error.contains("scene.toml:5:") && error.contains("NaN"), "{error}");
     assert_eq!(scene.world().steps(), 31);
+}
+
+#[test]
+fn a_value_that_nothing_uses_gets_a_warning() {
+    let warnings =
+        load(&format!("{SCENE}values.scroe = 3\nrule = [{{ when = 'hit', add.score = 1 }}]"))
+            .warnings();
+    assert!(
+        matches!(&warnings[..], [only] if only.to_string().contains("values.scroe")),
+        "{warnings:?}"
+    );
 }

@@ -36,6 +36,7 @@ fn keys_loop_mirror_and_count_bars() {
     assert_eq!(course("keys = [[0, 0], [2, 2]], loop = 'mirror'"), [0.0, 1.0, 2.0, 1.0, 0.0, 1.0]);
     assert_eq!(course("keys = [['2 beats', 0], ['1 bar', 8]]"), [0.0, 0.0, 4.0, 8.0]);
     assert_eq!(course("formula = 'gain * t + beat + 3 * bar'"), [0.0, 6.0, 12.0]);
+    assert_eq!(course("formula = '(beat == 2) + (bar == 1)'"), [0.0, 1.0, 0.0, 1.0]);
     assert_eq!(course("formula = 't', enabled = false"), [-1.0]);
 }
 

@@ -27,6 +27,7 @@ const PERCUSSION: u8 = 9;
 pub struct Midi {
     title: String,
     microseconds_per_beat: u32,
+    beats_per_bar: u8,
     /// In the order that they were first heard.
     instruments: Vec<Instrument>,
     keys: Vec<Key>,
@@ -41,10 +42,17 @@ impl Midi {
         Self {
             title: title.into(),
             microseconds_per_beat,
+            beats_per_bar: 4,
             instruments: Vec::new(),
             keys: Vec::new(),
             drones: Default::default(),
         }
+    }
+
+    /// Gives its bars this many beats, in place of four.
+    #[must_use]
+    pub fn meter(self, beats_per_bar: u8) -> Self {
+        Self { beats_per_bar, ..self }
     }
 
     /// Adds a note. Those of one drone must come in order of time, and others in any.
@@ -87,7 +95,9 @@ impl Midi {
             tracks.extend(drone.map(|drone| drone.finish(end)));
         }
         let tempo = MetaMessage::Tempo(self.microseconds_per_beat.into());
-        let heading = [MetaMessage::TrackName(self.title.as_bytes()), tempo];
+        // A beat is a quarter note, 2⁻², which has 24 MIDI clocks and 8 thirty-second notes.
+        let meter = MetaMessage::TimeSignature(self.beats_per_bar, 2, 24, 8);
+        let heading = [MetaMessage::TrackName(self.title.as_bytes()), tempo, meter];
         let (format, first) = match tracks.len() {
             0 | 1 => (Format::SingleTrack, tracks.pop().unwrap_or_default()),
             _ => (Format::Parallel, Track::default()),

@@ -10,7 +10,7 @@ pub(super) type Line = Vec<Vector<2>>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Paint {
-    /// The inside of closed lines, by the even-odd rule.
+    /// The inside of closed lines. One that lies wholly within others is a hole.
     Fill,
     /// All that is within half this width of a line.
     Stroke(f32),
@@ -58,32 +58,78 @@ fn segments(lines: &[Line]) -> impl Iterator<Item = [Vector<2>; 2]> {
     })
 }
 
+/// Where a row of the hatching meets a line, or the edge of its stroke.
+struct Crossing {
+    row: u32,
+    x: f32,
+    line: usize,
+    /// 1 where paint begins, and -1 where it ends.
+    change: i32,
+}
+
+/// Finds the `change` at each crossing of some closed lines, which are in order along each row. A line is a hole
+/// if the fewest others that it is ever inside is an odd number. So shapes that only overlap make none.
+fn tell_holes(crossings: &mut [Crossing], lines: usize) {
+    let (mut is_inside, mut nesting, mut open) = (vec![false; lines], vec![i32::MAX; lines], 0);
+    for Crossing { line, change, .. } in &mut *crossings {
+        is_inside[*line] ^= true;
+        *change = if is_inside[*line] { 1 } else { -1 };
+        nesting[*line] = nesting[*line].min(open.min(open + *change));
+        open += *change;
+    }
+    crossings
+        .iter_mut()
+        .filter(|crossing| nesting[crossing.line] % 2 == 1)
+        .for_each(|crossing| crossing.change *= -1);
+}
+
 /// The parts of the level lines at `first`, `first + gap`, … that are within `reach` of some line; or with
 /// no reach, inside them.
 fn hatch(lines: &[Line], reach: f32, first: f32, gap: f32) -> Vec<Line> {
     let height = |row: u32| first + row as f32 * gap;
-    // A row, an x, and 1 where a stroke begins or -1 where it ends.
-    let mut crossings: Vec<(u32, f32, i32)> = Vec::new();
-    for [a, b] in segments(lines) {
+    let mut crossings = Vec::new();
+    let numbered = lines
+        .chunks(1)
+        .zip(0..)
+        .flat_map(|(line, number)| segments(line).map(move |ends| (ends, number)));
+    for ([a, b], line) in numbered {
         let row_at = |y: f32| ((y - first) / gap) as u32;
         for row in
             row_at(min(a.y(), b.y()) - reach)..=row_at(max(a.y(), b.y()) + reach).saturating_add(1)
         {
             if reach == 0.0 {
-                crossings.extend(crossing(a, b, height(row)).map(|x| (row, x, 1)));
+                crossings.extend(crossing(a, b, height(row)).map(|x| Crossing {
+                    row,
+                    x,
+                    line,
+                    change: 0,
+                }));
             } else if let Some([left, right]) = chord(a, b, reach, height(row)) {
-                crossings.extend([(row, left, 1), (row, right, -1)]);
+                crossings.extend([(left, 1), (right, -1)].map(|(x, change)| Crossing {
+                    row,
+                    x,
+                    line,
+                    change,
+                }));
             }
         }
     }
-    sort_by(&mut crossings, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(b.2.cmp(&a.2)));
+    sort_by(&mut crossings, |a, b| {
+        a.row
+            .cmp(&b.row)
+            .then(a.x.total_cmp(&b.x))
+            .then((b.change, a.line).cmp(&(a.change, b.line)))
+    });
+    if reach == 0.0 {
+        tell_holes(&mut crossings, lines.len());
+    }
     let (mut spans, mut depth, mut start) = (Vec::new(), 0, 0.0);
-    for (row, x, change) in crossings {
-        if depth == 0 {
+    for Crossing { row, x, change, .. } in crossings {
+        if depth <= 0 {
             start = x;
         }
-        depth = if reach == 0.0 { 1 - depth } else { depth + change };
-        if depth == 0 && x > start {
+        depth += change;
+        if depth <= 0 && x > start {
             spans.push(vec![[start, height(row)].into(), [x, height(row)].into()]);
         }
     }
