@@ -36,6 +36,6 @@ fn a_value_is_edited_and_a_measure_is_plotted() {
     assert_eq!((presses(&rig), rig.number("values.presses")), (7.0, 7.0));
     rig.click("Plots");
     rig.run_steps(2);
-    assert!(rig.says("front"));
+    rig.get_by_label("front over time");
     rig.get_by_label_contains("Histogram of speed over 1");
 }

@@ -22,14 +22,15 @@ impl Scene {
     /// use impel_scene::{Loader, Source};
     ///
     /// let text = r#"
+    ///     world.rate = 64
     ///     values.laps = 0
     ///     body = [{ velocity = [3, 0] }]
     ///     measure = [{ name = "front", kind = "max", value = "x" }]
     ///     rule = [{ when = "time", every = 0.5, add = { laps = 1 } }]
     /// "#;
     /// let mut scene = Loader::new().load(&Source::new("laps.toml", text))?;
-    /// (0..57).try_for_each(|_| scene.step())?;
-    /// assert_eq!(scene.advance(0.05)?.steps, 3);
+    /// (0..60).try_for_each(|_| scene.step())?;
+    /// assert_eq!(scene.advance(1.0 / 16.0)?.steps, 4);
     /// assert_eq!(scene.measures(), [("front".into(), 3.0), ("laps".into(), 2.0)]);
     /// # Ok::<(), impel_scene::Error>(())
     /// ```
