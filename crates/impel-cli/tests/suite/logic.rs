@@ -1,4 +1,7 @@
-//! Measures as CSV and as charts, and numbered frames.
+//! Measures as CSV, as charts and over OSC, and numbered frames.
+
+use std::net::UdpSocket;
+use std::time::Duration;
 
 use crate::Folder;
 
@@ -30,4 +33,15 @@ fn frames_are_numbered_from_zero() {
     let folder = Folder::with_scene(SCENE);
     folder.impel("render scene.toml --seconds 1 --fps 3 --size 32x18 -o f%02d.png");
     assert_eq!(folder.listing(), ["f00.png", "f01.png", "f02.png", "scene.toml"]);
+}
+
+#[test]
+fn osc_sends_measures_to_a_listener_on_loopback() {
+    let (folder, socket) = (Folder::with_scene(SCENE), UdpSocket::bind("127.0.0.1:0").unwrap());
+    socket.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    folder.impel(&format!("run scene.toml --steps 1 --osc {}", socket.local_addr().unwrap()));
+    let mut packet = [0; 64];
+    let length = socket.recv(&mut packet).unwrap();
+    let expected = [&b"/impel/measure/front\0\0\0\0,f\0\0"[..], &0.5_f32.to_be_bytes()].concat();
+    assert_eq!(packet[..length], expected);
 }

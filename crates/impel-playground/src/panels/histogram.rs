@@ -1,7 +1,7 @@
 //! How a formula that the user types is spread over the bodies.
 
 use eframe::egui::{Id, Role, TextEdit, Ui, WidgetInfo};
-use egui_plot::Line;
+use egui_plot::{Bar, BarChart};
 use impel_stage::Stage;
 
 use super::plots::plot;
@@ -25,16 +25,16 @@ pub(super) fn show(ui: &mut Ui, stage: &Stage) {
     match stage.histogram(&formula, Some(group.trim()).filter(|group| !group.is_empty()), BINS) {
         Ok(histogram) => {
             let [low, high] = histogram.range;
-            let edge = |bin: usize| low + (high - low) * bin as f64 / BINS as f64;
+            let width = (high - low) / BINS as f64;
+            let bar = |(bin, &count): (usize, &u32)| {
+                Bar::new(low + width * (bin as f64 + 0.5), count.into())
+                    .width(0.85 * width)
+                    .fill(theme::series(0))
+            };
             let bars =
-                histogram.counts.iter().enumerate().flat_map(|(bin, &count)| {
-                    [bin, bin + 1].map(|side| [edge(side), count.into()])
-                });
-            let outline = Line::new("bodies", Vec::from_iter(bars))
-                .color(theme::series(0))
-                .width(1.8)
-                .fill(0.0);
-            let shown = plot("histogram", 96.0).include_y(0.0).show(ui, |plot| plot.line(outline));
+                BarChart::new("bodies", histogram.counts.iter().enumerate().map(bar).collect());
+            let shown =
+                plot("histogram", 96.0).include_y(0.0).show(ui, |plot| plot.bar_chart(bars));
             let label = format!(
                 "Histogram of {formula} over {} bodies, from {low} to {high}",
                 histogram.total
