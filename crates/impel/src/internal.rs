@@ -3,6 +3,7 @@
 
 pub use crate::collision::WallImpulse;
 pub use crate::forces::builder::OwnSetters;
+pub use crate::formula::is_true;
 pub use crate::math::sort::{sort_by, sort_by_key};
 pub use crate::params::derived;
 pub use crate::structures::shared::*;

@@ -73,12 +73,10 @@ impl Draft<'_> {
             }
             ("emitter", _) => self.push("emitter", self.emitter(hints.near(shift - 1.0, 3.0))),
             ("bounds", _) => {
-                let corner = |way: f32| {
-                    [0, 1, 2].map(|axis| hints.center[axis] + way * hints.extent[axis] / 2.0)
-                };
-                let corners =
-                    [("min", hints.place(corner(-1.0))), ("max", hints.place(corner(1.0)))];
-                self.put("bounds", with(Value::table([("kind", "bounce".into())]), corners));
+                self.put(
+                    "bounds",
+                    with(Value::table([("kind", "bounce".into())]), hints.corners()),
+                );
             }
             ("values" | "grid" | "track" | "measure" | "rule", _) => self.add_logic(section.name),
             ("sound", _) => self.put("sound", self.sound()),

@@ -16,11 +16,7 @@ impl Draft<'_> {
         };
         let entry = match section {
             "grid" => {
-                let corner = |way: f32| {
-                    hints.place(
-                        [0, 1, 2].map(|axis| hints.center[axis] + way * hints.extent[axis] / 2.0),
-                    )
-                };
+                let [min, max] = hints.corners();
                 let cell = hints.lengths(if hints.dimensions == 2 { 0.2 } else { 0.5 });
                 let layers = hints
                     .groups
@@ -28,13 +24,7 @@ impl Draft<'_> {
                     .chain(&hints.bodies)
                     .next()
                     .map(|name| Value::from(name.as_str()));
-                let keys = [
-                    name("scent"),
-                    ("min", corner(-1.0)),
-                    ("max", corner(1.0)),
-                    ("cell", cell),
-                    ("decay", 0.5.into()),
-                ];
+                let keys = [name("scent"), min, max, ("cell", cell), ("decay", 0.5.into())];
                 Value::table(keys).with("laid_by", layers)
             }
             "measure" => {

@@ -91,6 +91,16 @@ impl Hints {
         at.iter().take(self.dimensions).map(|part| self.coordinate(f64::from(*part))).collect()
     }
 
+    /// The keys `min` and `max` of a box that fills the view.
+    pub(super) fn corners(&self) -> [(&'static str, Value); 2] {
+        [("min", -1.0), ("max", 1.0)].map(|(key, way)| {
+            (
+                key,
+                self.place([0, 1, 2].map(|axis| self.center[axis] + way * self.extent[axis] / 2.0)),
+            )
+        })
+    }
+
     /// The point that is so many lengths right of the middle of the view, and above it.
     pub fn near(&self, right: f64, up: f64) -> [f32; 3] {
         let [x, y, z] = self.center;

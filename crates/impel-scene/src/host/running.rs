@@ -6,7 +6,6 @@ use impel::{Tick, Vector, World};
 
 use crate::format::slips;
 use crate::logic::{Logic, names};
-use crate::text::tree::entries;
 use crate::{AnyWorld, Error, Pointing, Result, Scene, in_world};
 
 impl Scene {
@@ -59,8 +58,7 @@ impl Scene {
     /// Each measure and then each value, as they are now, in the order of the text. A measure that needs a
     /// body and has none is not a number.
     pub fn measures(&self) -> Vec<(String, f64)> {
-        let measures =
-            entries(&self.tree, "measure").iter().filter_map(|entry| entry.get("name")?.as_text());
+        let measures = names::measures(&self.tree).flatten();
         let values = names::values(&self.tree, &self.loader).iter().map(|value| value.0.as_str());
         let read = |any: &AnyWorld| {
             let number = |name| in_world!(any, world => world.value(name)).unwrap_or(f64::NAN);

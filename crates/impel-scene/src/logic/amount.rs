@@ -32,11 +32,7 @@ impl Amount {
     /// A formula, or lists of them.
     pub fn of_formulas(value: &Value) -> Result<Self> {
         let Some(parts) = value.as_list() else { return Formula::read(value).map(Self::Formula) };
-        let parts = parts
-            .iter()
-            .enumerate()
-            .map(|(at, part)| Self::of_formulas(part).map_err(|error| error.at(at)));
-        parts.collect::<Result<_>>().map(Self::List)
+        map_parts(parts, Self::of_formulas).map(Self::List)
     }
 
     /// Its value, given that of each formula.
@@ -48,15 +44,14 @@ impl Amount {
                 number => Err(Error::invalid(format!("the formula came to {number}"))
                     .with_help("guard it with `if`, `max` or `clamp`")),
             },
-            Self::List(parts) => {
-                let parts = parts
-                    .iter()
-                    .enumerate()
-                    .map(|(at, part)| part.work_out(evaluate).map_err(|error| error.at(at)));
-                parts.collect::<Result<_>>().map(Value::List)
-            }
+            Self::List(parts) => map_parts(parts, |part| part.work_out(evaluate)).map(Value::List),
         }
     }
+}
+
+/// An error names the part that it is about.
+fn map_parts<T, U>(parts: &[T], change: impl Fn(&T) -> Result<U>) -> Result<Vec<U>> {
+    parts.iter().enumerate().map(|(at, part)| change(part).map_err(|error| error.at(at))).collect()
 }
 
 fn has_text(value: &Value) -> bool {
@@ -68,13 +63,7 @@ fn has_text(value: &Value) -> bool {
 /// A number, or lists of them, with each one changed.
 fn map_numbers(value: &Value, change: &dyn Fn(f64) -> Result<Value>) -> Result<Value> {
     match value {
-        Value::List(parts) => {
-            let parts = parts
-                .iter()
-                .enumerate()
-                .map(|(at, part)| map_numbers(part, change).map_err(|error| error.at(at)));
-            parts.collect::<Result<_>>().map(Value::List)
-        }
+        Value::List(parts) => map_parts(parts, |part| map_numbers(part, change)).map(Value::List),
         number => change(f64::read(number)?),
     }
 }

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use impel::internal::each_selected;
+use impel::internal::{each_selected, is_true};
 use impel::{BodyId, BodyView, Error, Event, Formula, Party, Random, Result, Vector, World};
 
 use super::memory::{Firing, Memory};
@@ -228,10 +228,6 @@ impl<'a, const D: usize> Finder<'a, D> {
         let number = self.rules[index].evaluate(formula, cause.body, cause.impact, self.world);
         number.map_err(|error| error.at(key).at(index).at("rule"))
     }
-}
-
-fn is_true(number: f64) -> bool {
-    number.abs() > 0.0
 }
 
 impl Rule {

@@ -100,7 +100,7 @@ impl Measure {
         test: &Option<Evaluator<'_, D>>,
     ) -> bool {
         self.region.contains(body.position())
-            && test.as_ref().is_none_or(|test| test.of(body).abs() > 0.0)
+            && test.as_ref().is_none_or(|test| internal::is_true(test.of(body)))
     }
 
     /// Its value now. It is not a number if it needs a body or a spring, and has none.

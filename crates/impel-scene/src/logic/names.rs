@@ -22,15 +22,14 @@ pub(crate) fn values<'a>(tree: &'a Value, loader: &Loader) -> &'a [(String, Valu
         .unwrap_or_default()
 }
 
-fn measures(tree: &Value) -> impl Iterator<Item = Option<&str>> {
+/// The name of each measure, if it has one.
+pub(crate) fn measures(tree: &Value) -> impl Iterator<Item = Option<&str>> + Clone {
     entries(tree, "measure").iter().map(|entry| entry.get("name")?.as_text())
 }
 
 /// The names that the clock and the pointer give values to. A scene pays only for those that it mentions,
 /// and may use them for something else.
 pub(crate) fn supplied(tree: &Value, loader: &Loader) -> Vec<&'static str> {
-    let sections =
-        || tree.as_table().unwrap_or_default().iter().filter(|(name, _)| !PLAIN.contains(&&**name));
     let is_taken = |name: &str| {
         let grids = entries(tree, "grid").iter().map(|entry| entry.get("name")?.as_text());
         values(tree, loader).iter().any(|value| value.0 == name)
@@ -38,7 +37,9 @@ pub(crate) fn supplied(tree: &Value, loader: &Loader) -> Vec<&'static str> {
     };
     let offered = POINTER.into_iter().chain(Tempo::of(tree).into_iter().flat_map(|_| Tempo::NAMES));
     offered
-        .filter(|name| sections().any(|(_, section)| mentions(section, name)) && !is_taken(name))
+        .filter(|name| {
+            with_formulas(tree).any(|(_, section)| mentions(section, name)) && !is_taken(name)
+        })
         .collect()
 }
 
@@ -49,9 +50,7 @@ pub(crate) fn may_be_supplied(value: &Value) -> bool {
 
 fn mentions(value: &Value, name: &str) -> bool {
     match value {
-        Value::Text(text) => text
-            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            .any(|word| word == name),
+        Value::Text(text) => words_of(text).any(|word| word == name),
         Value::List(items) => items.iter().any(|item| mentions(item, name)),
         Value::Table(keys) => keys.iter().any(|(_, item)| mentions(item, name)),
         _ => false,
@@ -100,11 +99,7 @@ pub(crate) fn declare<const D: usize>(
 pub(crate) fn unused_values<'a>(tree: &'a Value, loader: &Loader) -> Vec<&'a str> {
     let mut unused = Vec::from_iter(values(tree, loader).iter().map(|value| value.0.as_str()));
     if !unused.is_empty() {
-        let others = tree
-            .as_table()
-            .unwrap_or_default()
-            .iter()
-            .filter(|(name, _)| name != "values" && !PLAIN.contains(&&**name));
+        let others = with_formulas(tree).filter(|(name, _)| name != "values");
         let mut words = HashSet::new();
         others.for_each(|table| collect_words(&table.1, &mut words));
         unused.retain(|name| !words.contains(name));
@@ -113,12 +108,19 @@ pub(crate) fn unused_values<'a>(tree: &'a Value, loader: &Loader) -> Vec<&'a str
 }
 
 fn collect_words<'a>(value: &'a Value, words: &mut HashSet<&'a str>) {
-    let words_of =
-        |text: &'a str| text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
     words.extend(value.as_text().into_iter().flat_map(words_of));
     value.as_list().into_iter().flatten().for_each(|item| collect_words(item, words));
     for (key, item) in value.as_table().unwrap_or_default() {
         words.extend(words_of(key));
         collect_words(item, words);
     }
+}
+
+/// The sections that may hold a formula.
+fn with_formulas(tree: &Value) -> impl Iterator<Item = &(String, Value)> {
+    tree.as_table().unwrap_or_default().iter().filter(|(name, _)| !PLAIN.contains(&&**name))
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
 }

@@ -49,11 +49,7 @@ pub(super) struct Planner<'a, const D: usize> {
 impl<const D: usize> Planner<'_, D> {
     pub fn plan(mut self, supplied: Vec<&'static str>) -> Result<Plan> {
         let tree = self.tree;
-        let names = Vec::from_iter(
-            entries(tree, "measure")
-                .iter()
-                .map(|entry| entry.get("name").and_then(Value::as_text).unwrap_or("")),
-        );
+        let names = Vec::from_iter(super::names::measures(tree).map(Option::unwrap_or_default));
         Ok(Plan {
             measures: read_all(tree, "measure", &mut |index, entry| {
                 self.measure(MeasureTable::from_value(entry)?, &names[index..])
@@ -132,13 +128,17 @@ impl<const D: usize> Planner<'_, D> {
     }
 
     pub fn no_wall(&self, key: &BodyKey) -> Error {
-        let names = self
-            .world
+        let name = spelled(key);
+        Error::invalid(format!("there is no wall {name}"))
+            .suggesting(name.trim_matches('`'), self.wall_names())
+    }
+
+    /// With `bounds`, if the world has them.
+    pub fn wall_names(&self) -> impl Iterator<Item = &str> {
+        self.world
             .walls()
             .filter_map(|wall| wall.name())
-            .chain(self.world.bounds().map(|_| "bounds"));
-        let name = spelled(key);
-        Error::invalid(format!("there is no wall {name}")).suggesting(name.trim_matches('`'), names)
+            .chain(self.world.bounds().map(|_| "bounds"))
     }
 }
 

@@ -190,16 +190,12 @@ impl<const D: usize> Planner<'_, D> {
                 Err(Error::invalid("the scene has no [bounds]"))
             }
             Err(_) if !is_scenery && !self.is_resumed => {
-                let walls = self
-                    .world
-                    .walls()
-                    .filter_map(|wall| wall.name())
-                    .chain(self.world.bounds().map(|_| "bounds"));
                 let unknown = Error::invalid(format!("no group, body or wall is called `{name}`"));
                 let bodies = entries(self.tree, "body")
                     .iter()
                     .filter_map(|body| body.get("name")?.as_text());
-                Err(unknown.suggesting(name, walls.chain(self.world.groups()).chain(bodies)))
+                Err(unknown
+                    .suggesting(name, self.wall_names().chain(self.world.groups()).chain(bodies)))
             }
             _ => Ok(()),
         }

@@ -144,13 +144,11 @@ impl Target {
         let value = self.conformed(value)?;
         // The engine's path would start again at the key, and so lead nowhere in the track or the rule.
         self.write(world, live, value).map_err(|error| {
-            let refusal = Error::new(error.kind(), format!("cannot set {}", error.headline()));
-            let refusal = if error.path().is_empty() {
-                Error::new(error.kind(), error.message())
-            } else {
-                refusal
+            let message = match error.path() {
+                [] => error.message().to_owned(),
+                _ => format!("cannot set {}", error.headline()),
             };
-            error.help().into_iter().fold(refusal, Error::with_help)
+            error.help().into_iter().fold(Error::new(error.kind(), message), Error::with_help)
         })
     }
 

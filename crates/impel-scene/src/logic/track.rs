@@ -107,15 +107,15 @@ impl Track {
         // A step changes a body's motion, so that must be written even if the track holds still.
         let drifts = matches!(self.target.owner, Owner::Entries("body", _))
             && matches!(&*self.target.key, "position" | "velocity" | "angle" | "spin");
-        let written = Some((value, speed));
+        let written = (value, speed);
         memory.is_moving = self.rate.is_some();
-        if memory.written == written && !drifts {
+        if memory.written.as_ref() == Some(&written) && !drifts {
             return Ok(());
         }
-        let Some((value, speed)) = written.clone() else { return Ok(()) };
+        let (value, speed) = written.clone();
         self.target.set(world, live, value)?;
         self.rate.iter().zip(speed).try_for_each(|(rate, speed)| rate.set(world, live, speed))?;
-        live.memory.tracks[index].written = written;
+        live.memory.tracks[index].written = Some(written);
         Ok(())
     }
 

@@ -70,7 +70,6 @@ impl Score {
             instrument: Some(sound.instrument),
             sample: sound.sample.clone(),
             sample_pitch: sound.sample_pitch,
-            tune: sound.tune.clone(),
             ..Voice::new(sound.tune.clone())
         };
         let mut parts = Vec::new();

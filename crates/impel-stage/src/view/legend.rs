@@ -26,7 +26,7 @@ pub(super) fn draw<const D: usize>(looks: &Looks<'_, D>, canvas: &mut Canvas<'_>
     draw_ramp(&shading.ramp, ends, canvas);
 }
 
-fn text_size(canvas: &Canvas<'_>) -> f32 {
+pub(super) fn text_size(canvas: &Canvas<'_>) -> f32 {
     (12.0 * canvas.unit).max(10.0)
 }
 

@@ -1,5 +1,6 @@
 //! Words over the scene, with numbers from formulas in them.
 
+use impel::internal::is_true;
 use impel::params::{Interval, Kind, ParamType, Params, Value};
 use impel::{Color, Error, Formula, Result, Vector, World};
 use impel_picture::Align;
@@ -86,14 +87,14 @@ impl Notice {
 
     /// What it says now, if it shows.
     pub fn words<const D: usize>(&self, world: &World<D>) -> Option<String> {
-        let evaluate = |formula| world.evaluate(formula, &[]).unwrap_or(f64::NAN);
-        let field = |(words, formula, decimals): &'_ (String, Formula, Option<usize>)| {
-            let number = world.evaluate(formula, &[]).unwrap_or(f64::NAN);
+        let evaluate = |formula: &Formula| world.evaluate(formula, &[]).unwrap_or(f64::NAN);
+        let field = |(words, formula, decimals): &(String, Formula, Option<usize>)| {
+            let number = evaluate(formula);
             words.clone()
                 + &decimals
                     .map_or_else(|| figure(number), |decimals| format!("{number:.decimals$}"))
         };
-        let shows = self.test.as_ref().is_none_or(|test| evaluate(test).abs() > 0.0);
+        let shows = self.test.as_ref().is_none_or(|test| is_true(evaluate(test)));
         shows.then(|| self.text.fields.iter().map(field).collect::<String>() + &self.text.tail)
     }
 

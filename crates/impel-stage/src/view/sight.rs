@@ -227,12 +227,10 @@ impl Sight {
             painter: &(self, world),
         };
         draw(canvas);
-        Plot::draw_all(
-            &self.view,
-            self.watch.as_ref().map_or(&[], |watch| &watch.pasts),
-            world,
-            canvas,
-        );
+        match &self.watch {
+            Some(watch) => Plot::draw_all(&self.view, &watch.pasts, world, canvas),
+            None => Plot::draw_all(&self.view, &Past::of_each(&self.view.plot, &[]), world, canvas),
+        }
         self.view.text.iter().for_each(|notice| notice.draw(world, canvas));
     }
 

@@ -42,7 +42,8 @@ pub(crate) fn function_names<'a>() -> impl Iterator<Item = &'a str> {
 }
 
 /// Any number but zero is true. What is not a number is false.
-pub(super) fn is_true(number: f64) -> bool {
+#[inline]
+pub fn is_true(number: f64) -> bool {
     number.abs() > 0.0
 }
 

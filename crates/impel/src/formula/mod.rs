@@ -10,6 +10,7 @@ use std::sync::Arc;
 use crate::Result;
 use crate::params::{Interval, Kind, ParamType, Value};
 pub(crate) use functions::function_names;
+pub use functions::is_true;
 
 /// A formula, such as `sin(t) * y` or `speed > 2 and age < 1`.
 ///

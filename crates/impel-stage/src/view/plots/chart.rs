@@ -4,6 +4,7 @@ use impel::World;
 use impel_picture::{Align, Color, Mark, Text};
 
 use super::{Histogram, Past, Plot, VALUE, rounded_out};
+use crate::view::legend::text_size;
 use crate::view::shading::Span;
 use crate::view::{Canvas, View, figure, paint};
 
@@ -31,7 +32,7 @@ impl Plot {
     ) {
         let [width, height] = canvas.frame.size.map(|side| side as f32);
         let mut next_top = MARGIN * height;
-        for (plot, past) in view.plot.iter().zip(Past::of_each(&view.plot, pasts)) {
+        for (plot, past) in view.plot.iter().zip(pasts) {
             let size = [plot.size.x() * width, plot.size.y() * height];
             let corner = plot.at.map(|at| [at.x() * width, at.y() * height]).unwrap_or_else(|| {
                 let top = next_top;
@@ -58,7 +59,7 @@ impl Plot {
                     chart.heading(&[(formula.to_string(), chart.canvas.palette.ink)]);
                     plot.draw_bars(&histogram, color(0, ""), world, &mut chart);
                 }
-                None => plot.draw_lines(&past, &color, world, &mut chart),
+                None => plot.draw_lines(past, &color, world, &mut chart),
             }
         }
     }
@@ -134,7 +135,7 @@ impl Plot {
 impl<'a, 'b> Chart<'a, 'b> {
     /// Draws the patch that a plot stands on.
     fn new([left, top]: [f32; 2], [width, height]: [f32; 2], canvas: &'a mut Canvas<'b>) -> Self {
-        let (text_size, palette) = ((12.0 * canvas.unit).max(10.0), canvas.palette);
+        let (text_size, palette) = (text_size(canvas), canvas.palette);
         let patch = Mark::rectangle(
             [left, top],
             [left + width, top + height],
