@@ -1,13 +1,12 @@
 //! The `impel` command. Each subcommand is one file in `commands`.
 
 mod commands;
-mod failure;
-mod frames;
+mod interrupts;
+mod messages;
 mod options;
-mod output;
+mod osc;
 mod progress;
 mod records;
-mod sound;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -15,7 +14,7 @@ use std::process::ExitCode;
 use clap::error::ContextKind;
 use clap::{Parser, Subcommand};
 use commands::{check, completions, curve, explain, list, new, play, render, run, schema};
-use failure::Failure;
+use impel_export::Failure;
 
 /// Forces, steering and springs, in 2D and 3D.
 #[derive(Parser)]
@@ -50,7 +49,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    parse().and_then(execute).map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+    parse()
+        .and_then(execute)
+        .map_or_else(|failure| messages::report(&failure), |()| ExitCode::SUCCESS)
 }
 
 fn parse() -> Result<Command, Failure> {
@@ -67,6 +68,10 @@ fn parse() -> Result<Command, Failure> {
 }
 
 fn execute(command: Command) -> Result<(), Failure> {
+    // A window has its own way to stop, and writes no drafts.
+    if !matches!(command, Command::Play(_)) {
+        interrupts::listen();
+    }
     match command {
         Command::Play(args) => play::run(args),
         Command::List => list::run(),

@@ -4,11 +4,12 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::{ValueEnum, ValueHint};
+use impel_export::Failure;
 use impel_scene::internal::source_with_files;
 use impel_scene::{Error, Files, Source};
 use impel_stage::Stage;
 
-use crate::failure::{Failure, warn};
+use crate::messages::warn;
 use crate::progress::Progress;
 
 /// Which scene, and how to run it.
@@ -57,15 +58,7 @@ pub fn source(scene: &Path) -> Result<Source, Failure> {
     if name == "-" {
         return standard_input();
     }
-    if let Some(built_in) = impel_stage::builtin(&name).filter(|_| !scene.is_file()) {
-        return Ok(built_in);
-    }
-    if !scene.exists() && scene.extension().is_none() {
-        let with_extension = scene.with_extension("toml");
-        let file = with_extension.is_file().then(|| format!("did you mean `{name}.toml`?"));
-        return Err(no_such_scene(&name, "file or built-in scene", file));
-    }
-    let source = Source::open(scene)?;
+    let source = impel_stage::find_scene(scene)?;
     if source.text().trim().is_empty() {
         warn(Error::new(format!("`{name}` is empty")));
     }
@@ -81,12 +74,6 @@ fn standard_input() -> Result<Source, Failure> {
     Ok(source_with_files(NAME, bytes, Files::in_folder(""))?)
 }
 
-pub fn no_such_scene(name: &str, what: &str, help: Option<String>) -> Failure {
-    let error = impel::Error::invalid(format!("there is no {what} called `{name}`"));
-    let error = Error::from(error.suggesting(name, impel_stage::gallery()));
-    help.into_iter().fold(error, Error::with_help).into()
-}
-
 /// How long to run.
 #[derive(clap::Args)]
 pub struct Length {
@@ -99,11 +86,8 @@ pub struct Length {
 }
 
 impl Length {
-    /// The steps asked for; if none were, a replay's own length, or else `default_seconds`.
-    pub fn steps(&self, stage: &Stage, default_seconds: f64) -> u64 {
-        let in_steps = |seconds: f64| (seconds * stage.rate()).round() as u64;
-        let replayed = stage.replay_steps().filter(|_| default_seconds > 0.0);
-        self.steps.or(self.seconds.map(in_steps)).or(replayed).unwrap_or(in_steps(default_seconds))
+    pub fn asked(&self) -> impel_export::Length {
+        impel_export::Length { steps: self.steps, seconds: self.seconds }
     }
 }
 

@@ -29,8 +29,13 @@ impl Progress {
     }
 
     /// For work that has nothing to count, such as `"drawing"`.
-    pub fn during<T>(doing: &str, work: impl FnOnce() -> T) -> T {
-        let _progress = Self::shown(None, &format!("{{spinner}} {{elapsed}} {doing}"));
+    pub fn doing(what: &str) -> Self {
+        Self::shown(None, &format!("{{spinner}} {{elapsed}} {what}"))
+    }
+
+    /// Shows that while `work` is done.
+    pub fn during<T>(what: &str, work: impl FnOnce() -> T) -> T {
+        let _progress = Self::doing(what);
         work()
     }
 
@@ -62,7 +67,7 @@ impl Progress {
     }
 
     /// Counts one step.
-    pub fn step(&mut self) {
+    pub fn count_step(&mut self) {
         if self.drawing.is_some() {
             self.bar.inc(1);
         }

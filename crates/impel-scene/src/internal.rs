@@ -4,16 +4,22 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use impel::params::{Param, Value};
-use impel::{PathStep, Subject};
+use impel::{Formula, PathStep, Subject};
 
 #[cfg(not(target_family = "wasm"))]
 pub use crate::files::atomic::{AtomicFile, BUFFER_BYTES, Destination, write_file};
 pub use crate::format::schema::to_json;
 pub use crate::format::{Section, Variant};
 pub use crate::host::assume_3d;
+pub use crate::host::chronicle::Chronicle;
+pub use crate::host::path_edit::PathEdit;
+pub use crate::host::trajectory::{Labels, Trajectory, motion, motion_names};
 pub use crate::references::{add_body, remove_body, remove_spawn};
+pub use crate::saved::origin::{adopt, origin};
 pub use crate::saved::snapshot::source as source_with_files;
-use crate::{Error, Loader, Result, Scene, Source, format, text};
+pub use crate::script::key_name;
+pub use crate::text::tables::scene_text;
+use crate::{Error, Files, Loader, Result, Scene, Source, Warning, format, in_world, text};
 
 /// The keys at the top of a scene, such as `title`.
 pub fn top_keys() -> Vec<Param> {
@@ -93,4 +99,28 @@ pub fn take_changed_tables(scene: &mut Scene) -> Vec<String> {
 /// The keys that a scene's rules wait for, by the names that they give.
 pub fn keys_of_rules(scene: &Scene) -> impl Iterator<Item = &str> {
     scene.logic.iter().flat_map(|logic| logic.keys())
+}
+
+/// Works out a formula of the time, the values and the measures, as they are now.
+pub fn evaluate(scene: &mut Scene, formula: &Formula) -> Result<f64> {
+    if let Some(logic) = &mut scene.logic {
+        let refreshed = in_world!(&mut scene.world, world => logic.refresh(world));
+        refreshed.map_err(|error| scene.report(error))?;
+    }
+    Ok(in_world!(&scene.world, world => world.evaluate(formula, &[]))?)
+}
+
+/// The data files that a scene may name.
+pub fn files(scene: &Scene) -> &Files {
+    scene.text.files()
+}
+
+/// Lets a running scene name these in place of its own [`files`].
+pub fn set_files(scene: &mut Scene, files: Files) {
+    scene.text.set_files(files);
+}
+
+/// What was passed over in data files, the latest last.
+pub fn file_warnings(scene: &Scene) -> &[Warning] {
+    &scene.file_warnings
 }

@@ -30,6 +30,11 @@ impl Film {
         ((self.length as f64 / self.stride - 1e-6).ceil() as u64).max(1)
     }
 
+    /// How many steps it has.
+    pub fn length(&self) -> u64 {
+        self.length
+    }
+
     /// How many steps have been run.
     pub fn stepped(&self) -> u64 {
         self.stepped
@@ -42,22 +47,21 @@ impl Film {
 
     /// Draws the next frame. After the last it runs any steps that are left, and returns false.
     pub fn next(&mut self, frame: &mut Frame) -> Result<bool, Error> {
-        self.next_with(frame, |_| {})
+        self.next_with(frame, Stage::step)
     }
 
-    /// As [`next`](Self::next), and shows the stage to `each_step` after every step.
-    pub fn next_with(
+    /// As [`next`](Self::next), but each step is taken by calling `step`.
+    pub fn next_with<E>(
         &mut self,
         frame: &mut Frame,
-        mut each_step: impl FnMut(&Stage),
-    ) -> Result<bool, Error> {
+        mut step: impl FnMut(&mut Stage) -> Result<(), E>,
+    ) -> Result<bool, E> {
         let is_over = self.drawn == self.frames();
         let moment = self.drawn as f64 * self.stride;
         let due = if is_over { self.length } else { (moment - 1e-6).ceil() as u64 };
         while self.stepped < due.min(self.length) {
-            self.stage.step()?;
+            step(&mut self.stage)?;
             self.stepped += 1;
-            each_step(&self.stage);
         }
         if !is_over {
             let between = (1.0 + moment - self.stepped as f64).clamp(0.0, 1.0) as f32;

@@ -1,6 +1,8 @@
 //! The built-in scenes: every file in this crate's `scenes` folder.
 
-use impel_scene::{Files, Source};
+use std::path::Path;
+
+use impel_scene::{Error, Files, Source};
 
 include!(concat!(env!("OUT_DIR"), "/gallery.rs"));
 
@@ -15,4 +17,26 @@ pub fn builtin(name: &str) -> Option<Source> {
     let named = DATA.iter().filter(|(file, _)| text.contains(file));
     let files = named.fold(Files::new(), |files, (file, bytes)| files.with(*file, *bytes));
     Some(Source::new(*name, *text).with_files(files))
+}
+
+/// The file at `scene`, or else the built-in scene of that name.
+pub fn find_scene(scene: &Path) -> Result<Source, Error> {
+    let name = scene.to_string_lossy();
+    if let Some(built_in) = builtin(&name).filter(|_| !scene.is_file()) {
+        return Ok(built_in);
+    }
+    if scene.exists() || scene.extension().is_some() {
+        return Source::open(scene);
+    }
+    let error = no_such_scene(&name, "file or built-in scene");
+    match scene.with_extension("toml").is_file() {
+        true => Err(error.with_help(format!("did you mean `{name}.toml`?"))),
+        false => Err(error),
+    }
+}
+
+/// The error for a `name` that is no `what`, with the built-in scene that may have been meant.
+pub fn no_such_scene(name: &str, what: &str) -> Error {
+    let error = impel::Error::invalid(format!("there is no {what} called `{name}`"));
+    error.suggesting(name, gallery()).into()
 }

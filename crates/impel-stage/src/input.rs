@@ -108,6 +108,14 @@ pub enum Key {
 }
 
 impl Key {
+    /// The key that a rule or a browser calls so.
+    pub fn named(name: &str) -> Option<Self> {
+        use Key::{Delete, Down, Enter, Escape, Left, Right, Space, Tab, Up};
+        let name = impel_scene::internal::key_name(name);
+        let named = [Space, Enter, Tab, Escape, Delete, Up, Down, Left, Right];
+        named.into_iter().find(|key| key.name() == name).or(name.parse().ok().map(Self::Char))
+    }
+
     /// What a rule calls it.
     pub(crate) fn name(self) -> String {
         match self {

@@ -30,10 +30,10 @@ mod toys;
 mod view;
 
 pub use film::Film;
-pub use gallery::{builtin, gallery};
+pub use gallery::{builtin, find_scene, gallery, no_such_scene};
 pub use history::{Gesture, History};
 pub use input::{Action, Input, Key, KeyPress, Pointer};
-pub use stage::{Stage, loader};
+pub use stage::{Packed, Stage, loader};
 pub use toys::{Control, Goal, Hint, Side};
 pub use view::{Camera, Histogram, LEGIBLE, Lens, Shot, View};
 

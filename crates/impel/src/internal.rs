@@ -2,6 +2,7 @@
 //! it, so those crates depend on one exact version of this one.
 
 pub use crate::collision::WallImpulse;
+pub use crate::exec::avoid_global_pool;
 pub use crate::forces::builder::OwnSetters;
 pub use crate::formula::is_true;
 pub use crate::math::sort::{sort_by, sort_by_key};
@@ -124,23 +125,42 @@ pub fn each_selected<'a, const D: usize>(
     selection: Option<&Selection>,
     visit: &mut dyn FnMut(BodyView<'a, D>),
 ) {
-    let bodies = &world.bodies;
-    let Some(selection) = selection else { return bodies.views().for_each(visit) };
-    let mut runs = Vec::new();
-    for key in selection.keys() {
-        runs.extend(bodies.find(key).map(|row| row..row + 1));
-        if let BodyKey::Name(name) = key {
-            let mut own = Vec::new();
-            bodies.find_runs_of(Some(bodies.groups.lists_with(name).unwrap_or_default()), &mut own);
-            runs.append(&mut own);
-        }
+    for run in world.bodies.runs_of(selection) {
+        run.for_each(|row| visit(world.bodies.view(row)));
     }
-    sort_by_key(&mut runs, |run| run.start);
-    let mut next = 0;
-    for run in runs {
-        (run.start.max(next)..run.end).for_each(|row| visit(bodies.view(row)));
-        next = next.max(run.end);
-    }
+}
+
+/// How many bodies [`each_selected`] visits.
+pub fn count_selected<const D: usize>(world: &World<D>, selection: Option<&Selection>) -> usize {
+    world.bodies.runs_of(selection).iter().map(ExactSizeIterator::len).sum()
+}
+
+/// Copies their positions, at the speed of memory. `out` has one row for each.
+pub fn read_positions<const D: usize>(
+    world: &World<D>,
+    selection: Option<&Selection>,
+    out: &mut [[f32; D]],
+) {
+    world.bodies.state.position.read_runs(&world.bodies.runs_of(selection), out);
+}
+
+/// The same for their velocities.
+pub fn read_velocities<const D: usize>(
+    world: &World<D>,
+    selection: Option<&Selection>,
+    out: &mut [[f32; D]],
+) {
+    world.bodies.state.velocity.read_runs(&world.bodies.runs_of(selection), out);
+}
+
+/// How many forces and torques are waiting for the next step.
+pub fn push_count<const D: usize>(world: &World<D>) -> usize {
+    world.pushes.len()
+}
+
+/// Takes back all but the first `count` of them.
+pub fn keep_pushes<const D: usize>(world: &mut World<D>, count: usize) {
+    world.pushes.truncate(count);
 }
 
 /// The first half of [`World::advance`]: it finds how many steps fall due.

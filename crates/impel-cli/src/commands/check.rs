@@ -4,12 +4,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
+use impel_export::{Failure, Output};
 use impel_scene::in_world;
 use impel_stage::Stage;
 
-use crate::failure::{Failure, warn};
+use crate::messages::warn;
 use crate::options::source;
-use crate::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,7 +30,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         match check(scene, &args.set) {
             Ok(count) => warnings += count,
             Err(failure @ Failure::Input(_)) if args.scenes.len() > 1 => {
-                failure.report();
+                crate::messages::report(&failure);
                 broken += 1;
             }
             Err(failure) => return Err(failure),

@@ -4,9 +4,7 @@ use std::io::Write;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
-
-use crate::failure::Failure;
-use crate::output::Output;
+use impel_export::{Failure, Output};
 
 #[derive(clap::Args)]
 #[command(after_help = "For bash, add this to ~/.bashrc: source <(impel completions bash)")]

@@ -4,12 +4,11 @@ use std::io::{self, Write};
 
 use impel::params::Value;
 use impel::{BodyId, BodyView, Explanation, Vector, World};
+use impel_export::{Failure, Output};
 use impel_scene::in_world;
 use impel_scene::internal::to_json;
 
-use crate::failure::Failure;
 use crate::options::{Length, SceneArgs};
-use crate::output::Output;
 use crate::progress::Progress;
 use crate::records::json;
 
@@ -35,11 +34,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let mut stage = args.scene.stage()?;
-    let steps = args.length.steps(&stage, 0.0);
+    let steps = args.length.asked().steps(&stage, 0.0);
     let mut progress = Progress::new(steps);
     for _ in 0..steps {
         stage.step().map_err(Failure::run)?;
-        progress.step();
+        progress.count_step();
     }
     drop(progress);
     let mut out = Output::stdout();

@@ -2,10 +2,8 @@
 
 use std::io::Write;
 
+use impel_export::{Failure, Output};
 use impel_scene::Document;
-
-use crate::failure::Failure;
-use crate::output::Output;
 
 pub fn run() -> Result<(), Failure> {
     let width = impel_stage::gallery().map(str::len).max().unwrap_or(0);

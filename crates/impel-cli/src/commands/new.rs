@@ -4,9 +4,8 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
-use crate::failure::Failure;
-use crate::options::no_such_scene;
-use crate::output::Output;
+use impel_export::{Failure, Output};
+use impel_stage::no_such_scene;
 
 const STARTER: &str = include_str!("starter.toml");
 
@@ -21,7 +20,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let copy = |name: &str| {
-        impel_stage::builtin(name).ok_or_else(|| no_such_scene(name, "built-in scene", None))
+        impel_stage::builtin(name).ok_or_else(|| no_such_scene(name, "built-in scene"))
     };
     let copied = args.from.as_deref().map(copy).transpose()?;
     let text = copied.as_ref().map_or(STARTER, |source| source.text());

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use clap::ValueHint;
-
-use crate::failure::Failure;
+use impel_export::Failure;
 
 #[derive(clap::Args, Default)]
 pub struct Args {

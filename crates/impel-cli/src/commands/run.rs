@@ -4,15 +4,15 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use impel_export::{DEFAULT_SECONDS, Failure, Output, STDOUT, refuse_clashes};
 use impel_scene::in_world;
 use impel_stage::Stage;
 
-use crate::failure::{Failure, warn};
+use crate::messages::warn;
 use crate::options::{Length, SceneArgs};
-use crate::output::{Output, STDOUT, refuse_clashes};
+use crate::osc::{Broadcast, OscArgs};
 use crate::progress::Progress;
 use crate::records::{Events, Format, Measures, States, Totals};
-use crate::sound::{Broadcast, OscArgs};
 
 #[derive(clap::Args)]
 #[command(after_help = "With neither --steps nor --seconds, it runs for 10 seconds.")]
@@ -86,7 +86,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         open(&args.measures)?.map(|out| Measures::new(out, stage.scene())).transpose()?;
     let mut states = States::create(path, format, dimensions)?;
 
-    let steps = args.length.steps(&stage, 10.0);
+    let steps = args.length.asked().steps(&stage, DEFAULT_SECONDS);
     let scrolls = args.output.is_none() && args.every.is_some() && io::stdout().is_terminal();
     let mut progress = if scrolls { Progress::hidden() } else { Progress::new(steps) };
     let mut stepping = Duration::ZERO;
@@ -112,7 +112,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         stepping += started.elapsed();
         events.iter_mut().try_for_each(|events| events.write(&stage))?;
         osc.iter_mut().try_for_each(|osc| osc.step(&stage))?;
-        progress.step();
+        progress.count_step();
     }
     drop(progress);
     osc.into_iter().try_for_each(Broadcast::finish)?;

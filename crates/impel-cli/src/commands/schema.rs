@@ -2,10 +2,8 @@
 
 use std::io::Write;
 
+use impel_export::{Failure, Output};
 use impel_scene::internal::reference;
-
-use crate::failure::Failure;
-use crate::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::output::Output;
+use impel_export::Output;
 
 /// A table that is written a cell at a time.
 pub struct Csv(csv::Writer<Output>);

@@ -3,11 +3,11 @@
 use std::io;
 
 use impel::params::Value;
+use impel_export::Output;
 use impel_scene::internal::to_json;
 use impel_stage::Stage;
 
 use super::json;
-use crate::output::Output;
 
 pub struct Events {
     out: Output,

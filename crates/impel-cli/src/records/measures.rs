@@ -2,10 +2,10 @@
 
 use std::io;
 
+use impel_export::Output;
 use impel_scene::Scene;
 
 use super::Csv;
-use crate::output::Output;
 
 pub struct Measures {
     csv: Csv,

@@ -5,12 +5,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
-use impel::{BodyView, World};
+use impel::World;
+use impel_export::{Failure, Output};
+use impel_scene::internal::{motion, motion_names};
 use serde::Serialize;
 
 use super::{Csv, json, npy};
-use crate::failure::Failure;
-use crate::output::Output;
 
 /// How long rows may wait in the buffer, so that a reader can follow a slow run.
 const LATENCY: Duration = Duration::from_millis(100);
@@ -66,10 +66,7 @@ struct Row<'a> {
 
 impl States {
     pub fn create(path: &Path, format: Format, dimensions: usize) -> Result<Self, Failure> {
-        let columns = match dimensions {
-            2 => ["x", "y", "vx", "vy", "angle", "spin"],
-            _ => ["x", "y", "z", "vx", "vy", "vz"],
-        };
+        let columns = motion_names(dimensions);
         let headings = ["step", "time", "id", "name", "group"].into_iter().chain(columns);
         let writer = match format {
             Format::Csv => Writer::Csv(Csv::new(Output::create(path)?, headings)?.into()),
@@ -152,12 +149,4 @@ fn write_npy_header(out: &mut Output, columns: [&str; 6], rows: u64) -> io::Resu
     let mut fields = vec![("step", "<i8"), ("time", "<f8"), ("id", "<i8")];
     fields.extend(columns.map(|column| (column, "<f4")));
     npy::write_header(out, &fields, rows)
-}
-
-fn motion<const D: usize>(body: BodyView<'_, D>) -> [f32; 6] {
-    let (at, velocity) = (body.position(), body.velocity());
-    match D {
-        2 => [at.x(), at.y(), velocity.x(), velocity.y(), body.angle(), body.spin()],
-        _ => [at.x(), at.y(), at.z(), velocity.x(), velocity.y(), velocity.z()],
-    }
 }

@@ -3,9 +3,9 @@
 use std::io;
 
 use impel::World;
+use impel_export::Output;
 
 use super::Csv;
-use crate::output::Output;
 
 pub struct Totals(Csv);
 

@@ -1,7 +1,8 @@
 //! Something of every body at once, through the caller's slice.
 
+use impel::internal::{count_selected, each_selected, read_positions, read_velocities};
 use impel::params::Choice;
-use impel::{BodyView, Error, Result, Vector, Which, World};
+use impel::{BodyView, Error, Result, Selection, Vector, Which, World};
 
 use crate::{AnyWorld, Push, in_world};
 
@@ -29,6 +30,12 @@ pub enum Column {
     Headings,
     /// A number each.
     Radii,
+    /// A number each.
+    Masses,
+    /// A number each, in radians; 0 in 3D.
+    Angles,
+    /// A number each, in radians a second; 0 in 3D.
+    Spins,
 }
 
 /// These take the bodies of a `group`, or else all of them, in order of id. A slice has the numbers
@@ -36,23 +43,23 @@ pub enum Column {
 impl AnyWorld {
     /// How many bodies a group has.
     pub fn count(&self, group: Option<&str>) -> Result<usize> {
-        in_world!(self, world => match group {
-            Some(_) => Ok(members(world, group)?.count()),
-            None => Ok(world.body_count()),
-        })
+        let selection = self.selection(group)?;
+        Ok(in_world!(self, world => count_selected(world, selection.as_ref())))
     }
 
     /// How many numbers a column has for each body.
     pub fn width(&self, column: Column) -> usize {
-        if column == Column::Radii { 1 } else { self.dimensions() }
+        match column {
+            Column::Positions | Column::Velocities | Column::Headings => self.dimensions(),
+            Column::Radii | Column::Masses | Column::Angles | Column::Spins => 1,
+        }
     }
 
     /// Reads the bodies' ids.
     pub fn read_ids(&self, group: Option<&str>, out: &mut [u64]) -> Result<()> {
         fits(out.len(), self.count(group)?, 1)?;
-        in_world!(self, world => {
-            out.iter_mut().zip(members(world, group)?).for_each(|(id, body)| *id = body.id().number());
-        });
+        let selection = self.selection(group)?;
+        in_world!(self, world => read_each(world, selection.as_ref(), out, |body| body.id().number()));
         Ok(())
     }
 
@@ -71,7 +78,8 @@ impl AnyWorld {
             );
         }
         fits(out.len(), self.count(group)?, self.width(column))?;
-        in_world!(self, world => read(world, column, members(world, group)?, fraction, out));
+        let selection = self.selection(group)?;
+        in_world!(self, world => read(world, column, selection.as_ref(), fraction, out));
         Ok(())
     }
 
@@ -96,6 +104,29 @@ impl AnyWorld {
     pub fn write(&mut self, how: Push, which: Which<'_>, numbers: &[f32]) -> Result<()> {
         in_world!(self, world => write(world, how, which, numbers))
     }
+
+    /// Reads the bodies' names.
+    pub fn names(&self, group: Option<&str>) -> Result<Vec<Option<String>>> {
+        let mut names = vec![None; self.count(group)?];
+        let selection = self.selection(group)?;
+        in_world!(self, world => {
+            read_each(world, selection.as_ref(), &mut names, |body| body.name().map(String::from));
+        });
+        Ok(names)
+    }
+
+    /// The members of a group that the world knows.
+    pub(super) fn selection(&self, group: Option<&str>) -> Result<Option<Selection>> {
+        let Some(name) = group else { return Ok(None) };
+        in_world!(self, world => {
+            let is_declared = || impel::internal::declared(world).any(|key| *key == name.into());
+            if !world.groups().any(|known| known == name) && !is_declared() {
+                let error = Error::invalid(format!("no group is called `{name}`"));
+                return Err(error.suggesting(name, world.groups()));
+            }
+        });
+        Ok(Some(name.into()))
+    }
 }
 
 fn fits(length: usize, rows: usize, width: usize) -> Result<()> {
@@ -108,38 +139,43 @@ fn fits(length: usize, rows: usize, width: usize) -> Result<()> {
     )))
 }
 
-fn members<'a, const D: usize>(
-    world: &'a World<D>,
-    group: Option<&'a str>,
-) -> Result<impl Iterator<Item = BodyView<'a, D>>> {
-    let is_known = |name: &str| {
-        let is_declared = || impel::internal::declared(world).any(|key| *key == name.into());
-        world.groups().any(|known| known == name) || is_declared()
-    };
-    if let Some(name) = group.filter(|name| !is_known(name)) {
-        let error = Error::invalid(format!("no group is called `{name}`"));
-        return Err(error.suggesting(name, world.groups()));
-    }
-    Ok(world.bodies().filter(move |body| group.is_none_or(|name| body.is_in(name))))
-}
-
-fn read<'a, const D: usize>(
+fn read<const D: usize>(
     world: &World<D>,
     column: Column,
-    bodies: impl Iterator<Item = BodyView<'a, D>>,
+    selection: Option<&Selection>,
     fraction: f32,
     out: &mut [f32],
 ) {
-    if column == Column::Radii {
-        return out.iter_mut().zip(bodies).for_each(|(radius, body)| *radius = body.radius());
+    match column {
+        Column::Positions if fraction == 1.0 => {
+            read_positions(world, selection, out.as_chunks_mut().0);
+        }
+        Column::Positions => read_each(world, selection, out.as_chunks_mut().0, |body| {
+            world.interpolated_position(body.id(), fraction).unwrap_or_default().to_array()
+        }),
+        Column::Velocities => read_velocities(world, selection, out.as_chunks_mut().0),
+        Column::Headings => {
+            read_each(world, selection, out.as_chunks_mut().0, |body| body.heading().to_array());
+        }
+        Column::Radii => read_each(world, selection, out, BodyView::radius),
+        Column::Masses => read_each(world, selection, out, BodyView::mass),
+        Column::Angles => read_each(world, selection, out, BodyView::angle),
+        Column::Spins => read_each(world, selection, out, BodyView::spin),
     }
-    let vector = |body: BodyView<'a, D>| match column {
-        Column::Velocities => body.velocity(),
-        Column::Headings => body.heading(),
-        _ if fraction == 1.0 => body.position(),
-        _ => world.interpolated_position(body.id(), fraction).unwrap_or_default(),
-    };
-    fill(out, bodies.map(vector));
+}
+
+/// `out` has one item for each body of the selection.
+fn read_each<'a, T, const D: usize>(
+    world: &'a World<D>,
+    selection: Option<&Selection>,
+    out: &mut [T],
+    item: impl Fn(BodyView<'a, D>) -> T,
+) {
+    let mut index = 0;
+    each_selected(world, selection, &mut |body| {
+        out[index] = item(body);
+        index += 1;
+    });
 }
 
 fn write<const D: usize>(

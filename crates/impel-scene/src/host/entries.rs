@@ -92,7 +92,8 @@ impl AnyWorld {
 
 impl Scene {
     /// Adds to the running world what a `[[spawn]]` with these keys makes, such as a chain or a cloth,
-    /// and returns the ids of its bodies. The scene's text does not show it.
+    /// and returns the ids of its bodies. The scene's text does not show it. What was passed over in its
+    /// file joins the scene's [`warnings`](Self::warnings).
     ///
     /// It works on a copy of the world, so that after an error nothing has changed.
     pub fn spawn(&mut self, table: &Value) -> crate::Result<Range<u64>> {
@@ -113,6 +114,7 @@ impl Scene {
             })?
             .bodies;
         self.world = edited;
+        self.file_warnings.append(&mut context.warnings);
         Ok(bodies)
     }
 }

@@ -30,6 +30,11 @@ impl LazyText {
         self.written.files()
     }
 
+    pub fn set_files(&mut self, files: Files) {
+        self.written = self.written.clone().with_files(files);
+        self.caught_up.take();
+    }
+
     /// To be called before each change to the scene's values.
     pub fn fall_behind(&mut self, made: &Arc<Made>) {
         if let Some(source) = self.caught_up.take() {

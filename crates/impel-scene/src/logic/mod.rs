@@ -152,6 +152,23 @@ impl Logic {
         Memory { paths: self.plan.found.clone(), ..self.memory.clone() }.to_value()
     }
 
+    /// Goes on under the `first` text of a world, in place of the `saved` one that it was read from. That
+    /// had what logic changed written into it, which must now be remembered instead.
+    pub fn adopt(&mut self, saved: &Value, first: &Value, tables: LiveTables) {
+        let switched = |list: &str, index: usize| {
+            let [now, written] =
+                [saved, first].map(|tree| entries(tree, list)[index].get("enabled"));
+            (now != written).then(|| now != Some(&false.into()))
+        };
+        for (index, track) in self.memory.tracks.iter_mut().enumerate() {
+            track.switched = switched("track", index);
+        }
+        for (index, rule) in self.memory.rules.iter_mut().enumerate() {
+            rule.switched = switched("rule", index);
+        }
+        self.tables = tables;
+    }
+
     /// An entry of the text, with its `enabled` as it is now.
     pub fn entry_now(&self, list: &str, index: usize, entry: &Value) -> Value {
         let switched = match list {

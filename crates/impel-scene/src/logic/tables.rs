@@ -1,7 +1,7 @@
 //! What logic has changed in the host's own tables, such as `[view]`.
 
-use impel::PathStep;
-use impel::params::Value;
+use impel::params::{ParamType, Value};
+use impel::{PathStep, Result};
 
 use crate::text::tree;
 
@@ -48,5 +48,32 @@ impl LiveTables {
 
     pub fn take_unread(&mut self) -> Vec<String> {
         std::mem::take(&mut self.unread)
+    }
+
+    /// Each change as a list: its keys and indices, and then its value.
+    pub fn to_value(&self) -> Value {
+        let step = |step: &PathStep| match step {
+            PathStep::Key(key) => key.as_str().into(),
+            PathStep::Index(index) => Value::Integer(*index as i64),
+        };
+        let change = |(steps, value): &(Vec<PathStep>, Value)| -> Value {
+            steps.iter().map(step).chain([value.clone()]).collect()
+        };
+        self.changes.iter().map(change).collect()
+    }
+
+    pub fn from_value(changes: &Value) -> Result<Self> {
+        let step = |step: &Value| match step.as_text() {
+            Some(key) => Ok(key.into()),
+            None => usize::read(step).map(PathStep::Index),
+        };
+        let change = |change: &Value| match change.as_list() {
+            Some([steps @ .., value]) if steps.len() >= 2 => {
+                Ok((steps.iter().map(step).collect::<Result<_>>()?, value.clone()))
+            }
+            _ => Err(change.mismatch("a path and a value")),
+        };
+        let changes = Vec::<Value>::read(changes)?.iter().map(change).collect::<Result<_>>()?;
+        Ok(Self { changes, unread: Vec::new() })
     }
 }

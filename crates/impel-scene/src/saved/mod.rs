@@ -10,6 +10,7 @@
 //! ```
 
 pub(crate) mod carried;
+pub(crate) mod origin;
 mod page;
 pub(crate) mod snapshot;
 mod write;

@@ -8,7 +8,8 @@ mod track;
 
 pub(crate) use measure::{MeasureKind, MeasureTable, NameOrId};
 pub(crate) use moment::{Moment, Tempo};
-pub(crate) use rule::{Burst, Removed, RuleTable, When, key_name};
+pub use rule::key_name;
+pub(crate) use rule::{Burst, Removed, RuleTable, When};
 pub(crate) use track::{Ease, Key, Repeat, TrackTable};
 
 use impel::{Error, Result};

@@ -119,7 +119,7 @@ pub(crate) enum Removed {
 }
 
 /// What rules call a key. A browser's names, such as `ArrowLeft`, are understood too.
-pub(crate) fn key_name(key: &str) -> String {
+pub fn key_name(key: &str) -> String {
     match key.to_lowercase().trim_start_matches("arrow") {
         " " => "space",
         "backspace" => "delete",

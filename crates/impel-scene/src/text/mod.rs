@@ -7,6 +7,7 @@ mod parts;
 pub(crate) mod path;
 pub(crate) mod sections;
 mod source;
+pub(crate) mod tables;
 pub(crate) mod tree;
 
 pub use document::Document;

@@ -76,6 +76,14 @@ impl Band {
         Ok(())
     }
 
+    /// Goes on under the text that a saved world first came from, whose `played` may be long out of date.
+    pub fn adopt(&mut self, scene: &Scene) -> Result<(), Error> {
+        let played = self.played.clone();
+        self.retune(scene)?;
+        self.played.iter_mut().zip(played).for_each(|(count, was)| *count = was);
+        Ok(())
+    }
+
     /// Each list of notes goes on from where it was, unless its `played` has been changed.
     fn with_score(&self, score: Arc<Score>) -> Self {
         let played = score.parts.iter().map(|part| {

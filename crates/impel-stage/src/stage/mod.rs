@@ -1,7 +1,8 @@
-//! The stage: starting, stepping and saving. Its input is in `control`, its output in `output`.
+//! The stage: starting, stepping and saving. Its input is in `control` and `program`, its output in `output`.
 
 mod control;
 mod output;
+mod program;
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -16,6 +17,7 @@ use crate::sound::{Band, Sound};
 use crate::toys::{self, Goal, Play, Toy};
 use crate::view::Sight;
 use crate::{Input, View};
+pub use program::Packed;
 
 /// A loader that also knows `[view]`, `[sound]` and `[toy]`.
 pub fn loader() -> Loader {

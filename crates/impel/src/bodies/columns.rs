@@ -1,6 +1,6 @@
 //! Structure-of-arrays storage.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 use crate::{Vector, exec};
 
@@ -28,6 +28,31 @@ impl<const D: usize> Columns<D> {
     #[inline(always)]
     pub fn add(&mut self, row: usize, vector: Vector<D>) {
         self.set(row, self.get(row) + vector);
+    }
+
+    /// Copies some runs of rows, one after another, to a row for each body.
+    pub fn read_runs(&self, runs: &[Range<usize>], mut out: &mut [[f32; D]]) {
+        for run in runs {
+            let (part, rest) = out.split_at_mut(run.len());
+            let columns = self.0.each_ref().map(|column| &column[run.start..][..part.len()]);
+            for row in 0..part.len() {
+                for axis in 0..D {
+                    part[row][axis] = columns[axis][row];
+                }
+            }
+            out = rest;
+        }
+    }
+
+    /// Writes consecutive rows, from `first`.
+    pub fn write_run(&mut self, first: usize, vectors: &[impl Copy + Into<Vector<D>>]) {
+        let columns = self.0.each_mut().map(|column| &mut column[first..][..vectors.len()]);
+        for row in 0..vectors.len() {
+            let vector = vectors[row].into();
+            for axis in 0..D {
+                columns[axis][row] = vector[axis];
+            }
+        }
     }
 
     pub fn rows(&self) -> usize {

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::Selection;
 use super::births::Births;
 use super::collide::AcceptTable;
 use super::details::{DetailColumn, Details};
@@ -290,9 +291,18 @@ impl<const D: usize> Bodies<D> {
     /// Moves a body at once, with no path from where it was.
     #[inline]
     pub fn place(&mut self, row: usize, position: Vector<D>) {
-        self.state.for_row(row).position.set(row, position);
-        self.previous.position.set(row, position);
-        self.remainder.set(row, Vector::ZERO);
+        self.place_run(row, &[position]);
+    }
+
+    /// The same for consecutive bodies, from the row `first`.
+    pub fn place_run(&mut self, first: usize, positions: &[impl Copy + Into<Vector<D>>]) {
+        let run = first..first + positions.len();
+        let now = &mut self.state.for_rows(run.clone()).position;
+        now.write_run(first, positions);
+        for axis in 0..D {
+            self.previous.position[axis][run.clone()].copy_from_slice(&now[axis][run.clone()]);
+            self.remainder[axis][run.clone()].fill(0.0);
+        }
     }
 
     fn free_name(&mut self, id: BodyId) {
@@ -346,6 +356,31 @@ impl<const D: usize> Bodies<D> {
         if !runs.is_sorted_by_key(|run| run.start) {
             sort_by_key(runs, |run| run.start);
         }
+    }
+
+    /// The rows of a selection, or with none of all bodies, in rising runs that do not overlap.
+    pub fn runs_of(&self, selection: Option<&Selection>) -> Vec<Range<usize>> {
+        let mut runs = Vec::new();
+        let Some(selection) = selection else {
+            self.find_runs_of(None, &mut runs);
+            return runs;
+        };
+        for key in selection.keys() {
+            runs.extend(self.find(key).map(|row| row..row + 1));
+            if let BodyKey::Name(name) = key {
+                let mut own = Vec::new();
+                self.find_runs_of(Some(self.groups.lists_with(name).unwrap_or_default()), &mut own);
+                runs.append(&mut own);
+            }
+        }
+        sort_by_key(&mut runs, |run| run.start);
+        let mut next = 0;
+        runs.retain_mut(|run| {
+            run.start = run.start.max(next);
+            next = next.max(run.end);
+            run.start < run.end
+        });
+        runs
     }
 
     /// Brings the lists of rows up to date, each in one pass. No row moves.

@@ -3,7 +3,7 @@
 //! The record cannot be forgotten, because there is no way to change the state that goes round it.
 //! A plain `&mut` counts as moving every body. The two narrower ways only save the index some work.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 use super::{Columns, Kinematics};
 
@@ -34,13 +34,16 @@ impl<const D: usize> Watched<D> {
 
     /// The state, for a change to one body alone, or to add one.
     pub fn for_row(&mut self, row: usize) -> &mut Kinematics<D> {
+        self.for_rows(row..row + 1)
+    }
+
+    /// The same, for consecutive bodies.
+    pub fn for_rows(&mut self, run: Range<usize>) -> &mut Kinematics<D> {
         let rows = self.state.angle.len();
-        if self.changed.len() >= FEWEST_NOTES + rows / ROWS_FOR_A_NOTE {
+        if self.changed.len() + run.len() > FEWEST_NOTES + rows / ROWS_FOR_A_NOTE {
             return self;
         }
-        if row < rows {
-            self.changed.push(row as u32);
-        }
+        self.changed.extend(run.start as u32..run.end.min(rows) as u32);
         &mut self.state
     }
 

@@ -11,6 +11,7 @@ use std::ops::{Deref, DerefMut};
 use fearless_simd::Level;
 
 pub(crate) use compilation::{apart, baseline, call_apart, dispatch, precompiled};
+pub use threads::avoid_global_pool;
 pub(crate) use threads::*;
 
 use crate::params::Choice;

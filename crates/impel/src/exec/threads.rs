@@ -1,5 +1,7 @@
 //! Sharing work among threads, in pieces that do not depend on how many there are.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use rayon::prelude::*;
 
 /// The bodies in one piece of light, per-body work.
@@ -54,9 +56,21 @@ macro_rules! split_tuples {
 
 split_tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, E 3) (A 0, B 1, C 2, E 3, F 4));
 
+static USES_GLOBAL_POOL: AtomicBool = AtomicBool::new(true);
+
+/// From now on, work that is not begun inside a pool stays on its own thread.
+///
+/// It is for a process that may fork. The child has none of the threads of rayon's global pool, and
+/// would wait for them for ever.
+pub fn avoid_global_pool() {
+    USES_GLOBAL_POOL.store(false, Ordering::Relaxed);
+}
+
 /// Whether there is another thread to share work with. The `cfg` keeps rayon out of a web build.
 pub(crate) fn has_threads() -> bool {
-    !cfg!(target_arch = "wasm32") && rayon::current_num_threads() > 1
+    !cfg!(target_arch = "wasm32")
+        && (USES_GLOBAL_POOL.load(Ordering::Relaxed) || rayon::current_thread_index().is_some())
+        && rayon::current_num_threads() > 1
 }
 
 /// Whether `len` rows, in pieces of `grain`, are enough to repay waking another thread.

@@ -76,8 +76,8 @@ impl<const D: usize> World<D> {
     ) -> Result<()> {
         let rows = self.rows_for(&which.into(), positions.len(), "positions")?;
         check_coordinates(positions, "positions")?;
-        for (row, &position) in rows.iter().zip(positions) {
-            self.bodies.place(row, position.into());
+        for (index, run) in rows.runs() {
+            self.bodies.place_run(run.start, &positions[index..][..run.len()]);
         }
         Ok(())
     }
@@ -90,8 +90,11 @@ impl<const D: usize> World<D> {
     ) -> Result<()> {
         let rows = self.rows_for(&which.into(), velocities.len(), "velocities")?;
         check_coordinates(velocities, "velocities")?;
-        for (row, &velocity) in rows.iter().zip(velocities) {
-            self.bodies.state.velocity_mut().set(row, velocity.into());
+        for (index, run) in rows.runs() {
+            self.bodies
+                .state
+                .velocity_mut()
+                .write_run(run.start, &velocities[index..][..run.len()]);
         }
         Ok(())
     }
@@ -155,11 +158,16 @@ fn check_coordinates<const D: usize>(
     vectors: &[impl Copy + Into<Vector<D>>],
     key: &str,
 ) -> Result<()> {
-    for (index, &vector) in vectors.iter().enumerate() {
+    // With no branch in it, the loop for sound input uses vector instructions.
+    let mut is_sound = true;
+    for &vector in vectors {
         let vector = vector.into();
-        if !(0..D).all(|axis| vector[axis].abs() <= limits::MAGNITUDE) {
-            vector.check(Interval::COORDINATE).map_err(|error| error.at(index).at(key))?;
-        }
+        (0..D).for_each(|axis| is_sound &= vector[axis].abs() <= limits::MAGNITUDE);
     }
-    Ok(())
+    if is_sound {
+        return Ok(());
+    }
+    vectors.iter().enumerate().try_for_each(|(index, &vector)| {
+        vector.into().check(Interval::COORDINATE).map_err(|error| error.at(index).at(key))
+    })
 }

@@ -41,7 +41,7 @@ impl Engine {
     ) -> Result<Engine> {
         let text = match convert::from_js(scene)? {
             Value::Text(text) => text,
-            Value::Table(keys) => convert::scene_text(&keys),
+            Value::Table(keys) => impel_scene::internal::scene_text(&keys),
             other => return Err(other.mismatch("a scene's text, or an object").into()),
         };
         let files = file_names.into_iter().zip(file_contents);

@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 use impel::{BodyId, ForceId, Profile, World};
+use impel_export::{Failure, Output, STDOUT, refuse_clashes};
 use impel_picture::{Raster, write_svg};
 use impel_scene::in_world;
 
 use super::render::size;
-use crate::failure::{Failure, warn};
+use crate::messages::warn;
 use crate::options::SceneArgs;
-use crate::output::{Output, STDOUT, refuse_clashes};
 use crate::records::Csv;
 
 /// The most forces in one picture.
