@@ -3,6 +3,7 @@
 It needs `pip install ./python mesa networkx pymunk`. Everything runs on one thread.
 """
 
+import itertools
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -66,43 +67,53 @@ def boids(count: int) -> None:
     print(f"{count} boids: impel {ours:.3f} ms a step, Mesa {theirs:.1f}: {theirs / ours:.0f}x")
 
 
-def balls(name: str, steps: int, settings: dict[str, object]) -> None:
-    """2,000 balls that hit each other in a box, from the same start."""
-    corners = [(0, 0), (100, 0), (100, 100), (0, 100)]
+def in_a_box(gravity: float, restitution: float) -> impel.World:
+    """2,000 balls that hit each other, and cover a sixth of a box."""
     rows = {"kind": "grid", "origin": [5, 89], "columns": 50, "rows": 40, "spacing": 1.8}
-    speeds = [{"between": [-10, 10]}] * 2
+    ball = {"radius": 0.5, "collide": True, "restitution": restitution}
     scene = {
-        "wall": [{"points": corners, "closed": True}],
-        "spawn": [{**rows, "radius": 0.5, "collide": True, "velocity": speeds}],
-        "force": [{"kind": "gravity", "acceleration": [0, 0]}],
+        "wall": [{"points": [(0, 0), (100, 0), (100, 100), (0, 100)], "closed": True}],
+        "spawn": [{**rows, **ball, "velocity": [{"between": [-10, 10]}] * 2}],
+        "force": [{"kind": "gravity", "acceleration": [0, -gravity]}],
     }
-    world = impel.World(scene, settings, threads=1)
+    return impel.World(scene, threads=1)
 
-    def chipmunk() -> Work:
-        space = pymunk.Space()
-        space.gravity = world.get("force.gravity.acceleration")
-        for start, end in zip(corners, corners[1:] + corners[:1], strict=True):
-            wall = pymunk.Segment(space.static_body, start, end, 0)
-            wall.elasticity = 1
-            space.add(wall)
-        for at, velocity in zip(world.positions(), world.velocities(), strict=True):
-            body = pymunk.Body(1, pymunk.moment_for_circle(1, 0, 0.5))
-            body.position, body.velocity = at.tolist(), velocity.tolist()
-            ball = pymunk.Circle(body, 0.5)
-            ball.elasticity = (world.body(0) or {})["restitution"]
-            space.add(body, ball)
-        buffer = pymunk.batch.Buffer()
 
-        def step() -> object:
-            space.step(1 / world.rate)
-            buffer.clear()
-            pymunk.batch.get_space_bodies(space, pymunk.batch.BodyFields.POSITION, buffer)
-            return np.frombuffer(buffer.float_buf()).reshape(-1, 2)
+def in_pymunk(world: impel.World) -> Work:
+    """The same walls and balls, from the same start. A step reads every position in one batch."""
+    space = pymunk.Space()
+    space.gravity = world.get("force.gravity.acceleration") or (0, 0)
+    for wall in world.get("wall"):
+        corners = wall["points"] + wall["points"][: wall.get("closed", 0)]
+        for start, end in itertools.pairwise(corners):
+            segment = pymunk.Segment(space.static_body, start, end, 0)
+            segment.elasticity = 1
+            space.add(segment)
+    for id in world.ids():
+        ball = world.body(id) or {}
+        body = pymunk.Body(1, pymunk.moment_for_circle(1, 0, ball["radius"]))
+        body.position, body.velocity = ball["position"], ball["velocity"]
+        circle = pymunk.Circle(body, ball["radius"])
+        circle.elasticity = ball["restitution"]
+        # Shapes of one group, other than 0, pass through each other.
+        circle.filter = pymunk.ShapeFilter(group=0 if ball["collide"] else 1)
+        space.add(body, circle)
+    buffer = pymunk.batch.Buffer()
+    dt = 1 / world.rate
 
-        return step
+    def step() -> object:
+        space.step(dt)
+        buffer.clear()
+        pymunk.batch.get_space_bodies(space, pymunk.batch.BodyFields.POSITION, buffer)
+        return np.frombuffer(buffer.float_buf()).reshape(-1, 2)
 
-    ours, theirs = best_of(steps, stepping(world), chipmunk)
-    print(f"{name}: impel {ours:.3f} ms a step, pymunk {theirs:.3f}: {theirs / ours:.1f}x")
+    return step
+
+
+def balls(name: str, world: impel.World, steps: int) -> None:
+    ours, theirs = best_of(steps, stepping(world), lambda: in_pymunk(world))
+    print(f"{world.body_count} balls {name}: impel {ours:.3f} ms a step,", end=" ")
+    print(f"pymunk {theirs:.3f}: {theirs / ours:.1f}x")
 
 
 def arrays() -> None:
@@ -119,7 +130,8 @@ def arrays() -> None:
 
 if __name__ == "__main__":
     boids(1000)
-    balls("2,000 balls in a gas", 300, {})
-    falling = {"force.gravity.acceleration": [0, -10], "spawn[0].restitution": 0}
-    balls("2,000 balls that pile up", 600, falling)
+    among_segments = impel.World(SCENES / "balls.toml", {"spawn[0].count": 2000}, threads=1)
+    balls("among 200 segments", among_segments, 120)
+    balls("that fall into a pile", in_a_box(gravity=10, restitution=0), 600)
+    balls("in a gas", in_a_box(gravity=0, restitution=1), 300)
     arrays()

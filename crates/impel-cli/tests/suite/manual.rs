@@ -90,7 +90,8 @@ fn every_command_in_the_manual_succeeds() {
     let program = std::path::Path::new(env!("CARGO_BIN_EXE_impel"));
     let path =
         format!("{}:{}", program.parent().unwrap().display(), std::env::var("PATH").unwrap());
-    let builds = |block: &Block| block.text.contains("cargo ") || block.text.contains("npm ");
+    let builds =
+        |block: &Block| ["cargo ", "npm ", "pip "].iter().any(|tool| block.text.contains(tool));
     for Block { page, line, text } in blocks("sh").into_iter().filter(|block| !builds(block)) {
         // A window would wait for a person, and notes must not reach a synthesiser that is listening.
         let script =

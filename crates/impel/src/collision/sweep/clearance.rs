@@ -72,6 +72,14 @@ struct DistanceCell {
     other: f32,
 }
 
+/// The walls that the grid cannot rule out.
+pub(crate) enum Suspects {
+    None,
+    /// The one at this place.
+    Only(usize),
+    Any,
+}
+
 fn is_loose<const D: usize>(placed: &Placed<D>) -> bool {
     placed.pose.is_moving() || placed.shape.extent == Aabb::EVERYWHERE
 }
@@ -203,13 +211,20 @@ impl<const D: usize> Clearance<D> {
     /// The only wall of the grid that may be within `reach` of a point, if it can tell that there is no other.
     #[inline(always)]
     pub fn only_within(&self, point: Vector<D>, reach: f32) -> Option<usize> {
+        let (DistanceCell { owner, other, .. }, off) = self.cell_at(point);
+        (other - off > ROOMY * reach).then_some(owner as usize)
+    }
+
+    /// A point's cell, and no less than its distance from the middle of that. One beyond the grid is taken
+    /// at the grid's edge, which is no further from any wall.
+    #[inline(always)]
+    fn cell_at(&self, point: Vector<D>) -> (DistanceCell, f32) {
         let (mut cell, mut within) = (0.0f32, 0.0f32);
         for axis in (0..D).rev() {
             let [step, off, _] = self.locate(axis, point[axis]);
             (cell, within) = (cell * self.counts[axis] + step, within + off * off);
         }
-        let DistanceCell { owner, other, .. } = self.cells[whole_number(cell)];
-        (other - ROOMY * within.sqrt() > ROOMY * reach).then_some(owner as usize)
+        (self.cells[whole_number(cell)], ROOMY * within.sqrt())
     }
 
     /// No more than the distance from each of some points to the nearest wall. There must be a grid.
@@ -235,15 +250,22 @@ impl<const D: usize> Clearance<D> {
         known
     }
 
-    /// The only wall that a ball may touch within `time`, if the grid can tell that there is no other.
+    /// Which walls a ball may touch within `time`.
     #[inline(always)]
-    pub fn only_wall(&self, path: &BallPath<D>, time: f64) -> Option<usize> {
+    pub fn suspects(&self, path: &BallPath<D>, time: f64) -> Suspects {
         if self.cells.is_empty() || !self.loose.is_empty() {
-            return None;
+            return Suspects::Any;
         }
         let half = path.velocity * (0.5 * time);
-        let reach = path.radius + half.length() + SKIN * path.from.largest();
-        self.only_within((path.from + half).narrow(), reach as f32)
+        let reach = ROOMY * (path.radius + half.length() + SKIN * path.from.largest()) as f32;
+        let (cell, off) = self.cell_at((path.from + half).narrow());
+        if cell.least - off > reach {
+            Suspects::None
+        } else if cell.other - off > reach {
+            Suspects::Only(cell.owner as usize)
+        } else {
+            Suspects::Any
+        }
     }
 
     /// Marks each body that may touch a wall.

@@ -3,6 +3,7 @@
 //! In a wrapped world, a body that reaches over a seam is also at its image on the other side, where it
 //! meets the parts of walls that are within the bounds.
 
+use super::clearance::Suspects;
 use super::context::SweepContext;
 use super::search::Fit;
 use super::state::Sweep;
@@ -10,6 +11,7 @@ use super::surface::Surface;
 use crate::collision::geometry::Gap;
 use crate::collision::tolerances::{SKIN, SMOOTH};
 use crate::math::{Precise, Space, sort_by, sort_by_key};
+use crate::spatial::BallPath;
 
 /// Which image of a body is meant: on each axis, how many periods are added to its position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -89,6 +91,10 @@ pub(super) fn pieces_near<const D: usize>(
         [Image::ITSELF].into_iter().chain(Image::all(&context.space, [sweep.position; 2], reach))
     {
         let center = sweep.position + image.shift(&context.space);
+        let standing = BallPath { from: center, velocity: Precise::ZERO, radius: reach };
+        if matches!(context.clearance.suspects(&standing, 0.0), Suspects::None) {
+            continue;
+        }
         context.index.tree.near(center, &mut { reach }, |_, place| {
             let placed = &context.walls[place];
             if !context.stops(placed, sweep) {

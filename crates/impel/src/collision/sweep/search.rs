@@ -1,5 +1,6 @@
 //! Finds the next thing that a body will meet.
 
+use super::clearance::Suspects;
 use super::context::SweepContext;
 use super::nearby::Image;
 use super::rail::next_corner;
@@ -211,9 +212,10 @@ fn search_walls<const D: usize>(
             );
         }
     };
-    match context.clearance.only_wall(&wide, context.h - sweep.time) {
-        Some(place) => search(until, place),
-        None => context.index.tree.along(&wide, until, search),
+    match context.clearance.suspects(&wide, context.h - sweep.time) {
+        Suspects::None => {}
+        Suspects::Only(place) => search(until, place),
+        Suspects::Any => context.index.tree.along(&wide, until, search),
     }
 }
 
