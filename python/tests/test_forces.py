@@ -1,5 +1,6 @@
 import math
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +29,43 @@ def test_a_function_gives_the_motion_of_the_closed_form():
     world.step(seconds=1)
     exact = [[math.cos(2), 0], [0, 2 * math.cos(math.sqrt(2))]]
     assert world.positions() == pytest.approx(np.array(exact), abs=2e-3)
+
+
+@pytest.mark.parametrize("integrator", ["auto", "euler", "rk4", "stiff"])
+def test_it_has_the_bits_of_a_built_in_force_among_springs_and_tracks(integrator):
+    scene = {
+        **DOTS,
+        "world": {"integrator": integrator},
+        "spring": [{"a": 0, "b": 1, "stiffness": 100}],
+        "track": [{"set": "values.stiffness", "keys": [[0, 4], [1, 8]], "ease": "step"}],
+    }
+    field = {"kind": "field", "x": "-stiffness * x", "y": "-stiffness * y"}
+    ours, theirs = impel.World(scene), impel.World({**scene, "force": [field]})
+    ours.add_force(trap)
+    ours.step(600)
+    theirs.step(600)
+    assert ours.hash() == theirs.hash()
+
+
+def test_it_reads_other_groups_and_not_the_world():
+    world = impel.World(DOTS)
+    world.add_force(lambda bodies: bodies.of(None).positions[1:] - bodies.positions, "held")
+    assert world.explain(0)["bodies"][0]["forces"] == {"python": [-1, 2]}
+    world.add_force(lambda bodies: world.positions())
+    with pytest.raises(impel.ImpelError, match="cannot use the world"):
+        world.step()
+
+
+@pytest.mark.parametrize("count", [2, 9000])
+def test_two_threads_that_step_it_get_what_one_does(count):
+    scatter = {"kind": "scatter", "count": count, "region": {"center": [0, 0], "radius": 9}}
+    world = impel.World({"values": {"stiffness": 1}, "spawn": [scatter]})
+    world.add_force(trap)
+    twin = world.clone()
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(world.step, [1] * 200))
+    twin.step(200)
+    assert world.hash() == twin.hash()
 
 
 def test_it_is_explained_by_name_and_can_be_removed():
@@ -64,9 +102,14 @@ def test_its_randomness_follows_the_seed_and_survives_a_pickle():
     ("function", "error", "message"),
     [
         (lambda bodies: 1 / 0, ZeroDivisionError, "zero"),
+        (lambda bodies: bodies.of("none"), impel.ImpelError, "no group is called `none`"),
         (lambda bodies: None, impel.ImpelError, "force.bad: expected numbers, not None"),
         (lambda bodies: bodies.masses, impel.ImpelError, r"force.bad: .* shape \(2, 2\)"),
-        (lambda bodies: bodies.positions * np.nan, impel.ImpelError, "force.bad.* not NaN"),
+        (
+            lambda bodies: bodies.positions * np.nan,
+            impel.ImpelError,
+            r"force.bad\[0\]: must be finite",
+        ),
     ],
 )
 def test_a_failure_leaves_no_force_behind(function, error, message):
@@ -100,7 +143,7 @@ def test_it_follows_births_and_deaths():
 
 def test_a_film_has_it_too():
     world = impel.World(DOTS)
-    world.add_force(lambda bodies: -4 * bodies.world.positions())
+    world.add_force(lambda bodies: -4 * bodies.positions)
     world.render("run.png", steps=40)
     world.step(40)
     assert Path("run.png").read_bytes() == world._repr_png_()

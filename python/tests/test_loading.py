@@ -4,6 +4,7 @@ from pathlib import Path
 
 import networkx
 import numpy as np
+import pandas
 import pytest
 
 import impel
@@ -89,6 +90,9 @@ def test_what_is_no_scene_is_refused():
 
 
 def test_what_is_passed_over_gets_a_warning(throw):
+    Path("empty.toml").touch()
+    with pytest.warns(impel.ImpelWarning, match="is empty"):
+        impel.World("empty.toml")
     Path("dots.csv").write_text("x\n1\n")
     with pytest.warns(impel.ImpelWarning, match="no column `y`"):
         impel.World({"spawn": [{"kind": "points", "file": "dots.csv"}]})
@@ -149,3 +153,12 @@ def test_pairs_of_numbers_come_in_rising_order():
         {"spawn": [impel.graph(np.array([[2, 0], [0, 1]]), spring={"rest": 1, "stiffness": 1})]}
     )
     assert (world.names(), world.spring_count) == (["0", "1", "2"], 2)
+
+
+def test_a_data_frame_with_gaps_gives_bodies_with_no_label():
+    rows = pandas.DataFrame({"x": [1, 2], "y": [3.5, 4], "team": ["red", None]})
+    for frame in rows, rows.convert_dtypes():
+        world = impel.World()
+        world.spawn(impel.points(frame[["x", "y"]], groups=frame["team"], names=[np.nan, "b"]))
+        assert (world.positions().tolist(), world.names()) == ([[1, 3.5], [2, 4]], [None, "b"])
+        assert (world.ids("red").tolist(), world.body(1).get("group")) == ([0], None)

@@ -13,7 +13,7 @@ CONCLUSIONS = {
     "vicsek": "assert order.iloc[0] > 0.9 and order.iloc[-1] < 0.2",
     "evacuation": """
 assert times["mean"].is_monotonic_decreasing and all(row["inside"] == 0 for row in rows)
-assert 1.2 < 60 / times["mean"][1.0] < 2.2 and crossed["cumulative_pedestrians"].max() >= 59
+assert 1.2 < 60 / times["mean"][1.0] < 2.2 and crossed["cumulative_pedestrians"].max() == 60
 """,
     "walker": "assert abs(before) < 0.5 and after > 5",
 }

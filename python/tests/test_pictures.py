@@ -70,3 +70,14 @@ def test_a_notebook_gets_a_picture_and_a_film_with_safe_words():
     page = world.play(0.2, size=(80, 45))._repr_html_()
     assert "<script>" not in page and "&lt;script&gt;" in page
     assert base64.b64decode(re.search('base64,([^"]*)', page)[1]).startswith(b"GIF89a")
+
+
+def test_a_chart_has_the_curves_of_the_steps_so_far():
+    scene = {
+        "view": {"min": [0, 0], "max": [1, 1], "plot": [{"lines": ["sin(t)"]}]},
+        "body": [{"fixed": True}],
+    }
+    world = impel.World(scene)
+    world.render("run.png", seconds=5)
+    world.step(seconds=5)
+    assert world._repr_png_() == Path("run.png").read_bytes()

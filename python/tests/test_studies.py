@@ -124,11 +124,25 @@ def test_a_world_brings_its_edits_and_its_python_forces(throw):
     world.add_force(lambda bodies: [[bodies.values["lift"], 0]])
     rows = impel.sweep(world, {"values.lift": [1, 2]}, seeds=1, seconds=1)
     assert [row["pace"] for row in rows] == pytest.approx([1, 2], rel=1e-4)
+    with pytest.warns(impel.ImpelWarning, match="values.lfit"):
+        impel.sweep(world, {"values.lfit": [1]}, steps=1)
     world.set_velocity("b", [10, 0])
     rows = impel.sweep(world, {"values.lift": [1, 2]}, seconds=1)
     assert [row["pace"] for row in rows] == pytest.approx([11, 12], rel=1e-4)
     with pytest.warns(impel.ImpelWarning, match="has moved on"):
         impel.sweep(world, {}, seeds=[1])
+
+
+def test_a_result_that_a_setting_would_hide_is_an_error(throw):
+    with pytest.warns(impel.ImpelWarning, match="1 of 2 runs failed.*`push` is both"):
+        impel.sweep(lambda push: throw, {"push": [1, 2]}, steps=1)
+
+
+def test_tune_does_not_win_by_losing_every_body():
+    far = {"name": "far", "kind": "mean", "value": "x"}
+    scene = {"body": [{"position": [1, 0]}], "measure": [far]}
+    best = impel.tune(scene, {"body[0].lifetime": (0.1, 3)}, minimize="far", seconds=1, trials=18)
+    assert best.value == 1 and any("error" in trial for trial in best.history)
 
 
 def test_a_mistake_in_the_call_is_raised(throw):

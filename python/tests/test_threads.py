@@ -87,6 +87,8 @@ def test_it_steps_after_a_fork():
         "world.record(until='0', every=10**9)",
         "world.render('film.gif', seconds=10**6, size=(64, 36))",
         "impel.sweep('flock', {'world.seed': range(99)}, seconds=10**9)",
+        "impel.sweep('flock', {}, steps=1, report=lambda run: run.step(10**12))",
+        "world.add_force(lambda bodies: 0 * bodies.positions); world.step(10**12)",
     ],
 )
 def test_ctrl_c_stops_it_and_leaves_a_sound_world(call):

@@ -200,3 +200,9 @@ def test_a_toy_that_loses_its_bodies_does_not_panic(toy, capfd):
         except impel.ImpelError as error:
             assert "fault in impel" not in str(error)
     assert "panicked" not in capfd.readouterr().err
+
+
+def test_measures_follow_a_spawn():
+    world = impel.World({"measure": [{"name": "all", "kind": "count"}]})
+    world.spawn(kind="grid", columns=2, rows=3)
+    assert (world.measures(), world.evaluate("all")) == ({"all": 6}, 6)

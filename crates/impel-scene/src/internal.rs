@@ -12,6 +12,7 @@ pub use crate::format::schema::to_json;
 pub use crate::format::{Section, Variant};
 pub use crate::host::assume_3d;
 pub use crate::host::chronicle::Chronicle;
+pub use crate::host::lending::{HostForces, Instant, lend};
 pub use crate::host::path_edit::PathEdit;
 pub use crate::host::trajectory::{Labels, Trajectory, motion, motion_names};
 pub use crate::references::{add_body, remove_body, remove_spawn};

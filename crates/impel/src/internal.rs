@@ -7,13 +7,14 @@ pub use crate::forces::builder::OwnSetters;
 pub use crate::formula::is_true;
 pub use crate::math::sort::{sort_by, sort_by_key};
 pub use crate::params::derived;
+pub use crate::step::Lent;
 pub use crate::structures::shared::*;
 pub use crate::world::{COUNT_LIMIT, Joiner, Series};
 
 use crate::forces::ForceOptions;
 use crate::params::{Param, Params, Value};
 use crate::{
-    AppliedForce, Body, BodyId, BodyKey, BodyView, Error, ForceId, Formula, Party, Result,
+    AppliedForce, Body, BodyId, BodyKey, BodyView, Context, Error, ForceId, Formula, Party, Result,
     Selection, Tick, World,
 };
 
@@ -153,14 +154,39 @@ pub fn read_velocities<const D: usize>(
     world.bodies.state.velocity.read_runs(&world.bodies.runs_of(selection), out);
 }
 
-/// How many forces and torques are waiting for the next step.
-pub fn push_count<const D: usize>(world: &World<D>) -> usize {
-    world.pushes.len()
+/// Has each step add these to its physical forces, until they are taken away.
+pub fn lend<const D: usize>(world: &mut World<D>, forces: Option<Lent<D>>) {
+    world.lent = forces;
 }
 
-/// Takes back all but the first `count` of them.
-pub fn keep_pushes<const D: usize>(world: &mut World<D>, count: usize) {
-    world.pushes.truncate(count);
+/// What a force would be given now.
+pub fn context<const D: usize>(world: &World<D>) -> Context<'_, D> {
+    world.context()
+}
+
+/// Every body in order of id, in the state that a force is asked about.
+pub fn bodies_in<const D: usize>(context: Context<'_, D>) -> impl Iterator<Item = BodyView<'_, D>> {
+    let rows = (0..context.bodies.len()).filter(move |&row| context.bodies.alive[row]);
+    rows.map(move |row| context.view(row))
+}
+
+/// Every value and measure.
+pub fn values_in<const D: usize>(context: Context<'_, D>) -> impl Iterator<Item = (&str, f64)> {
+    context.variables.values.all().iter().map(|named| (named.name.as_str(), named.number))
+}
+
+/// The names that a group may go by, whether or not it has any bodies now.
+pub fn groups_in<const D: usize>(context: Context<'_, D>) -> impl Iterator<Item = &str> {
+    let declared = context.bodies.declared.iter().filter_map(move |key| match key {
+        BodyKey::Name(name) if context.bodies.find(key).is_none() => Some(name.as_str()),
+        _ => None,
+    });
+    context.bodies.groups.names().chain(declared)
+}
+
+/// The world's seed, and the steps that it has taken.
+pub fn seed_and_steps<const D: usize>(context: Context<'_, D>) -> (u64, u64) {
+    (context.settings.seed, context.steps)
 }
 
 /// The first half of [`World::advance`]: it finds how many steps fall due.

@@ -92,6 +92,10 @@ impl From<Held> for Engine {
 impl Engine {
     /// Waits its turn, without the GIL if another thread has the world.
     pub fn lock(&self, py: Python<'_>) -> Result<MutexGuard<'_, Held>> {
+        if crate::forces::is_inside(self) {
+            let error = impel_scene::Error::new("a force cannot use the world that is calling it");
+            return Err(error.with_help("read what it needs from its argument").into());
+        }
         let process = std::process::id();
         if self.process.load(Ordering::Relaxed) != process {
             // Whichever thread held a lock at the fork is not here to give it back.

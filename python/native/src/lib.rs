@@ -7,6 +7,7 @@ mod copies;
 mod edits;
 mod engine;
 mod error;
+mod forces;
 mod queries;
 mod readout;
 mod recorder;

@@ -1,14 +1,20 @@
 //! Reading a world: its counts, events, forces and measures.
 
+use std::borrow::Cow;
+
+use impel::Which;
 use impel::params::Value;
-use impel_scene::{Error, in_world};
+use impel_scene::internal::Instant;
+use impel_scene::{Error, Push};
+use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 
+use crate::arrays::numbers;
 use crate::convert::Data;
 use crate::copies::MOST_PICKLED_EVENTS;
 use crate::engine::{Engine, Events, Held};
 use crate::error::Result;
-use crate::running::{Given, forces};
+use crate::forces::Columns;
 
 #[pymethods]
 impl Engine {
@@ -32,8 +38,12 @@ impl Engine {
         self.ask(py, |world| Ok(world.clock().fraction()))
     }
 
-    fn seed(&self, py: Python<'_>) -> Result<u64> {
-        self.ask(py, |world| Ok(in_world!(world, world => world.seed())))
+    /// What Python's forces would be given now.
+    fn instant<'py>(&self, py: Python<'py>) -> Result<Columns<'py>> {
+        let instant = self.with(py, |held| {
+            Ok(Instant { values: held.stage.scene().measures(), ..Instant::of(held.world()) })
+        })?;
+        Ok(Columns::of(py, instant))
     }
 
     fn spring_count(&self, py: Python<'_>) -> Result<usize> {
@@ -48,13 +58,20 @@ impl Engine {
         self.with(py, |held| Ok(Data(Value::List(held.events()?))))
     }
 
-    /// The forces on one body or on each, as they would be with those that are `given`.
-    fn explain(&self, py: Python<'_>, body: Option<Data>, given: Vec<Given<'_>>) -> Result<Data> {
-        let forces = forces(given)?;
+    /// The forces on one body or on each, as they would be if all bodies were also `pushed`.
+    fn explain(
+        &self,
+        py: Python<'_>,
+        body: Option<Data>,
+        pushed: Option<PyReadonlyArray2<'_, f32>>,
+    ) -> Result<Data> {
+        let pushed =
+            pushed.as_ref().map(|pushed| numbers(pushed).map(<[f32]>::to_vec)).transpose()?;
         self.detached(py, |held| {
-            let mut pushed = (!forces.is_empty()).then(|| held.clone());
-            pushed.iter_mut().try_for_each(|copy| copy.apply(&forces))?;
-            let world = pushed.as_ref().unwrap_or(held).world();
+            let mut world = Cow::Borrowed(held.world());
+            if let Some(forces) = pushed {
+                world.to_mut().write(Push::Force, Which::All, &forces)?;
+            }
             let only = body.map(|body| world.body_id(&body.0)).transpose()?;
             Ok(Data(world.explain(only.map(|id| vec![id]))?.collect()))
         })

@@ -2,19 +2,17 @@
 
 use std::time::{Duration, Instant};
 
-use impel::internal::{is_true, keep_pushes, push_count};
+use impel::Formula;
+use impel::internal::is_true;
 use impel::params::{Interval, ParamType};
-use impel::{Formula, Which};
 use impel_export::Length;
-use impel_scene::internal::Chronicle;
-use impel_scene::{Push, in_world};
-use numpy::PyReadonlyArray2;
+use impel_scene::internal::{Chronicle, HostForces, lend};
 use pyo3::prelude::*;
 
-use crate::arrays::numbers;
 use crate::convert::Data;
 use crate::engine::{Engine, Events, Held};
 use crate::error::{Result, refusal};
+use crate::forces::PythonForces;
 use crate::threads::{MOST_THREADS, pool};
 
 /// Ctrl-C seems instant, and waiting for the GIL after each slice costs at most a tenth more.
@@ -22,22 +20,9 @@ const SLICE: Duration = Duration::from_millis(50);
 /// Handing a step to other threads and back takes up to a tenth of this.
 const SLOW_STEP: Duration = Duration::from_micros(500);
 
-/// What one of Python's forces has given: its name, its group, and a row for each body.
-pub type Given<'py> = (String, Option<String>, PyReadonlyArray2<'py, f32>);
-
-/// The same, held by Rust.
-pub struct Forces {
-    name: String,
-    group: Option<String>,
-    numbers: Vec<f32>,
-}
-
-pub fn forces(given: Vec<Given<'_>>) -> Result<Vec<Forces>> {
-    let each = |(name, group, array): Given<'_>| {
-        Ok(Forces { name, group, numbers: numbers(&array)?.to_vec() })
-    };
-    given.into_iter().map(each).collect()
-}
+/// With fewer bodies, a step that is slow has spent its time in Python's forces. They then stay on the
+/// caller's thread, where a debugger and Ctrl-C reach them.
+const FEWEST_TO_SHARE_FORCES: usize = 4096;
 
 /// A length of time that is given to run for.
 pub fn seconds(given: &Data, name: &str) -> impel::Result<f64> {
@@ -76,27 +61,36 @@ impl Engine {
 
     /// Takes from 1 to `most` steps. It gives their number, and whether `until` has become true.
     ///
-    /// The `given` forces act in the first. If that `is_first` of a call, earlier events are forgotten.
+    /// If these are the first of a call, earlier events are forgotten.
     fn run(
         &self,
         py: Python<'_>,
         most: u64,
         until: Option<&str>,
         is_first: bool,
-        given: Vec<Given<'_>>,
+        forces: Option<Py<PyAny>>,
         threads: Option<usize>,
     ) -> Result<(u64, bool)> {
-        let forces = forces(given)?;
-        let until = until.map(Formula::from);
+        let forces = forces.map(|function| PythonForces::new(function, self));
         let held = &mut *self.lock(py)?;
-        let may_share = threads != Some(1);
+        let may_share = threads != Some(1)
+            && (forces.is_none() || held.world().body_count() >= FEWEST_TO_SHARE_FORCES);
         let pool = (held.is_slow && may_share).then(|| pool(py, threads)).transpose()?;
-        let slice =
-            Slice { most, until, is_first, forces, ends_if_slow: may_share && !held.is_slow };
-        py.detach(|| match pool {
+        let slice = Slice {
+            most,
+            until: until.map(Formula::from),
+            is_first,
+            forces: forces.clone().map(PythonForces::for_engine),
+            ends_if_slow: may_share && !held.is_slow,
+        };
+        let outcome = py.detach(|| match pool {
             Some(pool) => pool.install(|| held.guarded(|held| held.run(&slice))),
             None => held.guarded(|held| held.run(&slice)),
-        })
+        });
+        match forces.as_ref().and_then(|forces| forces.raised.get()) {
+            Some(raised) => Err(raised.clone_ref(py).into()),
+            None => outcome,
+        }
     }
 
     #[staticmethod]
@@ -116,7 +110,7 @@ struct Slice {
     most: u64,
     until: Option<Formula>,
     is_first: bool,
-    forces: Vec<Forces>,
+    forces: Option<HostForces>,
     /// Whether to end it once the steps prove slow, so that the next can be shared among threads.
     ends_if_slow: bool,
 }
@@ -125,10 +119,26 @@ impl Held {
     fn run(&mut self, slice: &Slice) -> Result<(u64, bool)> {
         // A formula that cannot work is refused before anything moves.
         self.is_met(slice.until.as_ref())?;
+        if slice.forces.is_none() {
+            return self.take_steps(slice);
+        }
+        self.lend(slice.forces.clone())?;
+        let outcome = self.take_steps(slice);
+        self.lend(None).and(outcome)
+    }
+
+    fn lend(&mut self, forces: Option<HostForces>) -> Result<()> {
+        Ok(self.stage.change(|scene| {
+            lend(scene.world_mut(), forces);
+            Ok(())
+        })?)
+    }
+
+    fn take_steps(&mut self, slice: &Slice) -> Result<(u64, bool)> {
         let started = Instant::now();
         let mut taken = 0;
         loop {
-            self.step(if taken == 0 { &slice.forces } else { &[] }, slice.is_first && taken == 0)?;
+            self.step(slice.is_first && taken == 0)?;
             taken += 1;
             let elapsed = started.elapsed();
             self.is_slow = elapsed.div_f64(taken as f64) > SLOW_STEP;
@@ -143,32 +153,15 @@ impl Held {
         }
     }
 
-    /// A step that is refused leaves none of the `forces` waiting for the next.
-    fn step(&mut self, forces: &[Forces], forgets_events: bool) -> Result<()> {
+    /// After the error of a rule, the step has been taken all the same.
+    fn step(&mut self, forgets_events: bool) -> Result<()> {
         let steps = self.stage.steps();
-        let waiting = in_world!(self.world(), world => push_count(world));
-        let outcome = self.apply(forces).and_then(|()| Ok(self.stage.step()?));
+        let outcome = self.stage.step();
         if self.stage.steps() > steps {
             self.is_as_written = false;
             self.follow_events(forgets_events);
-        } else if !forces.is_empty() {
-            self.stage.change(|scene| {
-                in_world!(scene.world_mut(), world => keep_pushes(world, waiting));
-                Ok(())
-            })?;
         }
-        outcome
-    }
-
-    pub fn apply(&mut self, forces: &[Forces]) -> Result<()> {
-        for Forces { name, group, numbers } in forces {
-            let which = group.as_deref().map_or(Which::All, Which::from);
-            self.stage.change(|scene| {
-                let written = scene.world_mut().write(Push::Force, which, numbers);
-                Ok(written.map_err(|error| error.at(name.as_str()).at("force"))?)
-            })?;
-        }
-        Ok(())
+        Ok(outcome?)
     }
 
     fn follow_events(&mut self, forgets_earlier: bool) {

@@ -9,14 +9,15 @@ finds the best of them.
 """
 
 from . import _native
+from ._bodies import Bodies
 from ._errors import ImpelError, ImpelWarning, Place
 from ._recording import Recording
 from ._source import gallery
 from ._spawns import graph, points
 from ._studies.sweep import sweep
 from ._studies.tune import Best, tune
+from ._types import Explanation, Found, Grid, Near, Route, Tick, Totals
 from ._world import World
-from ._world.forces import Bodies
 from ._world.pictures import Clip
 
 __version__: str = _native.VERSION
@@ -25,10 +26,17 @@ __all__ = [
     "Best",
     "Bodies",
     "Clip",
+    "Explanation",
+    "Found",
+    "Grid",
     "ImpelError",
     "ImpelWarning",
+    "Near",
     "Place",
     "Recording",
+    "Route",
+    "Tick",
+    "Totals",
     "World",
     "gallery",
     "graph",

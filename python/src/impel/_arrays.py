@@ -1,5 +1,6 @@
 """Checks the arrays that come in, and lays them out for the engine."""
 
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,9 @@ def array_of(given: ArrayLike, name: str, kinds: str, what: str) -> NDArray[Any]
         array = np.asarray(given)
     except ValueError:
         raise ImpelError(f"{name}: its rows are not all of one length") from None
+    if array.dtype == object and all(isinstance(item, Real) for item in array.flat):
+        # Such as pandas' nullable columns.
+        array = np.array(array.tolist())
     if array.dtype.kind not in kinds and array.size:
         found = "None" if given is None else array.dtype.name
         raise ImpelError(f"{name}: expected {what}, not {found}")
@@ -31,6 +35,15 @@ def floats(given: ArrayLike, name: str, shape: tuple[int, ...]) -> Floats:
     # A number that is too large becomes infinite, and the engine then says which it was.
     with np.errstate(over="ignore"):
         return np.require(array, np.float32, ["C_CONTIGUOUS", "ALIGNED"]).reshape(shape)
+
+
+def finite_floats(given: ArrayLike, name: str, shape: tuple[int, ...]) -> Floats:
+    """As `floats`, for numbers that the engine will not check one by one."""
+    array = floats(given, name, shape)
+    if not np.isfinite(array).all():
+        row = np.argwhere(~np.isfinite(array))[0][0]
+        raise ImpelError(f"{name}[{row}]: must be finite, not {array[row].tolist()}")
+    return array
 
 
 def whole_numbers(given: ArrayLike, name: str) -> NDArray[np.uint64]:

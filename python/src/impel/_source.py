@@ -2,11 +2,12 @@
 
 import hashlib
 import os
+import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from . import _native
-from ._errors import ImpelError
+from ._errors import ImpelError, ImpelWarning
 from ._types import Path, Scene
 
 # The engine refuses anything that is nested more deeply, so a walk need go no further.
@@ -74,6 +75,8 @@ def source_of(
     """Reads a scene. One that has no file of its own finds its data from the working folder."""
     if isinstance(scene, os.PathLike) or (isinstance(scene, str) and not is_toml(scene)):
         source = Source(**_native.find_scene(os.path.expanduser(scene)))
+        if not source.text.strip():
+            warnings.warn(f"`{source.name}` is empty", ImpelWarning, stacklevel=3)
     elif isinstance(scene, bytes | bytearray | memoryview):
         source = replace(Source(**_native.read_bytes(name or "scene", bytes(scene))), folder="")
     elif isinstance(scene, str):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import array_of, floats
+from ._arrays import array_of, finite_floats
 from ._errors import ImpelError, refusal
 from ._source import DataFile
 
@@ -20,8 +20,8 @@ def points(
     velocities: ArrayLike | None = None,
     masses: ArrayLike | None = None,
     radii: ArrayLike | None = None,
-    names: Iterable[str] | None = None,
-    groups: Iterable[str] | None = None,
+    names: Iterable[object] | None = None,
+    groups: Iterable[object] | None = None,
     **keys: Any,
 ) -> dict[str, Any]:
     """A spawn with a body for each row of `positions`, for `World.spawn` or a scene's `spawn` list.
@@ -44,7 +44,9 @@ def points(
     columns: dict[str, Sequence[object]] = {}
     for name, (given, headings, wanted) in numbers.items():
         if given is not None:
-            columns.update(zip(headings, finite_columns(given, name, wanted), strict=True))
+            # A table's reader would take NaN for a blank cell.
+            by_column = np.atleast_2d(finite_floats(given, name, wanted).T)
+            columns.update(zip(headings, by_column.tolist(), strict=True))
     for heading, labels in ("name", names), ("group", groups):
         if labels is not None:
             columns[heading] = texts(labels, f"{heading}s", shape[0])
@@ -59,23 +61,18 @@ def points(
     return {"kind": "points", "file": file, "fields": fields, "decimal": "point", **keys}
 
 
-def finite_columns(given: ArrayLike, name: str, shape: tuple[int, ...]) -> list[list[float]]:
-    """A table's reader would take NaN for a blank cell, so that is refused here."""
-    array = floats(given, name, shape)
-    if not np.isfinite(array).all():
-        row = np.argwhere(~np.isfinite(array))[0][0]
-        raise ImpelError(f"{name}[{row}]: must be finite, not {array[row].tolist()}")
-    columns: list[list[float]] = np.atleast_2d(array.T).tolist()
-    return columns
-
-
-def texts(labels: Iterable[str], name: str, count: int) -> list[str]:
+def texts(labels: Iterable[object], name: str, count: int) -> list[str]:
     if isinstance(labels, str):
         raise refusal(f"{name}: expected a list, not one text", f"for all, give `{name[:-1]}`")
-    listed = [str(label) for label in labels]
+    listed = ["" if is_missing(label) else str(label) for label in labels]
     if len(listed) != count:
         raise ImpelError(f"{name}: expected one for each of {count} bodies, not {len(listed)}")
     return listed
+
+
+def is_missing(label: object) -> bool:
+    """Whether it is `None`, NaN or pandas' `NA`."""
+    return not isinstance(label, str) and str(label) in ("None", "nan", "<NA>")
 
 
 def graph(
@@ -85,7 +82,7 @@ def graph(
 
     `links` is a NetworkX graph, or an array or a list of pairs. Each body is named `str(node)`.
     They come in the graph's own order; for pairs of whole numbers, in rising order; and for other
-    pairs, as they are first met.
+    pairs, as they are first met. They start on a spiral, and `World.set_positions` moves them.
 
     `weight` is the attribute of a link that multiplies its stiffness. `group_by` is the attribute
     of a node that gives it a group. `keys` are the spawn's others, such as `spring`.
@@ -103,7 +100,8 @@ def graph(
     places = {node: place for place, node in enumerate(nodes)}
     node_link = {
         "nodes": [
-            {"id": places[node], "name": str(node)} | attribute(group_by, plain(group))
+            {"id": places[node], "name": str(node)}
+            | attribute(group_by, None if is_missing(group) else plain(group))
             for node, group in nodes.items()
         ],
         "links": [
@@ -114,7 +112,7 @@ def graph(
     try:
         text = json.dumps(node_link, allow_nan=False, default=str)
     except ValueError:
-        raise ImpelError("links: a weight or a group is not a finite number") from None
+        raise ImpelError("links: a weight is not a finite number") from None
     fields = {"name": "name", "weight": weight, "group": group_by}
     return {"kind": "graph", "file": DataFile.of(text, "graph", "json"), "fields": fields, **keys}
 

@@ -113,8 +113,8 @@ impl Scene {
                 Fault::File(error) => error,
             })?
             .bodies;
-        self.world = edited;
         self.file_warnings.append(&mut context.warnings);
+        *self.world_mut() = edited;
         Ok(bodies)
     }
 }

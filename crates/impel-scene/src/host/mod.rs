@@ -7,6 +7,7 @@ mod edits;
 mod entries;
 mod in_place;
 mod lazy_text;
+pub(crate) mod lending;
 pub(crate) mod path_edit;
 mod queries;
 mod reports;

@@ -22,6 +22,8 @@ pub(crate) struct Sight {
     groups: Arc<[Option<String>]>,
     /// Bodies that are fixed only because they are held, and so keep their look.
     pub held: Vec<BodyId>,
+    /// One for each plot. They are kept from the start, so that a picture at any time has its curves.
+    pasts: Vec<Past>,
     /// Kept only while someone watches, so that a run with no pictures pays nothing.
     watch: Option<Watch>,
 }
@@ -32,22 +34,24 @@ struct Watch {
     scenery: Extent,
     speeds: [f32; 2],
     trails: Vec<Trails>,
-    pasts: Vec<Past>,
 }
 
 impl Sight {
     pub fn new(scene: &Scene) -> Result<Self, Error> {
         let groups = in_world!(scene.world(), world => first_groups(world)).into();
-        Ok(Self { view: View::of(scene)?, groups, held: Vec::new(), watch: None })
+        let view = View::of(scene)?;
+        let mut pasts = Past::of_each(&view.plot, &[]);
+        in_world!(scene.world(), world => pasts.iter_mut().for_each(|past| past.record(world)));
+        Ok(Self { view, groups, held: Vec::new(), pasts, watch: None })
     }
 
     /// Takes up an edited scene.
     pub fn configure<const D: usize>(&mut self, view: View, world: &World<D>) {
         self.view = view;
+        self.pasts = Past::of_each(&self.view.plot, &self.pasts);
         let lengths = self.view.trail_lengths();
         if let Some(watch) = &mut self.watch {
             watch.scenery = occupancy::of_scenery(world);
-            watch.pasts = Past::of_each(&self.view.plot, &watch.pasts);
             if !watch.trails.iter().map(|trails| trails.seconds).eq(lengths.iter().copied()) {
                 watch.trails = lengths.into_iter().map(Trails::new).collect();
             }
@@ -80,17 +84,17 @@ impl Sight {
         }
         let trails = self.view.trail_lengths().into_iter().map(Trails::new).collect();
         let (framing, speeds) = (Framing::new(extent), occupancy::speeds(world));
-        let mut pasts = Past::of_each(&self.view.plot, &[]);
-        pasts.iter_mut().for_each(|past| past.record(world));
-        self.watch = Some(Watch { framing, scenery, speeds, trails, pasts });
+        let fresh = self.pasts.iter_mut().filter(|past| past.points.is_empty());
+        fresh.for_each(|past| past.record(world));
+        self.watch = Some(Watch { framing, scenery, speeds, trails });
         self.lay_trails(world);
     }
 
     /// Takes in a step.
     pub fn follow<const D: usize>(&mut self, world: &World<D>) {
         let is_free = self.set_frame(world).is_none() && self.held.is_empty();
+        self.pasts.iter_mut().for_each(|past| past.record(world));
         let Some(watch) = &mut self.watch else { return };
-        watch.pasts.iter_mut().for_each(|past| past.record(world));
         // A crowd's outline changes slowly, and costs more to find.
         let every = if world.body_count() > 20_000 { 4 } else { 1 };
         let seconds = every as f32 / world.rate() as f32;
@@ -227,10 +231,7 @@ impl Sight {
             painter: &(self, world),
         };
         draw(canvas);
-        match &self.watch {
-            Some(watch) => Plot::draw_all(&self.view, &watch.pasts, world, canvas),
-            None => Plot::draw_all(&self.view, &Past::of_each(&self.view.plot, &[]), world, canvas),
-        }
+        Plot::draw_all(&self.view, &self.pasts, world, canvas);
         self.view.text.iter().for_each(|notice| notice.draw(world, canvas));
     }
 

@@ -1,5 +1,7 @@
 //! Runs every force, and adds up what each body feels.
 
+use std::sync::Arc;
+
 use super::cohort::Cohort;
 use super::limiting::{Demands, Limiter};
 use super::wishes::Wishes;
@@ -9,7 +11,7 @@ use crate::collision::Clearance;
 use crate::forces::{ClosePass, Notes, Partner, Slot};
 use crate::math::max;
 use crate::solver::Forces;
-use crate::{BodyId, Cap, Combine, Context, Resistance, Result, Role, Vector, exec};
+use crate::{BodyId, Cap, Combine, Context, Error, Resistance, Result, Role, Vector, exec};
 
 /// Sums with a row for each body of the table. One that nothing added to is empty.
 #[derive(Default)]
@@ -29,7 +31,13 @@ pub(crate) struct Loads<const D: usize> {
     /// Under priority, what is left of each body's force.
     budgets: Vec<f32>,
     spare_notes: Notes,
+    /// Why the lent forces could not be found. The step must then be refused.
+    pub failure: Option<Error>,
 }
+
+/// Physical forces that a host works out, such as those written in another language. It gives their
+/// sum on each body, in order of id. It is no part of the world, and is not saved.
+pub type Lent<const D: usize> = Arc<dyn Fn(Context<'_, D>) -> Result<Vec<f32>> + Send + Sync>;
 
 /// A force and torque that act in the next step only.
 #[derive(Clone, Copy, Debug)]
@@ -100,7 +108,8 @@ impl<const D: usize> Loads<D> {
     /// Finds every force from the world's own state.
     pub fn find(&mut self, inputs: &Inputs<'_, D>, clearance: &Clearance<D>) {
         let context = inputs.context;
-        self.find_physical(context);
+        self.failure = None;
+        self.find_physical(context, inputs.lent);
         let settled = self.limiter.begin(context);
         for (slot, runner) in
             active(context.forces, &mut self.runners, &[Role::Steering, Role::Resistive])
@@ -149,7 +158,7 @@ impl<const D: usize> Loads<D> {
     }
 
     /// Finds the physical forces, for a state that may be a trial.
-    pub(super) fn find_physical(&mut self, context: Context<'_, D>) {
+    pub(super) fn find_physical(&mut self, context: Context<'_, D>, lent: Option<&Lent<D>>) {
         self.forget();
         for (index, (slot, runner)) in context.forces.iter().zip(&mut self.runners).enumerate() {
             if slot.applied.is_enabled() && slot.applied.role() == Role::Physical {
@@ -157,6 +166,18 @@ impl<const D: usize> Loads<D> {
                 add_output(&mut self.physical, context.bodies.len(), runner);
                 self.passes.extend(runner.output.passes.iter().map(|pass| pass.of_force(index)));
             }
+        }
+        match lent.filter(|_| self.failure.is_none()).map(|lent| lent(context)) {
+            Some(Ok(forces)) => {
+                let bodies = context.bodies;
+                self.physical.linear.resize(bodies.len());
+                let rows = (0..bodies.len()).filter(|&row| bodies.alive[row]);
+                for (row, &force) in rows.zip(forces.as_chunks::<D>().0) {
+                    self.physical.linear.add(row, force.into());
+                }
+            }
+            Some(Err(error)) => self.failure = Some(error),
+            None => {}
         }
     }
 

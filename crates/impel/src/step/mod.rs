@@ -33,6 +33,7 @@ mod wishes;
 mod workspace;
 
 pub(crate) use energy::Credits;
+pub use loads::Lent;
 pub(crate) use loads::{Loads, Push};
 pub(crate) use runner::{Runner, check_force};
 pub(crate) use watch::{Stride, Touch};
@@ -50,6 +51,7 @@ pub(crate) struct Inputs<'a, const D: usize> {
     pub context: Context<'a, D>,
     pub links: &'a Links,
     pub pushes: &'a [Push<D>],
+    pub lent: Option<&'a Lent<D>>,
     pub contacts: &'a ContactCache,
     pub credits: &'a Credits,
 }

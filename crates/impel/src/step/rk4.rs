@@ -115,7 +115,8 @@ impl<const D: usize> Rk4<D> {
                 // Forces must never see a state that is not finite.
                 kick::check_state(motion, level)?;
                 motion.store(&mut self.trial);
-                loads.find_physical(Context { state: &self.trial, time, ..inputs.context });
+                let trial = Context { state: &self.trial, time, ..inputs.context };
+                loads.find_physical(trial, inputs.lent);
                 loads.hand_to(cohort);
             }
             cohort.add_link_forces(inputs, time, substep, is_start);

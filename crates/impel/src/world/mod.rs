@@ -36,7 +36,7 @@ use crate::exec::Scratch;
 use crate::forces::ForceTable;
 use crate::links::Links;
 use crate::spatial::BodyIndex;
-use crate::step::{Credits, Push, Touch, Workspace};
+use crate::step::{Credits, Lent, Push, Touch, Workspace};
 use crate::variables::{Deposits, Variables};
 use crate::{Clock, Error, ErrorKind, Event, Params, Result, Simd, Tick, Vector};
 
@@ -83,6 +83,7 @@ pub struct World<const D: usize> {
     pub(crate) links: Links,
     pub(crate) forces: ForceTable<D>,
     pub(crate) pushes: Vec<Push<D>>,
+    pub(crate) lent: Option<Lent<D>>,
     pub(crate) scenery: Scenery<D>,
     pub(crate) contacts: ContactCache,
     pub(crate) credits: Credits,
@@ -115,6 +116,7 @@ impl<const D: usize> World<D> {
             links: Links::default(),
             forces: ForceTable::default(),
             pushes: Vec::new(),
+            lent: None,
             scenery: Scenery::default(),
             contacts: ContactCache::default(),
             credits: Credits::new(),

@@ -15,6 +15,7 @@ impl<const D: usize> World<D> {
             context: self.context(),
             links: &self.links,
             pushes: &self.pushes,
+            lent: self.lent.as_ref(),
             contacts: &self.contacts,
             credits: &self.credits,
         }
@@ -95,7 +96,9 @@ precompiled! {
         in_pool(world.bodies.len(), || world.with_workspace(|world, workspace| {
             let inputs = world.inputs();
             workspace.loads.find(&inputs, &workspace.clearance);
-            workspace.simulate(&inputs).map_err(|row| refusal(world, row))?;
+            let outcome = workspace.simulate(&inputs);
+            workspace.loads.failure.take().map_or(Ok(()), Err)?;
+            outcome.map_err(|row| refusal(world, row))?;
             if !keep_events {
                 world.events.clear();
             }

@@ -1,5 +1,8 @@
 """One run: all that it needs, in a form that can be pickled, and what comes of it."""
 
+import math
+import re
+import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +11,7 @@ from .._errors import ImpelError, refusal
 from .._source import Source
 from .._world import World, load
 from .._world.core import Force
+from .._world.running import CANCELLED
 
 Report = Callable[[World], Mapping[str, Any]]
 
@@ -17,7 +21,8 @@ class Recipe:
     """A scene that each run loads afresh, with any Python forces to give it."""
 
     source: Source
-    forces: dict[str, Force]
+    forces: dict[str, Force] = field(default_factory=dict)
+    for_python: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True)
@@ -57,11 +62,14 @@ class Run:
         self.course = course
         self.threads = threads
 
-    def __call__(self, is_cancelled: Callable[[], bool] = bool) -> Outcome:
+    def __call__(self, cancelled: threading.Event | None) -> Outcome:
+        token = CANCELLED.set(cancelled)
         try:
-            return self._finish(self._begin(), is_cancelled)
+            return self._finish(self._begin())
         except Exception as error:  # noqa: BLE001 - it becomes the run's row
             return Outcome.of_failure(error)
+        finally:
+            CANCELLED.reset(token)
 
     def _begin(self) -> World:
         if isinstance(self.start, Recipe):
@@ -81,14 +89,34 @@ class Run:
                 ) from None
         return world
 
-    def _finish(self, world: World, is_cancelled: Callable[[], bool]) -> Outcome:
+    def _finish(self, world: World) -> Outcome:
         course = self.course
-        warnings = world._opening_warnings(self.settings)
-        steps = world._engine.length(course.steps, course.seconds)
-        world._run(steps, course.until, is_cancelled=is_cancelled)
+        warnings = world._opening_warnings(self.settings.keys() - self._values_for_python())
+        world._run(world._engine.length(course.steps, course.seconds), course.until)
+        measures = world.measures()
+        value = None if course.formula is None else value_of(course.formula, world, measures)
         results: dict[str, Any] = {"time": world.time} if course.until else {}
-        results |= world.measures()
-        value = None if course.formula is None else world.evaluate(course.formula)
+        results |= measures
         if course.report:
-            results |= course.report(world)
+            report = course.report(world)
+            if not isinstance(report, Mapping):
+                raise ImpelError(f"report: expected a dict, not {type(report).__name__}")
+            results |= report
         return Outcome(results, value, warnings)
+
+    def _values_for_python(self) -> set[str]:
+        start = self.start
+        return start.for_python if isinstance(start, Recipe) else values_for_python(start)
+
+
+def values_for_python(world: World) -> set[str]:
+    """The paths of the values that its Python forces may use. Any other may be a misspelling."""
+    return {f"values.{name}" for name in world.get("values") or {}} if world._forces else set()
+
+
+def value_of(formula: str, world: World, measures: dict[str, float]) -> float:
+    """A formula reads the mean of no bodies as 0, by which losing them all could be the best."""
+    value = world.evaluate(formula)
+    names = re.findall(r"\w+", formula)
+    is_unguarded = "if" not in names and any(math.isnan(measures.get(name, 0)) for name in names)
+    return math.nan if is_unguarded else value

@@ -11,13 +11,15 @@ from dataclasses import replace
 from numbers import Integral
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from .. import _native
 from .._errors import ImpelError, ImpelWarning, refusal
 from .._source import Source, source_of, texts_in
 from .._types import Scene
 from .._world import World, load
 from .progress import Progress
-from .run import Course, Outcome, Recipe, Run
+from .run import Course, Outcome, Recipe, Run, values_for_python
 
 Subject: TypeAlias = Scene | World | Callable[..., Scene | World]
 """What is studied: a scene, a world, or a function that makes one from some of the settings."""
@@ -82,8 +84,8 @@ class Study:
         finished: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
 
         def keep(index: int, outcome: Outcome) -> None:
-            outcomes[index] = outcome
-            self._progress.count(outcome.error is not None)
+            outcomes[index] = without_clash(trials[index], outcome)
+            self._progress.count(outcomes[index].error is not None)
 
         def wait_until_at_most(count: int) -> None:
             while len(waiting) > count or not finished.empty():
@@ -100,7 +102,7 @@ class Study:
                 settings = {key: trial[key] for key in trial if key not in arguments}
                 try:
                     run = Run(starts.get(arguments, settings), settings, self._course, threads)
-                    future = executor.submit(run, cancelled.is_set if is_here else bool)
+                    future = executor.submit(run, cancelled if is_here else None)
                 except Exception as error:  # noqa: BLE001 - it becomes the run's row
                     keep(index, Outcome.of_failure(error))
                     continue
@@ -158,9 +160,10 @@ class Starts:
 def start_of(subject: Scene | World) -> Recipe | World:
     """A world that is still as its scene says is loaded afresh, so that any setting can apply."""
     if not isinstance(subject, World):
-        return Recipe(source_of(subject), {})
+        return Recipe(source_of(subject))
     if subject._engine.is_as_written():
-        return Recipe(Source(**subject._engine.source()), dict(subject._forces))
+        source = Source(**subject._engine.source())
+        return Recipe(source, dict(subject._forces), values_for_python(subject))
     return subject.clone()
 
 
@@ -183,6 +186,14 @@ def outcome_of(future: "Future[Outcome]") -> Outcome:
         return future.result()
     except Exception as error:  # noqa: BLE001 - it becomes the run's row
         return Outcome.of_failure(error)
+
+
+def without_clash(settings: dict[str, Any], outcome: Outcome) -> Outcome:
+    """A row has room for one thing by each name. A value may repeat its setting."""
+    for name in settings.keys() & outcome.results.keys():
+        if not np.array_equal(settings[name], outcome.results[name]):
+            return Outcome(error=f"`{name}` is both a setting and a result; rename one of them")
+    return outcome
 
 
 def row_of(settings: dict[str, Any], outcome: Outcome) -> dict[str, Any]:

@@ -46,6 +46,8 @@ def sweep(
         executor: Where to run; by default, on this machine's cores. The results are the same.
         progress: Whether to show a progress bar on standard error.
     """
+    if not isinstance(settings, Mapping):
+        raise ImpelError(f"settings: expected a dict by path, not {type(settings).__name__}")
     axes = {path: choices(path, values) for path, values in settings.items()}
     if seeds is not None:
         path, listed = seed_settings(scene, seeds)

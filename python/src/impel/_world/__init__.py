@@ -2,7 +2,7 @@
 
 import copy
 import warnings
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from .._errors import ImpelError, ImpelWarning, refusal
 from .._native import Engine
 from .._source import Source, files_in, source_of
 from .._types import Scene, Table
-from .core import Force
+from .core import Force, is_value
 from .edits import Edits
 from .pictures import Pictures
 from .queries import Queries
@@ -60,12 +60,12 @@ class World(Edits, Queries, Pictures):
         world._hold(engine, forces, threads)
         return world
 
-    def _opening_warnings(self, settings: Table) -> list[tuple[str | None, str]]:
-        """A value that the scene does not use may be for Python, unless a setting misspelt it."""
+    def _opening_warnings(self, doubted: Container[str]) -> list[tuple[str | None, str]]:
+        """A value that the scene does not use may be for Python, unless its path is `doubted`."""
         return [
             (path, warning)
             for path, warning in self._engine.warnings()
-            if not (path or "").startswith("values.") or (path in settings and not self._forces)
+            if not is_value(path) or (path or "") in doubted
         ]
 
     def __repr__(self) -> str:

@@ -71,7 +71,11 @@ class Columns(Core):
     def apply_forces(
         self, forces: ArrayLike, group: str | None = None, *, ids: ArrayLike | None = None
     ) -> None:
-        """Adds a force to each that acts through the next step only. See also `add_force`."""
+        """Adds a force to each that acts through the next step only.
+
+        It is held as it is, so a force that depends on position would feed in energy. Give such a
+        force to `add_force`.
+        """
         self._write("force", "forces", forces, group, ids)
 
     def set_goals(

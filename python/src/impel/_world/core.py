@@ -1,21 +1,19 @@
 """What every part of `World` shares, and what it tells of itself."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
+from .._bodies import Bodies
 from .._native import Engine
 from .._types import Totals
-
-if TYPE_CHECKING:
-    from .forces import Bodies
 
 
 class Force(NamedTuple):
     """A force that is written in Python."""
 
-    function: Callable[["Bodies"], ArrayLike]
+    function: Callable[[Bodies], ArrayLike]
     group: str | None
 
 
@@ -99,11 +97,20 @@ class Core:
 
     def warnings(self) -> list[str]:
         """What in the scene is legal but will misbehave, as `impel check` words it."""
-        return [warning for _, warning in self._engine.warnings()]
+        return [
+            warning
+            for path, warning in self._engine.warnings()
+            if not (self._forces and is_value(path))
+        ]
 
     def hash(self) -> str:
         """Sixteen hexadecimal digits that change with any bit of the motion."""
         return self._engine.hash()
+
+
+def is_value(path: str | None) -> bool:
+    """The one warning about a value is that nothing uses it, though a Python force may."""
+    return path is not None and path.startswith("values.")
 
 
 def with_whole_data(table: dict[str, Any]) -> dict[str, Any]:

@@ -29,6 +29,8 @@ class Edits(Core):
     ) -> str:
         """Adds an entry to a list of the scene, and returns its path, such as `force.drag`.
 
+        It may copy the world and rewrite the scene's text, so for many bodies use `add_body`.
+
         >>> world.add("force", kind="drag", linear=0.5)
         """
         table = merged(entry, keys)

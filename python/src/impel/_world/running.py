@@ -1,7 +1,9 @@
 """Taking steps, and recording them."""
 
 import sys
-from collections.abc import Callable
+import threading
+from concurrent.futures import CancelledError
+from contextvars import ContextVar
 from numbers import Integral
 
 from .._errors import ImpelError
@@ -9,6 +11,9 @@ from .._native import Recorder
 from .._recording import Recording
 from .._types import Tick
 from .forces import Forces
+
+# Only the main thread hears Ctrl-C. This is how a sweep passes it on to the threads of its runs.
+CANCELLED: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
 
 
 class Running(Forces):
@@ -70,20 +75,14 @@ class Running(Forces):
             is_met = self._run(min(every, left), until, is_first=len(moments) == 1)
             left -= int(every)
 
-    def _run(
-        self,
-        steps: int,
-        until: str | None,
-        *,
-        is_first: bool = True,
-        is_cancelled: Callable[[], bool] = bool,
-    ) -> bool:
+    def _run(self, steps: int, until: str | None, *, is_first: bool = True) -> bool:
         """Says whether `until` became true. Python hears Ctrl-C between the engine's slices."""
         is_met = False
-        while steps > 0 and not is_met and not is_cancelled():
-            given = self._given_forces()
-            most = 1 if self._forces else steps
-            taken, is_met = self._engine.run(most, until, is_first, given, self._threads)
+        while steps > 0 and not is_met:
+            if (cancelled := CANCELLED.get()) and cancelled.is_set():
+                raise CancelledError
+            forces = self._sum_of_forces if self._forces else None
+            taken, is_met = self._engine.run(steps, until, is_first, forces, self._threads)
             steps -= taken
             is_first = False
         return is_met

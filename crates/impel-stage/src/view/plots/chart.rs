@@ -23,7 +23,7 @@ struct Chart<'a, 'b> {
 }
 
 impl Plot {
-    /// Draws a view's plots. `pasts` has one for each, or none if nobody has been watching.
+    /// Draws a view's plots. `pasts` has one for each.
     pub fn draw_all<const D: usize>(
         view: &View,
         pasts: &[Past],
