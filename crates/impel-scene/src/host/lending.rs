@@ -12,7 +12,7 @@ use crate::{AnyWorld, in_world};
 pub type HostForces = Arc<dyn Fn(Instant) -> Result<Vec<f32>> + Send + Sync>;
 
 /// A copy of the state that forces are asked about. Under `rk4` that may be a trial within a step.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Instant {
     /// 2 or 3.
     pub dimensions: usize,
@@ -49,6 +49,7 @@ impl Instant {
     }
 
     fn at<const D: usize>(context: Context<'_, D>) -> Self {
+        let most = internal::bodies_in(context).size_hint().1.unwrap_or(0);
         let mut instant = Self {
             dimensions: D,
             time: context.time(),
@@ -58,7 +59,13 @@ impl Instant {
                 .map(|(name, number)| (name.into(), number))
                 .collect(),
             groups: internal::groups_in(context).map(String::from).collect(),
-            ..Self::default()
+            ids: Vec::with_capacity(most),
+            positions: Vec::with_capacity(most * D),
+            velocities: Vec::with_capacity(most * D),
+            masses: Vec::with_capacity(most),
+            radii: Vec::with_capacity(most),
+            memberships: Vec::with_capacity(most),
+            group_lists: Vec::new(),
         };
         let mut places: HashMap<&[String], u32> = HashMap::new();
         // Neighbours in order of id nearly always share their groups, which saves looking them up.

@@ -61,3 +61,24 @@ fn a_column_fills_a_slice_of_just_its_length() {
     assert_eq!(error.message(), "expected 4 numbers, 2 for each of 2, not 2");
     assert_eq!(world.count(Some("quik")).unwrap_err().help(), Some("did you mean `quick`?"));
 }
+
+#[test]
+fn a_spawn_is_measured_at_once_and_its_columns_pass_over_the_dead() {
+    let text = "measure = [{ name = 'all', kind = 'count' }]";
+    let mut scene = load(text);
+    let keys = [("kind", "grid".into()), ("name", "row".into()), ("mass", 3.0.into())];
+    let size = [("columns", Value::Integer(4)), ("rows", Value::Integer(1))];
+    scene.spawn(&Value::table(keys.into_iter().chain(size))).unwrap();
+    assert_eq!(scene.measures(), [("all".into(), 4.0)]);
+
+    let world = scene.world_mut();
+    world.remove("body", &"row/1".into()).unwrap();
+    let (mut positions, mut masses) = ([0.0; 6], [0.0; 3]);
+    world.read(Column::Positions, Some("row"), 1.0, &mut positions).unwrap();
+    world.read(Column::Masses, None, 1.0, &mut masses).unwrap();
+    assert_eq!((positions, masses), ([0.0, 0.0, 2.0, 0.0, 3.0, 0.0], [3.0; 3]));
+    assert_eq!(
+        world.names(None).unwrap(),
+        ["row/0", "row/2", "row/3"].map(|name| Some(name.into()))
+    );
+}
