@@ -118,6 +118,15 @@ def test_a_function_makes_the_scene_from_its_own_settings(throw):
     assert made[:2] == [1, 0]
 
 
+def test_a_function_may_write_its_data_file_anew_for_each_run():
+    def scene(x):
+        Path("a.csv").write_text(f"x,y\n{x},0\n")
+        return LEVEL
+
+    rows = impel.sweep(scene, {"x": range(20)}, steps=0)
+    assert [row["middle"] for row in rows] == list(range(20))
+
+
 def test_a_world_brings_its_edits_and_its_python_forces(throw):
     world = impel.World(throw, {"values.push": 0})
     world.set("values.lift", 0)

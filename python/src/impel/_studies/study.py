@@ -78,7 +78,7 @@ class Study:
     ) -> list[Outcome]:
         is_here = isinstance(executor, ThreadPoolExecutor)
         cancelled = threading.Event()
-        starts = Starts(self._start, self._make, must_travel=not is_here)
+        starts = Starts(self._start, self._make)
         outcomes: dict[int, Outcome] = {}
         waiting: dict[Future[Outcome], int] = {}
         finished: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
@@ -121,17 +121,16 @@ class Study:
 
 
 class Starts:
-    """What each run starts from. It remembers the last, which the next run often shares."""
+    """What each run starts from. It remembers the last, which the next run often shares.
+
+    A run's data files are read here and now, so that no executor needs a disk or sees a later file.
+    """
 
     def __init__(
-        self,
-        start: Recipe | World | None,
-        make: Callable[..., Scene | World] | None,
-        must_travel: bool,
+        self, start: Recipe | World | None, make: Callable[..., Scene | World] | None
     ) -> None:
         self._start = start
         self._make = make
-        self._must_travel = must_travel
         self._arguments: dict[str, Any] | None = None
         self._packed: dict[tuple[str, ...], Recipe] = {}
 
@@ -141,7 +140,7 @@ class Starts:
             self._arguments = arguments
             self._packed.clear()
         assert self._start is not None
-        if isinstance(self._start, World) or not self._must_travel:
+        if isinstance(self._start, World):
             return self._start
         # Only a text can name a file, so other settings need the same files.
         texts = tuple(texts_in(settings))
