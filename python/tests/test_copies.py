@@ -96,6 +96,28 @@ def test_a_pickle_says_so_if_it_left_its_events_out():
     assert twin.events() == world.events()
 
 
+def test_a_toy_in_play_can_be_pickled_at_any_moment():
+    world = impel.World("pong")
+    for key in "1234567890":
+        world.key(key)
+        world.key(key, False)
+        world.step(50)
+        twin = pickle.loads(pickle.dumps(world))
+        world.step(50)
+        twin.step(50)
+        assert twin.hash() == world.hash()
+
+
+def test_a_toy_that_would_not_open_as_it_is_is_not_stored():
+    tied, ringless = impel.World("instrument"), impel.World("instrument")
+    tied.add_spring(a=1, b=2, stiffness=5)
+    ringless.remove_body("ring")
+    for world, cause in (tied, "would undo"), (ringless, "called `ring`"):
+        for store in pickle.dumps, impel.World.save, impel.World.snapshot:
+            with pytest.raises(impel.ImpelError, match=cause):
+                store(world)
+
+
 def test_a_damaged_or_newer_pickle_is_refused():
     state = busy_world().__getstate__()
     for change, message in [

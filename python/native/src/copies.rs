@@ -30,11 +30,13 @@ impl Engine {
     }
 
     fn save(&self, py: Python<'_>) -> Result<String> {
-        self.detached(py, |held| Ok(held.stage.save()?))
+        self.detached(py, |held| Ok(held.stage.check_savable().and_then(|()| held.stage.save())?))
     }
 
     fn snapshot(&self, py: Python<'_>) -> Result<Vec<u8>> {
-        self.detached(py, |held| Ok(held.stage.snapshot()?))
+        self.detached(py, |held| {
+            Ok(held.stage.check_savable().and_then(|()| held.stage.snapshot())?)
+        })
     }
 
     fn source(&self, py: Python<'_>) -> Result<PlainSource> {

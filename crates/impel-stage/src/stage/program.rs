@@ -2,7 +2,7 @@
 
 use impel::Formula;
 use impel_scene::internal::{self, PathEdit};
-use impel_scene::{Error, Scene, Source, Update};
+use impel_scene::{Error, Scene, Source, Update, in_world};
 
 use super::Stage;
 use crate::toys;
@@ -61,12 +61,33 @@ impl Stage {
     /// Counts a frame of `seconds` on the world's clock. The caller takes the steps that fall due.
     pub fn begin_frame(&mut self, seconds: f64) -> Result<impel::Tick, Error> {
         let world = self.scene.world_mut();
-        Ok(impel_scene::in_world!(world, world => impel::internal::begin_frame(world, seconds))?)
+        Ok(in_world!(world, world => impel::internal::begin_frame(world, seconds))?)
     }
 
     /// Works out a formula of the time, the values and the measures.
     pub fn evaluate(&mut self, formula: &Formula) -> Result<f64, Error> {
         internal::evaluate(&mut self.scene, formula)
+    }
+
+    /// Refuses a toy whose world has been changed in a way that opening a save would undo, or fail on.
+    pub fn check_savable(&self) -> Result<(), Error> {
+        if !self.is_toy() {
+            return Ok(());
+        }
+        // What a toy sets as it starts. Whatever it sets before each step may differ, and do no harm.
+        let state = |stage: &Self| {
+            in_world!(stage.scene.world(), world => {
+                let forces = Vec::from_iter(world.forces().map(|(_, force)| force.to_value()));
+                (world.hash(), world.spring_count(), forces)
+            })
+        };
+        let cause = match Self::new(&Source::new("saved", self.save()?)) {
+            Ok(opened) if state(&opened) == state(self) => return Ok(()),
+            Ok(_) => "the toy would undo some of what has been changed".to_owned(),
+            Err(error) => error.message().to_owned(),
+        };
+        let error = Error::new(format!("this world would not open as it is: {cause}"));
+        Err(error.with_help("load the scene without its [toy], which looks after its own bodies"))
     }
 
     /// Packs it, for another process or a later day.
@@ -75,6 +96,7 @@ impl Stage {
             let error = Error::new("a replay that is still playing cannot be stored as a world");
             return Err(error.with_help("run it to its end, or store the replay's own file"));
         }
+        self.check_savable()?;
         let source = self.source().clone();
         Ok(Packed { snapshot: self.snapshot()?, source, origin: internal::origin(&self.scene) })
     }
