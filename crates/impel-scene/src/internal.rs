@@ -15,6 +15,7 @@ pub use crate::host::chronicle::Chronicle;
 pub use crate::host::lending::{HostForces, Instant, lend};
 pub use crate::host::path_edit::PathEdit;
 pub use crate::host::trajectory::{Labels, Trajectory, motion, motion_names};
+pub use crate::loader::HOST_TABLES;
 pub use crate::references::{add_body, remove_body, remove_spawn};
 pub use crate::saved::origin::{adopt, origin};
 pub use crate::saved::snapshot::source as source_with_files;

@@ -16,7 +16,7 @@ use crate::text::{Locator, sections, tree};
 use crate::{AnyWorld, Limits, Result, Scene, Source, in_world, load, saved};
 
 /// The tables of impel's own programs, which a loader that was not told of them lets pass.
-const HOST_TABLES: [&str; 3] = ["view", "sound", "toy"];
+pub const HOST_TABLES: [&str; 3] = ["view", "sound", "toy"];
 
 /// Makes a [`Scene`] from a [`Source`]. It knows the built-in forces, and any that you add.
 ///

@@ -107,20 +107,31 @@ pub enum Key {
     Right,
 }
 
+/// What rules and replays call the keys that are no character. It is part of both formats.
+const KEYS: [(&str, Key); 9] = [
+    ("space", Key::Space),
+    ("enter", Key::Enter),
+    ("tab", Key::Tab),
+    ("escape", Key::Escape),
+    ("delete", Key::Delete),
+    ("up", Key::Up),
+    ("down", Key::Down),
+    ("left", Key::Left),
+    ("right", Key::Right),
+];
+
 impl Key {
-    /// The key that a rule or a browser calls so.
+    /// The key that a rule or a replay calls so.
     pub fn named(name: &str) -> Option<Self> {
-        use Key::{Delete, Down, Enter, Escape, Left, Right, Space, Tab, Up};
-        let name = impel_scene::internal::key_name(name);
-        let named = [Space, Enter, Tab, Escape, Delete, Up, Down, Left, Right];
-        named.into_iter().find(|key| key.name() == name).or(name.parse().ok().map(Self::Char))
+        let known = KEYS.iter().find(|(known, _)| *known == name);
+        known.map(|(_, key)| *key).or(name.parse().ok().map(Self::Char))
     }
 
-    /// What a rule calls it.
+    /// What they call it.
     pub(crate) fn name(self) -> String {
         match self {
             Self::Char(letter) => letter.into(),
-            named => format!("{named:?}").to_lowercase(),
+            named => KEYS.iter().filter(|(_, key)| *key == named).map(|(name, _)| *name).collect(),
         }
     }
 }

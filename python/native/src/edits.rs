@@ -106,7 +106,8 @@ impl Engine {
 
     fn key(&self, py: Python<'_>, name: &str, is_down: bool) -> Result<()> {
         let press = if is_down { Input::key_down } else { Input::key_up };
-        self.with(py, |held| match Key::named(name).filter(|_| held.stage.is_toy()) {
+        let key = Key::named(&internal::key_name(name));
+        self.with(py, |held| match key.filter(|_| held.stage.is_toy()) {
             Some(key) => held.play(press(key)),
             None => held.change(|scene| scene.key(name, is_down)),
         })
@@ -150,7 +151,7 @@ impl Held {
         if !may_restart {
             return Err(PathEdit::needs_restart(path, "restart=True").into());
         }
-        *self = Self::new(Stage::new(&edit.restarted(path, self.stage.source())?)?);
+        *self = Self::new(Stage::new(&edit.written_into(path, self.stage.source())?)?);
         Ok(())
     }
 

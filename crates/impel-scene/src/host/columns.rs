@@ -1,6 +1,8 @@
 //! Something of every body at once, through the caller's slice.
 
-use impel::internal::{count_selected, each_selected, read_positions, read_velocities};
+use impel::internal::{
+    context, count_selected, each_selected, groups_in, read_positions, read_velocities,
+};
 use impel::params::Choice;
 use impel::{BodyView, Error, Result, Selection, Vector, Which, World};
 
@@ -43,8 +45,7 @@ pub enum Column {
 impl AnyWorld {
     /// How many bodies a group has.
     pub fn count(&self, group: Option<&str>) -> Result<usize> {
-        let selection = self.selection(group)?;
-        Ok(in_world!(self, world => count_selected(world, selection.as_ref())))
+        Ok(self.count_of(self.selection(group)?.as_ref()))
     }
 
     /// How many numbers a column has for each body.
@@ -57,8 +58,8 @@ impl AnyWorld {
 
     /// Reads the bodies' ids.
     pub fn read_ids(&self, group: Option<&str>, out: &mut [u64]) -> Result<()> {
-        fits(out.len(), self.count(group)?, 1)?;
         let selection = self.selection(group)?;
+        fits(out.len(), self.count_of(selection.as_ref()), 1)?;
         in_world!(self, world => read_each(world, selection.as_ref(), out, |body| body.id().number()));
         Ok(())
     }
@@ -77,8 +78,8 @@ impl AnyWorld {
                 Error::invalid(format!("must be from 0 to 1, not {fraction}")).at("fraction")
             );
         }
-        fits(out.len(), self.count(group)?, self.width(column))?;
         let selection = self.selection(group)?;
+        fits(out.len(), self.count_of(selection.as_ref()), self.width(column))?;
         in_world!(self, world => read(world, column, selection.as_ref(), fraction, out));
         Ok(())
     }
@@ -107,8 +108,8 @@ impl AnyWorld {
 
     /// Reads the bodies' names.
     pub fn names(&self, group: Option<&str>) -> Result<Vec<Option<String>>> {
-        let mut names = vec![None; self.count(group)?];
         let selection = self.selection(group)?;
+        let mut names = vec![None; self.count_of(selection.as_ref())];
         in_world!(self, world => {
             read_each(world, selection.as_ref(), &mut names, |body| body.name().map(String::from));
         });
@@ -119,13 +120,19 @@ impl AnyWorld {
     pub(super) fn selection(&self, group: Option<&str>) -> Result<Option<Selection>> {
         let Some(name) = group else { return Ok(None) };
         in_world!(self, world => {
-            let is_declared = || impel::internal::declared(world).any(|key| *key == name.into());
-            if !world.groups().any(|known| known == name) && !is_declared() {
+            if !groups_in(context(world)).any(|known| known == name) {
                 let error = Error::invalid(format!("no group is called `{name}`"));
                 return Err(error.suggesting(name, world.groups()));
             }
         });
         Ok(Some(name.into()))
+    }
+
+    fn count_of(&self, selection: Option<&Selection>) -> usize {
+        match selection {
+            Some(_) => in_world!(self, world => count_selected(world, selection)),
+            None => self.body_count(),
+        }
     }
 }
 

@@ -8,9 +8,10 @@ use std::sync::{Arc, Weak};
 use impel::PathStep;
 use impel::params::Value;
 
+use super::path_edit::PathEdit;
 use crate::load::Made;
 use crate::text::path;
-use crate::{Document, Result, Scene, Update};
+use crate::{Result, Scene, Update};
 
 /// A [path](crate#paths) that has been looked up, for a value that is set again and again.
 ///
@@ -48,7 +49,7 @@ impl Scene {
     ///
     /// # Errors
     ///
-    /// Those of [`Document::set`] and of `update`. Nothing has changed then.
+    /// Those of [`Document::set`](crate::Document::set) and of `update`. Nothing has changed then.
     ///
     /// ```
     /// use impel_scene::{Loader, Source, Update};
@@ -87,7 +88,7 @@ impl Scene {
         if self.put_in_place(&address.steps, Some(&value)) {
             return Ok(Update::Applied);
         }
-        self.edit_text(|document| document.set(&address.path, value))
+        self.edit_text(&address.path, &PathEdit::Set(value))
     }
 
     /// Removes the entry at a path, or puts a key back to its default, as [`set`](Self::set) would.
@@ -96,7 +97,7 @@ impl Scene {
         if self.remove_in_place(&steps) || self.put_in_place(&steps, None) {
             return Ok(Update::Applied);
         }
-        self.edit_text(|document| document.remove(path))
+        self.edit_text(path, &PathEdit::Remove)
     }
 
     /// Adds a table to the end of a list such as `"wall"`, as [`set`](Self::set) would. Its path is
@@ -105,13 +106,10 @@ impl Scene {
         if self.add_in_place(list, &entry) {
             return Ok(Update::Applied);
         }
-        self.edit_text(|document| document.add(list, entry).map(drop))
+        self.edit_text(list, &PathEdit::Add(entry))
     }
 
-    fn edit_text(&mut self, edit: impl FnOnce(&mut Document) -> Result<()>) -> Result<Update> {
-        let source = self.source();
-        let mut document = Document::named(source.name(), source.text())?;
-        edit(&mut document)?;
-        self.update(&source.with_text(document.to_string()))
+    fn edit_text(&mut self, path: &str, edit: &PathEdit) -> Result<Update> {
+        self.update(&edit.written_into(path, self.source())?)
     }
 }

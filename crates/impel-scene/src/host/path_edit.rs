@@ -1,4 +1,4 @@
-//! One change by path, for a binding that may start the scene again to make it.
+//! One change by path, which can be made in a running scene or in its text.
 
 use impel::params::Value;
 
@@ -28,8 +28,8 @@ impl PathEdit {
         }
     }
 
-    /// A source with the change made, to start again from.
-    pub fn restarted(&self, path: &str, source: &Source) -> Result<Source> {
+    /// A source with the change made in its text.
+    pub fn written_into(&self, path: &str, source: &Source) -> Result<Source> {
         let mut document = Document::named(source.name(), source.text())?;
         match self.clone() {
             Self::Set(value) => document.set(path, value)?,

@@ -47,18 +47,6 @@ const ACTIONS: [(&str, Action); 5] = [
     ("leave", Action::Leave),
 ];
 
-const KEYS: [(&str, Key); 9] = [
-    ("space", Key::Space),
-    ("enter", Key::Enter),
-    ("tab", Key::Tab),
-    ("escape", Key::Escape),
-    ("delete", Key::Delete),
-    ("up", Key::Up),
-    ("down", Key::Down),
-    ("left", Key::Left),
-    ("right", Key::Right),
-];
-
 fn name_of<T: PartialEq>(names: &[(&'static str, T)], wanted: T) -> Option<&'static str> {
     names.iter().find(|(_, value)| *value == wanted).map(|(name, _)| *name)
 }
@@ -90,12 +78,8 @@ impl Entry {
                 "at": at.map(brief), "reach": brief(reach), "finger": finger,
             }),
             Self::Input(Input::Key(KeyPress { key, down, shift, command })) => {
-                let key = match key {
-                    Key::Char(letter) => json!(letter),
-                    _ => json!(name_of(&KEYS, key)),
-                };
                 json!({
-                    "step": step, "kind": "key", "key": key,
+                    "step": step, "kind": "key", "key": key.name(),
                     "down": down, "shift": shift, "command": command,
                 })
             }
@@ -133,8 +117,7 @@ impl Entry {
             }),
             "key" => Input::Key(KeyPress {
                 key: line.get("key", "one character, or the name of a key", |value| {
-                    let name = value.as_str()?;
-                    named(&KEYS, name).or(name.parse().ok().map(Key::Char))
+                    Key::named(value.as_str()?)
                 })?,
                 down: line.flag("down")?,
                 shift: line.flag("shift")?,

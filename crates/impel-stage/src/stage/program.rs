@@ -1,14 +1,11 @@
 //! What a program does to a stage, where a person would send input. None of it is in the stage's replay.
 
 use impel::Formula;
-use impel_scene::internal::{self, PathEdit};
+use impel_scene::internal::{self, HOST_TABLES, PathEdit};
 use impel_scene::{Error, Scene, Source, Update, in_world};
 
 use super::Stage;
 use crate::toys;
-
-/// The tables that the stage reads for itself.
-const OWN_TABLES: [&str; 3] = ["view", "sound", "toy"];
 
 /// All that a stage needs to go on elsewhere, bit for bit and with the same paths.
 #[derive(Clone, Debug)]
@@ -35,7 +32,7 @@ impl Stage {
 
     /// Changes the scene by path. After an error or [`Update::NeedsReload`] nothing has changed.
     pub fn edit_path(&mut self, path: &str, edit: &PathEdit) -> Result<Update, Error> {
-        let is_own = self.is_toy() || OWN_TABLES.iter().any(|table| path.starts_with(table));
+        let is_own = self.is_toy() || HOST_TABLES.iter().any(|table| path.starts_with(table));
         if let PathEdit::Set(value) = edit
             && !is_own
             && internal::set_in_place(&mut self.scene, path, value)

@@ -34,7 +34,7 @@ impl Engine {
         if !may_restart {
             return Err(PathEdit::needs_restart(path, "{ restart: true }").into());
         }
-        self.scene = loader().load(&edit.restarted(path, self.scene.source())?)?;
+        self.scene = loader().load(&edit.written_into(path, self.scene.source())?)?;
         Ok(())
     }
 }
