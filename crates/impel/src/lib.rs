@@ -75,7 +75,7 @@ pub use forces::target::Target;
 pub use formula::Formula;
 pub use ids::{BendId, BlobId, BodyId, EmitterId, ForceId, SpringId, WallId};
 pub use links::{
-    Acts, Bend, Blob, DampingMode, Drive, Spring, SpringEnd, SpringView, TwoPointSpring,
+    Acts, Bend, Blob, DampingMode, Drive, Motor, Spring, SpringEnd, SpringView, TwoPointSpring,
 };
 pub use math::{Curve, Ends, Random, Region, Vector};
 pub use params::Params;

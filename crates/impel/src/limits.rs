@@ -26,3 +26,6 @@ pub const VALUES: usize = 10_000;
 pub const GRIDS: usize = 100;
 /// The most cells in all the grids of one world: 4,096 by 4,096.
 pub const GRID_CELLS: usize = 1 << 24;
+
+/// The corners of one shape, with those of its holes. Each is checked against every other.
+pub const SHAPE_CORNERS: usize = 4096;

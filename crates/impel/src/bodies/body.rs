@@ -1,6 +1,6 @@
 //! The description of a body.
 
-use super::{Collide, Color, Goal, Groups, UserData};
+use super::{Collide, Color, Goal, Groups, Outline, UserData};
 use crate::params::Params;
 use crate::{Error, Result, Vector};
 
@@ -51,6 +51,20 @@ pub struct Body<const D: usize> {
     /// The share of its approach speed that it keeps in a bounce, times the other side's.
     #[param(default = 1.0, range = NON_NEGATIVE)]
     pub(crate) restitution: f32,
+    /// Coulomb friction against other bodies: the root of the product of the two. Against a wall, the
+    /// wall's own is the whole of it.
+    #[param(default = 0.0, range = between(0.0, 1e6))]
+    pub(crate) friction: f32,
+    /// How it resists rolling: the most torque, as a share of its radius times the force on it.
+    #[param(default = 0.0, range = between(0.0, 1e6))]
+    pub(crate) rolling: f32,
+    /// 2D only: makes it a rigid polygon with these corners, in its own frame. Its `radius` is then
+    /// that of the farthest corner.
+    #[param(unit = "length", range = COORDINATE)]
+    pub(crate) outline: Option<Vec<Vector<2>>>,
+    /// With `outline`: the corners of each hole in it.
+    #[param(unit = "length", range = COORDINATE)]
+    pub(crate) holes: Option<Vec<Vec<Vector<2>>>>,
     /// The bodies that it accepts: all, none, or a list of groups. Two meet if each accepts the other.
     #[param(default)]
     pub(crate) collide: Collide,
@@ -63,7 +77,7 @@ pub struct Body<const D: usize> {
     /// 2D only: how fast it is turning.
     #[param(default = 0.0, unit = "rad/s", range = COORDINATE)]
     pub(crate) spin: f32,
-    /// 2D only: its resistance to torque, by default `mass * radius² / 2`. At 0, torque does nothing.
+    /// 2D only: its resistance to torque, by default that of an even disc or polygon. At 0, torque does nothing.
     #[param(unit = "mass·length²", range = NON_NEGATIVE)]
     pub(crate) inertia: Option<f32>,
     /// Whether it turns to face its velocity. It holds its heading below 1% of `cruise`.
@@ -75,6 +89,9 @@ pub struct Body<const D: usize> {
     /// 3D only: the direction that it faces, by default +x.
     #[param(range = COORDINATE)]
     pub(crate) heading: Option<Vector<D>>,
+    /// 3D only: the axis that it spins about, times its rate. Only a ball with `friction` or `rolling` spins.
+    #[param(unit = "rad/s", range = COORDINATE)]
+    pub(crate) angular_velocity: Option<Vector<3>>,
     /// A line of points that it slides along and cannot leave. If the last is the first, a loop.
     #[param(unit = "length", range = COORDINATE)]
     pub(crate) rail: Option<Vec<Vector<D>>>,
@@ -119,6 +136,12 @@ impl<const D: usize> Body<D> {
         Self { data: UserData(data), ..self }
     }
 
+    /// Its polygon, if it is a shape.
+    pub(crate) fn polygon(&self) -> Result<Option<Outline>> {
+        let holes = self.holes.as_deref().unwrap_or_default();
+        self.outline.as_deref().map(|outer| Outline::new(outer, holes, "outline")).transpose()
+    }
+
     fn check_together(&self) -> Result<()> {
         let turning = [
             ("angle", self.angle != 0.0),
@@ -128,6 +151,17 @@ impl<const D: usize> Body<D> {
         if let Some((key, _)) = turning.into_iter().find(|&(_, given)| given && D != 2) {
             return Err(Error::invalid("bodies rotate only in 2D").at(key));
         }
+        if self.angular_velocity.is_some() && D == 2 {
+            let error = Error::invalid("is for 3D").with_help("in 2D, use `spin`");
+            return Err(error.at("angular_velocity"));
+        }
+        if self.outline.is_some() && D != 2 {
+            return Err(Error::invalid("shapes are only in 2D").at("outline"));
+        }
+        if self.holes.is_some() && self.outline.is_none() {
+            return Err(Error::invalid("applies only to a body with an `outline`").at("holes"));
+        }
+        self.polygon()?;
         if self.heading.is_some() && D == 2 {
             return Err(Error::invalid("is for 3D").with_help("in 2D, use `angle`").at("heading"));
         }

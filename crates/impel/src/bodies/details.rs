@@ -3,7 +3,7 @@
 use std::ops::Index;
 use std::sync::Arc;
 
-use super::{Closing, Color, NEVER};
+use super::{Closing, Color, NEVER, Outline};
 use crate::Vector;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +17,9 @@ pub(crate) struct Details<const D: usize> {
     pub inertia: f32,
     pub turn_rate: f32,
     pub restitution: f32,
+    pub friction: f32,
+    pub rolling: f32,
+    pub outline: Option<Arc<Outline>>,
     /// The number of its `collide` list, if it has one.
     pub accepts: Option<u32>,
     pub rail: Option<Arc<Vec<Vector<D>>>>,
@@ -80,6 +83,9 @@ mod tests {
             inertia: 0.0,
             turn_rate: 0.0,
             restitution: 0.0,
+            friction: 0.0,
+            rolling: 0.0,
+            outline: None,
             accepts: None,
             rail: None,
         }

@@ -17,7 +17,9 @@ use super::groups::GroupTable;
 use super::lifetimes::Deadlines;
 use super::names::Names;
 use super::traits::{TraitCounts, Traits};
-use super::{Body, BodyId, BodyKey, BodyView, Closing, Columns, Kinematics, NEVER, Runs, Watched};
+use super::{
+    Body, BodyId, BodyKey, BodyView, Closing, Columns, Kinematics, NEVER, Outline, Runs, Watched,
+};
 use crate::math::{min, sort_by, sort_by_key};
 use crate::{Error, ErrorKind, Result, Vector};
 
@@ -55,11 +57,12 @@ pub(crate) struct Bodies<const D: usize> {
     pub max_force: Vec<f32>,
     pub damping: Vec<f32>,
     pub fixed: Vec<bool>,
-    /// Zero for a body that torque cannot turn.
+    /// Zero for a body that torque cannot turn, as in 3D, where only friction can.
     pub inverse_inertia: Vec<f32>,
     pub traits: Vec<Traits>,
     pub counts: TraitCounts,
-    /// These two end at the last row that has been given a value.
+    /// These three end at the last row that has been given a value.
+    pub angular_velocity: Vec<Vector<3>>,
     pub given_cruise: Vec<f32>,
     pub data: Vec<u64>,
     pub goals: Goals<D>,
@@ -89,6 +92,10 @@ fn put<T>(column: &mut Vec<T>, row: usize, value: T) {
         Some(cell) => *cell = value,
         None => column.push(value),
     }
+}
+
+fn shared<T: PartialEq>(value: T, known: Option<&Arc<T>>) -> Arc<T> {
+    known.filter(|known| ***known == value).cloned().unwrap_or_else(|| Arc::new(value))
 }
 
 /// Writes a row of a column that may end early, since every later row has the `usual` value.
@@ -166,12 +173,34 @@ impl<const D: usize> Bodies<D> {
 
     #[inline]
     pub fn inertia(&self, row: usize) -> f32 {
-        let (given, radius) = (self.details[row].inertia, self.radius[row]);
-        match D {
-            2 if given >= 0.0 => given,
-            2 => 0.5 * self.mass[row] * radius * radius,
+        let Details { inertia, outline, .. } = &self.details[row];
+        let radius = self.radius[row];
+        match (D, outline) {
+            (2, _) if *inertia >= 0.0 => *inertia,
+            (2, Some(outline)) => self.mass[row] * outline.gyration,
+            (2, None) => 0.5 * self.mass[row] * radius * radius,
+            _ if self.traits[row].is_rough() => 0.4 * self.mass[row] * radius * radius,
             _ => 0.0,
         }
+    }
+
+    /// The axis that it spins about, times its rate. In 2D, that is along z.
+    #[inline]
+    pub fn spin(&self, row: usize) -> Vector<3> {
+        match D {
+            2 => Vector::new([0.0, 0.0, self.state.spin[row]]),
+            _ => self.angular_velocity.get(row).copied().unwrap_or_default(),
+        }
+    }
+
+    /// For a ball in 3D. A zero has no sign here, since it is the same as having no value.
+    pub fn set_angular_velocity(&mut self, row: usize, spin: Vector<3>) {
+        put_unusual(&mut self.angular_velocity, row, spin + Vector::ZERO, Vector::ZERO);
+    }
+
+    #[inline]
+    pub fn outline(&self, row: usize) -> Option<&Outline> {
+        self.details[row].outline.as_deref()
     }
 
     /// The speed that steering aims for.
@@ -208,6 +237,15 @@ impl<const D: usize> Bodies<D> {
     pub fn write(&mut self, row: usize, id: BodyId, body: Body<D>, last_step: u64) {
         let new = row == self.len();
         let moved = new || self.state.position.get(row) != body.position;
+        // The bodies of one spawn share an outline or a rail, and so need only one copy of it.
+        let last = self.details.distinct().last();
+        let outline = body
+            .polygon()
+            .ok()
+            .flatten()
+            .map(|outline| shared(outline, last.and_then(|last| last.outline.as_ref())));
+        let rail =
+            body.rail.clone().map(|rail| shared(rail, last.and_then(|last| last.rail.as_ref())));
         if new || self.names.of(id).as_deref() != body.name.as_deref() {
             self.free_name(id);
             if let Some(name) = &body.name {
@@ -234,7 +272,7 @@ impl<const D: usize> Bodies<D> {
             put(&mut self.heading, row, body.heading.unwrap_or(Vector::new([1.0]).resize()));
         }
         put(&mut self.mass, row, body.mass);
-        put(&mut self.radius, row, body.radius);
+        put(&mut self.radius, row, outline.as_ref().map_or(body.radius, |outline| outline.reach));
         put(&mut self.max_speed, row, body.max_speed.unwrap_or(f32::INFINITY));
         put(&mut self.max_force, row, body.max_force.unwrap_or(f32::INFINITY));
         put(&mut self.damping, row, body.damping);
@@ -242,18 +280,13 @@ impl<const D: usize> Bodies<D> {
         let cruise = body.cruise.unwrap_or(f32::INFINITY);
         put_unusual(&mut self.given_cruise, row, cruise, f32::INFINITY);
         put_unusual(&mut self.data, row, body.data.0, 0);
+        self.set_angular_velocity(row, body.angular_velocity.unwrap_or_default());
         if !new {
             self.counts.count(self.traits[row], -1);
         }
         put(&mut self.traits, row, Traits::of(&body));
         self.counts.count(self.traits[row], 1);
         self.set_goal(row, body.goal);
-        // The bodies of one spawn share a rail, and so need only one copy of it.
-        let last_rail = self.details.distinct().last().and_then(|last| last.rail.as_ref());
-        let rail = body.rail.map(|rail| match last_rail {
-            Some(last) if **last == rail => last.clone(),
-            _ => Arc::new(rail),
-        });
         let details = Details {
             groups: self.groups.intern(body.group.as_ref()),
             color: body.color,
@@ -261,12 +294,15 @@ impl<const D: usize> Bodies<D> {
             inertia: body.inertia.unwrap_or(-1.0),
             turn_rate: body.turn_rate.unwrap_or(f32::INFINITY),
             restitution: body.restitution,
+            friction: body.friction,
+            rolling: body.rolling,
+            outline,
             accepts: self.accept_lists.intern(&body.collide),
             rail,
         };
         self.write_details(row, new, details);
         let inertia = self.inertia(row);
-        let can_turn = !body.fixed && inertia >= f32::MIN_POSITIVE;
+        let can_turn = D == 2 && !body.fixed && inertia >= f32::MIN_POSITIVE;
         put(&mut self.inverse_inertia, row, if can_turn { 1.0 / inertia } else { 0.0 });
         self.revision += 1;
         self.edits += u64::from(!new);
@@ -425,6 +461,7 @@ impl<const D: usize> Bodies<D> {
         closing.apply(&mut self.traits);
         closing.apply(&mut self.given_cruise);
         closing.apply(&mut self.data);
+        closing.apply(&mut self.angular_velocity);
         self.goals.close_up(closing);
         self.details.close_up(closing);
         self.groups.rows.iter_mut().chain([&mut self.live]).for_each(|runs| runs.renumber(closing));

@@ -160,7 +160,48 @@ impl<'a, const D: usize> BodyView<'a, D> {
         self.state.spin[self.row]
     }
 
-    /// Its resistance to torque; 0 in 3D.
+    /// The axis that it spins about, times its rate. In 2D, that is its spin along z.
+    #[inline]
+    pub fn angular_velocity(self) -> Vector<3> {
+        if D == 2 { Vector::new([0.0, 0.0, self.spin()]) } else { self.bodies.spin(self.row) }
+    }
+
+    /// Its Coulomb friction.
+    #[inline]
+    pub fn friction(self) -> f32 {
+        self.bodies.details[self.row].friction
+    }
+
+    /// How it resists rolling, as a share of its radius.
+    #[inline]
+    pub fn rolling(self) -> f32 {
+        self.bodies.details[self.row].rolling
+    }
+
+    /// Whether it is a rigid polygon.
+    #[inline]
+    pub fn is_shape(self) -> bool {
+        self.bodies.traits[self.row].is_shape()
+    }
+
+    /// If it is a shape: where its corners are now, for its outline and then for each hole.
+    pub fn rings(self) -> impl Iterator<Item = impl Iterator<Item = Vector<D>> + Clone> + Clone {
+        let rings = self.bodies.outline(self.row).map_or(&[][..], |outline| &outline.rings);
+        let place =
+            move |corner: &Vector<2>| self.position() + corner.rotate(self.angle()).resize();
+        rings.iter().map(move |ring| ring.iter().map(place))
+    }
+
+    /// Whether a point is inside its disc, ball or polygon.
+    pub fn contains(self, point: impl Into<Vector<D>>) -> bool {
+        let offset = point.into() - self.position();
+        match self.bodies.outline(self.row) {
+            Some(outline) => outline.contains(offset.resize().rotate(-self.angle()).into()),
+            None => offset.length() <= self.radius(),
+        }
+    }
+
+    /// Its resistance to torque. In 3D that is 0, unless it has `friction` or `rolling`.
     #[inline]
     pub fn inertia(self) -> f32 {
         self.bodies.inertia(self.row)
@@ -203,7 +244,10 @@ impl<'a, const D: usize> BodyView<'a, D> {
 
     /// Its description, less the lifetime, which only the world can tell.
     pub(crate) fn describe(self) -> Body<D> {
+        let rings = self.bodies.outline(self.row).and_then(|outline| outline.rings.split_first());
         Body {
+            outline: rings.map(|(outer, _)| outer.clone()),
+            holes: rings.map(|(_, holes)| holes.to_vec()).filter(|holes| !holes.is_empty()),
             name: self.name().map(Cow::into_owned),
             group: Some(Groups(self.groups().to_vec())).filter(|groups| !groups.0.is_empty()),
             rail: self.rail().map(<[_]>::to_vec),
@@ -225,7 +269,7 @@ impl<'a, const D: usize> BodyView<'a, D> {
             position: self.position(),
             velocity: self.velocity(),
             mass: self.mass(),
-            radius: self.radius(),
+            radius: if self.is_shape() { 0.0 } else { self.radius() },
             max_speed: limit(self.max_speed()),
             cruise: self.bodies.given_cruise.get(self.row).copied().and_then(limit),
             max_force: limit(self.max_force()),
@@ -233,6 +277,16 @@ impl<'a, const D: usize> BodyView<'a, D> {
             lifetime: None,
             fixed: self.is_fixed(),
             restitution: details.restitution,
+            friction: details.friction,
+            rolling: details.rolling,
+            outline: None,
+            holes: None,
+            angular_velocity: self
+                .bodies
+                .angular_velocity
+                .get(self.row)
+                .copied()
+                .filter(|&spin| spin != Vector::ZERO),
             collide: self.bodies.traits[self.row].meets_bodies().into(),
             sensor: self.is_sensor(),
             angle: self.angle(),

@@ -4,10 +4,10 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Batch, Caution, Force, Role};
+use super::{Batch, Caution, Fluid, Force, Role};
 use crate::params::derived;
 use crate::params::{Param, Params, Value};
-use crate::{Error, Region, Result, Selection, Warning};
+use crate::{BodyView, Error, Region, Result, Selection, Warning};
 
 /// The keys that every force has.
 #[derive(Clone, Debug, PartialEq, Params)]
@@ -232,6 +232,18 @@ impl<const D: usize> AppliedForce<D> {
             Err(_) => {}
         }
         Ok(())
+    }
+
+    /// The fluid that it is, if it is one that is switched on.
+    pub(crate) fn fluid(&self) -> Option<&Fluid> {
+        self.downcast_ref().filter(|_| self.is_enabled() && self.options.weight > 0.0)
+    }
+
+    /// For a fluid: whether it makes a liquid of a body that it is on.
+    pub(crate) fn melts(&self, body: BodyView<'_, D>) -> bool {
+        let region = self.options.region.as_ref();
+        let is_inside = region.is_none_or(|region| region.strength(body.position()) > 0.0);
+        is_inside && !body.is_fixed() && !body.is_shape() && !body.is_sensor()
     }
 
     pub(crate) fn validate(&self) -> Result<()> {

@@ -30,8 +30,8 @@ pub use closure::{FromFn, from_fn, from_neighbours};
 pub use neighbours::{Alignment, Cohesion, Flock, Separation};
 pub use pairs::{Gravitation, Method, Pair, Species};
 pub use physical::{
-    AngularFriction, AngularSpring, Constant, Drag, Field, Friction, Gravity, Magnus, Radial,
-    Torque, Vortex, Wind,
+    AngularFriction, AngularSpring, Constant, Drag, Field, Fluid, Friction, Gravity, Magnus,
+    Radial, Torque, Vortex, Wind,
 };
 pub use steering::avoidance::{AvoidBodies, AvoidWalls, Contain, Pedestrian, Queue};
 pub use steering::form::Form;

@@ -1,8 +1,8 @@
 //! A spring as the world stores it.
 
-use super::{Drive, Spring};
+use super::{Drive, Motor, Spring};
 use crate::bodies::Bodies;
-use crate::math::Space;
+use crate::math::{Space, min};
 use crate::{BodyId, BodyKey, Error, Params, Result, Vector};
 
 /// Most springs need only four numbers, so only the others keep their whole description.
@@ -45,6 +45,9 @@ impl SpringRecord {
         let offsets = [("a_offset", spring.a_offset), ("b_offset", spring.b_offset)];
         if let Some((key, _)) = offsets.into_iter().find(|(_, offset)| D != 2 && offset.is_some()) {
             return Err(Error::invalid("bodies rotate only in 2D").at(key));
+        }
+        if D != 2 && spring.motor.is_some() {
+            return Err(Error::invalid("bodies rotate only in 2D").at("motor"));
         }
         let rest = spring.rest.unwrap_or_else(|| {
             let arms = arm::<D>(spring.b_offset, b.angle()) - arm(spring.a_offset, a.angle());
@@ -98,6 +101,14 @@ impl SpringRecord {
         self.special.as_ref()?.drive
     }
 
+    pub fn is_solid(&self) -> bool {
+        self.special.as_ref().is_some_and(|spring| spring.solid)
+    }
+
+    pub fn motor(&self) -> Option<Motor> {
+        self.special.as_ref()?.motor
+    }
+
     /// Where it is tied to each body, if either is off centre.
     #[inline]
     pub fn offsets(&self) -> Option<[Vector<2>; 2]> {
@@ -127,4 +138,10 @@ impl SpringRecord {
 #[inline]
 pub(super) fn arm<const D: usize>(offset: Option<Vector<2>>, angle: f32) -> Vector<D> {
     offset.map_or(Vector::ZERO, |offset| offset.rotate(angle).resize())
+}
+
+/// The radius of a solid spring between two rows. A shape's `radius` is no thickness, and does not count.
+pub(crate) fn thickness<const D: usize>(bodies: &Bodies<D>, rows: [usize; 2]) -> f32 {
+    let balls = rows.into_iter().filter(|&row| !bodies.traits[row].is_shape());
+    balls.map(|row| bodies.radius[row]).reduce(min).unwrap_or(0.0)
 }

@@ -85,6 +85,25 @@ impl Drive {
     }
 }
 
+/// Turns a spring's body `b` against its body `a`, which feels the opposite torque.
+///
+/// ```
+/// use impel::{Motor, Spring};
+///
+/// // A wheel on an axle, which rolls the car to the right.
+/// let axle = Spring::between("car", "wheel").a_offset([1.0, -0.5]).rest(0.0).rigid(true);
+/// let driven = axle.motor(Motor::new(-10.0, 40.0));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Params)]
+pub struct Motor {
+    /// The spin of `b` less that of `a` that it aims for, counter-clockwise. At 0 it is a brake.
+    #[param(unit = "rad/s", range = COORDINATE)]
+    pub(crate) speed: f32,
+    /// The most torque that it uses. At 0, `b` turns freely.
+    #[param(unit = "force·length", range = NON_NEGATIVE)]
+    pub(crate) torque: f32,
+}
+
 /// A spring between two bodies. Give it one of `stiffness`, `frequency` and `rigid`.
 ///
 /// ```
@@ -138,6 +157,12 @@ pub struct Spring {
     pub(crate) b_offset: Option<Vector<2>>,
     /// Makes it a muscle, whose rest length rises and falls.
     pub(crate) drive: Option<Drive>,
+    /// Makes it a capsule as thick as its thinner body. It meets walls, other solid springs, and the
+    /// bodies that its own collide with.
+    #[param(default = false)]
+    pub(crate) solid: bool,
+    /// 2D only: turns `b` against `a`, as a wheel turns on a car.
+    pub(crate) motor: Option<Motor>,
 }
 
 impl Spring {

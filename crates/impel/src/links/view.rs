@@ -1,7 +1,7 @@
 //! Reading one spring.
 
 use super::census::is_hard;
-use super::record::arm;
+use super::record::{arm, thickness};
 use super::stability::Coupling;
 use super::{Acts, LinkKey, Links, SpringRecord};
 use crate::bodies::Bodies;
@@ -112,6 +112,11 @@ impl<'a, const D: usize> SpringView<'a, D> {
     /// Whether it is a rod: one that was given `rigid`.
     pub fn is_rigid(self) -> bool {
         self.record.special.as_ref().is_some_and(|spring| spring.rigid)
+    }
+
+    /// If it is solid, the radius of its capsule.
+    pub fn solid_radius(self) -> Option<f32> {
+        self.record.is_solid().then(|| thickness(self.surroundings.bodies, self.rows))
     }
 
     /// The pull or push past which it tears, if it has one.

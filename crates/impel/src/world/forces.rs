@@ -3,12 +3,24 @@
 use std::sync::Arc;
 
 use super::World;
+use crate::BodyView;
 use crate::exec::precompiled;
 use crate::forces::registry::compiled_here;
 use crate::params::{ParamType, Value};
 use crate::{AppliedForce, Context, Error, Force, ForceId, Result, step};
 
 impl<const D: usize> World<D> {
+    /// Each body that a [`Fluid`](crate::forces::Fluid) which is switched on makes a liquid, with that one's spacing.
+    pub fn liquid_bodies(&self) -> impl Iterator<Item = (BodyView<'_, D>, f32)> {
+        let forces = self.forces.slots.iter().map(|slot| &slot.applied);
+        let fluids = forces.filter_map(|applied| Some((applied, applied.fluid()?.spacing)));
+        fluids.flat_map(move |(applied, spacing)| {
+            let rows = self.bodies.runs_of(applied.options.on.as_ref()).into_iter().flatten();
+            let liquid = rows.map(|row| self.bodies.view(row)).filter(|&body| applied.melts(body));
+            liquid.map(move |body| (body, spacing))
+        })
+    }
+
     /// Adds a force that acts on every step. The bodies and groups that it names must exist, or
     /// have been [declared](Self::declare).
     pub fn add_force(&mut self, force: impl Into<AppliedForce<D>>) -> Result<ForceId> {

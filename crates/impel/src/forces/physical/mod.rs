@@ -5,6 +5,7 @@ mod angular_spring;
 mod constant;
 mod drag;
 mod field;
+mod fluid;
 mod friction;
 mod gravity;
 mod magnus;
@@ -18,6 +19,7 @@ pub use angular_spring::AngularSpring;
 pub use constant::Constant;
 pub use drag::Drag;
 pub use field::Field;
+pub use fluid::Fluid;
 pub use friction::Friction;
 pub use gravity::Gravity;
 pub use magnus::Magnus;
@@ -42,6 +44,7 @@ pub(super) fn register<const D: usize>(registry: &mut Registry<D>) {
     registry.register::<Torque>();
     registry.register::<AngularSpring>();
     registry.register::<AngularFriction>();
+    registry.register::<Fluid>();
 }
 
 fn require_2d<const D: usize>() -> Result<()> {

@@ -45,6 +45,8 @@ impl<const D: usize> Row<D> {
         cells.cell("max_force", &mut body.max_force);
         cells.cell("damping", &mut body.damping);
         cells.cell("restitution", &mut body.restitution);
+        cells.cell("friction", &mut body.friction);
+        cells.cell("rolling", &mut body.rolling);
         cells.cell("turn_rate", &mut body.turn_rate);
         cells.cell("data", &mut body.data.0);
         exchange_goal(&mut body.goal, cells);
@@ -54,6 +56,7 @@ impl<const D: usize> Row<D> {
             cells.cell("inertia", &mut body.inertia);
         } else {
             cells.optional_vector("heading", &mut body.heading);
+            cells.optional_vector("angular_velocity", &mut body.angular_velocity);
         }
     }
 }
@@ -78,6 +81,10 @@ fn write_kind<const D: usize>(bodies: &Bodies<D>, row: usize, key: &mut Vec<u8>)
     key.extend([bodies.traits[row].bits(), bodies.fixed[row].into()]);
     let numbers = [Some(details.groups), details.accepts, bodies.goals.name_number(row)];
     key.extend(numbers.map(|number| number.unwrap_or(u32::MAX).to_le_bytes()).as_flattened());
+    for ring in bodies.outline(row).iter().flat_map(|outline| &outline.rings) {
+        key.extend((ring.len() as u32).to_le_bytes());
+        key.extend(ring.iter().flat_map(|corner| corner.to_array()).flat_map(f32::to_le_bytes));
+    }
     for point in bodies.view(row).rail().unwrap_or_default() {
         (0..D).for_each(|axis| key.extend(point[axis].to_le_bytes()));
     }

@@ -5,7 +5,7 @@ use super::contents::{load_entries, save_entries, skip_to};
 use super::table::{Tables, write_table};
 use crate::params::{Interval, ParamType, Params};
 use crate::world::Series;
-use crate::{Bend, Blob, BodyId, Drive, Result, Spring, World};
+use crate::{Bend, Blob, BodyId, Drive, Motor, Result, Spring, World};
 
 const SPRINGS: &str = "springs";
 const BENDS: &str = "bends";
@@ -46,6 +46,10 @@ fn write_kind(spring: &Spring, key: &mut Vec<u8>) {
     key.extend([spring.drive.is_some(), spring.name.is_some()].map(u8::from));
     if let Some(Drive { amplitude, frequency, phase }) = spring.drive {
         key.extend([amplitude, frequency, phase].map(f32::to_le_bytes).as_flattened());
+    }
+    key.extend([spring.solid, spring.motor.is_some()].map(u8::from));
+    if let Some(Motor { speed, torque }) = spring.motor {
+        key.extend([speed, torque].map(f32::to_le_bytes).as_flattened());
     }
     key.extend(spring.name.as_deref().unwrap_or_default().as_bytes());
 }

@@ -1,0 +1,34 @@
+//! Makes bodies a liquid. The work is done within the substeps, by `matter::fluid`.
+
+use crate::{Batch, Force, Params};
+
+/// Makes its bodies a liquid, which keeps its volume, and floats whatever is lighter and has `collide`.
+/// Its density is a body's mass over `spacing` squared, or in 3D cubed.
+///
+/// ```
+/// use impel::forces::Fluid;
+/// use impel::{Body, World2};
+///
+/// let mut world = World2::new();
+/// world.add_force(Fluid::new(0.2))?;
+/// let drops = [0.0, 0.01, 0.02].map(|x| world.add_body(Body::at([x, 0.0])));
+/// world.step()?;
+/// assert!(world.body(drops[2].clone()?).unwrap().velocity().x() > 0.0);
+/// # Ok::<(), impel::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Params)]
+pub struct Fluid {
+    /// How far apart its bodies would rest on a square grid.
+    #[param(unit = "length", range = between(1e-9, 1e9))]
+    pub(crate) spacing: f32,
+    /// How thick it is, as a kinematic viscosity. At 0 it runs as freely as its bodies can show.
+    #[param(default = 0.0, unit = "length²/s", range = NON_NEGATIVE)]
+    pub(crate) viscosity: f32,
+    /// Its surface tension, which draws it into drops.
+    #[param(default = 0.0, unit = "force, or in 3D force/length", range = NON_NEGATIVE)]
+    pub(crate) tension: f32,
+}
+
+impl<const D: usize> Force<D> for Fluid {
+    fn apply(&self, _: &mut Batch<'_, D>) {}
+}
