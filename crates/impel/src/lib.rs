@@ -41,6 +41,7 @@ pub mod internal;
 pub mod limits;
 mod links;
 mod math;
+mod matter;
 pub mod params;
 mod readout;
 mod routes;

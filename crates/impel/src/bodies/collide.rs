@@ -115,10 +115,14 @@ impl<const D: usize> Bodies<D> {
     /// Whether each of two bodies accepts the other. Either may be a sensor.
     #[inline]
     pub fn meet(&self, a: usize, b: usize) -> bool {
-        let accepts = |row: usize, other: usize| {
-            self.traits[row].meets_bodies()
-                && self.accepted(row).is_none_or(|list| self.is_selected(other, list))
-        };
-        accepts(a, b) && accepts(b, a)
+        self.traits[a].meets_bodies() && self.traits[b].meets_bodies() && self.lists_allow(a, b)
+    }
+
+    /// Whether neither has a list that leaves out the other.
+    #[inline]
+    pub fn lists_allow(&self, a: usize, b: usize) -> bool {
+        let allows =
+            |row, other| self.accepted(row).is_none_or(|list| self.is_selected(other, list));
+        allows(a, b) && allows(b, a)
     }
 }

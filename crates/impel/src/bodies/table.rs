@@ -341,6 +341,19 @@ impl<const D: usize> Bodies<D> {
         }
     }
 
+    /// Takes away a body's velocity and spin.
+    pub fn stop(&mut self, row: usize) {
+        self.state.velocity_mut().set(row, Vector::ZERO);
+        self.state.spin_mut()[row] = 0.0;
+        self.set_angular_velocity(row, Vector::ZERO);
+    }
+
+    /// Puts a body back where it was before the last step.
+    pub fn go_back(&mut self, row: usize) {
+        self.place(row, self.previous.position.get(row));
+        self.state.for_row(row).angle[row] = self.previous.angle[row];
+    }
+
     fn free_name(&mut self, id: BodyId) {
         if self.goals.seeks_names() {
             self.names.of(id).inspect(|name| self.goals.rename(name, None));

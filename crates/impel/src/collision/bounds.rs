@@ -72,7 +72,7 @@ pub struct Bounds<const D: usize> {
     pub(super) restitution: f32,
     /// For `bounce` and `clamp`: Coulomb friction, which also makes a disc roll.
     #[param(default = 0.0, range = NON_NEGATIVE)]
-    pub(super) friction: f32,
+    pub(crate) friction: f32,
     /// The sides of a box that do nothing.
     #[param(default)]
     open: Vec<Side>,

@@ -20,6 +20,10 @@ use crate::{Event, Party, Vector};
 /// The bodies in one thread's piece of work.
 const GRAIN: usize = 2048;
 
+/// Where matter has the contacts, sweeps only stand guard. They keep this share of a ball's radius out
+/// of the walls, which leaves its contacts room to work.
+const CORE: f32 = 0.5;
+
 /// What the sweeps of one piece of work have to tell.
 #[derive(Default)]
 struct Log<const D: usize> {
@@ -33,6 +37,8 @@ pub(crate) struct Collider<const D: usize> {
     /// By place. Empty until they are needed.
     handling: Vec<Handling>,
     radius: Vec<f32>,
+    /// Whether the contacts are left to `matter`.
+    pub only_guards: bool,
     has_rails: bool,
     /// If not, any fixed body that it has is a guest.
     owns_fixed: bool,
@@ -106,12 +112,21 @@ impl<const D: usize> Collider<D> {
                 .any(|stretch| context.bodies.fixed[stretch.rows.clone()].contains(&true));
 
         self.places.clear();
+        if self.only_guards {
+            let bodies = context.bodies;
+            let core =
+                |row: usize| if traits[row].is_shape() { 0.0 } else { CORE * bodies.radius[row] };
+            self.radius.extend(motion.rows.iter().map(core));
+
+            return self.contacts.enrol(motion, &bodies.id, std::iter::empty(), linkages);
+        }
         for stretch in &motion.owned {
             let traits = &traits[stretch.rows.clone()];
-            if traits.iter().fold(false, |any, it| any | it.collides()) {
+            if traits.iter().fold(false, |any, it| any | it.collides_as_ball()) {
                 let each = stretch.places.clone().zip(traits);
-                self.places
-                    .extend(each.filter(|(_, it)| it.collides()).map(|(place, _)| place as u32));
+                self.places.extend(
+                    each.filter(|(_, it)| it.collides_as_ball()).map(|(place, _)| place as u32),
+                );
             }
         }
         if context.has_surfaces || self.has_rails || !self.places.is_empty() {
@@ -126,7 +141,7 @@ impl<const D: usize> Collider<D> {
 
     /// After the closing kick, does for the bodies that move alone what their sweeps would have.
     pub fn settle(&mut self, context: &SweepContext<'_, D>, motion: &mut Motion<D>) {
-        if context.has_surfaces || self.has_rails {
+        if (context.has_surfaces || self.has_rails) && !self.only_guards {
             for place in 0..motion.marks.len() {
                 if motion.marks[place].is_leaning && self.handling[place] != Handling::Elsewhere {
                     settle_alone(context, motion, place, &mut self.contacts);
@@ -246,6 +261,7 @@ impl<const D: usize> Pass<'_, D> {
                 let local = start + held.trailing_zeros() as usize;
                 held &= held - 1;
                 let mut sweep = load(context, &columns, local, self.rows.get(piece.start + local));
+                sweep.radius = radius[local].into();
                 put_in_place(context, &mut sweep);
                 while let Some(stop) = next_stop_inlined(context, &sweep) {
                     meet(context, &mut sweep, &stop, &mut log.events);

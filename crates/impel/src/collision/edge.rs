@@ -3,7 +3,7 @@
 use super::geometry::Gap;
 use super::{Bounds, BoundsKind};
 use crate::math::{Precise, greater, lesser};
-use crate::spatial::BallPath;
+use crate::spatial::{Aabb, BallPath};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge<const D: usize> {
@@ -56,6 +56,15 @@ impl<const D: usize> Edge<D> {
         Gap {
             distance: (point[axis] - self.ends[axis][side % 2]) * sign,
             normal: Precise::along(axis, sign),
+        }
+    }
+
+    /// Whether any of a box may be past a side.
+    #[inline(always)]
+    pub fn may_cut(&self, side: usize, extent: Aabb<D>) -> bool {
+        match self.round {
+            Some((center, radius)) => extent.farthest_from(center) >= radius,
+            None => self.gap(side, [extent.low, extent.high][side % 2].into()).distance <= 0.0,
         }
     }
 

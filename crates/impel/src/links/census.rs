@@ -49,6 +49,8 @@ pub(crate) struct Needs {
     /// Whether they are tied to a fixed body.
     pub is_anchored: bool,
     pub has_muscles: bool,
+    /// The substeps that their matter needs, or 0 if they have none.
+    pub for_matter: u32,
 }
 
 impl Needs {
@@ -66,6 +68,7 @@ impl Needs {
         self.collides |= other.collides;
         self.is_anchored |= other.is_anchored;
         self.has_muscles |= other.has_muscles;
+        self.for_matter = self.for_matter.max(other.for_matter);
     }
 }
 
@@ -118,8 +121,16 @@ impl Counts {
         let [has_hard_links, collides, is_anchored, has_muscles] =
             self.facts.map(|count| count > 0);
         let work = self.work;
-        self.needs =
-            Needs { stable, accurate, work, has_hard_links, collides, is_anchored, has_muscles };
+        self.needs = Needs {
+            stable,
+            accurate,
+            work,
+            has_hard_links,
+            collides,
+            is_anchored,
+            has_muscles,
+            for_matter: 0,
+        };
     }
 }
 

@@ -24,7 +24,7 @@ mod view;
 pub use bend::Bend;
 pub use blob::Blob;
 pub(crate) use census::{Census, Needs};
-pub(crate) use graph::{Changes, LinkKey, PerLink};
+pub(crate) use graph::{Changes, LinkKey, LinkKind, PerLink};
 pub(crate) use hard::HardLinks;
 pub(crate) use network::{Network, Reading};
 pub(crate) use record::{SpringRecord, thickness};

@@ -105,6 +105,11 @@ impl SpringRecord {
         self.special.as_ref().is_some_and(|spring| spring.solid)
     }
 
+    /// Whether `matter` has work to do for it.
+    pub fn is_matter(&self) -> bool {
+        self.is_solid() || self.motor().is_some()
+    }
+
     pub fn motor(&self) -> Option<Motor> {
         self.special.as_ref()?.motor
     }

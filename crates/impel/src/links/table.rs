@@ -3,6 +3,7 @@
 //! Each kind is listed in order of id. A link that is removed is only marked, so that the others keep
 //! their places, and the lists close up once most of them is dead.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::graph::{Graph, LinkKey, LinkKind};
@@ -89,6 +90,8 @@ pub(crate) struct Links {
     pub graph: Graph,
     /// Rises when the lists close up, which gives every link a new key.
     pub generation: u64,
+    /// The places of the springs that are solid or have motors.
+    matter: BTreeSet<u32>,
 }
 
 impl Links {
@@ -104,6 +107,22 @@ impl Links {
             return Err(Error::new(ErrorKind::Limit, message));
         }
         Ok(())
+    }
+
+    /// The places of the springs that are solid or have motors, in order.
+    pub fn matter_springs(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.matter.iter().map(|&place| place as usize)
+    }
+
+    /// Keeps that list true, after a change to the link of some kind at a place.
+    fn review(&mut self, kind: LinkKind, place: usize) {
+        let Some(stored) = self.springs.all.get(place).filter(|_| kind == LinkKind::Spring) else {
+            return;
+        };
+        match stored.is_alive() && stored.link.is_matter() {
+            true => self.matter.insert(place as u32),
+            false => self.matter.remove(&(place as u32)),
+        };
     }
 
     /// Every link that is alive, in order.
@@ -143,7 +162,9 @@ impl Links {
         list.all.push(Stored { id: list.next_id, ends, link });
         list.count += 1;
         list.next_id += 1;
-        list.next_id - 1
+        let (id, place) = (list.next_id - 1, list.all.len() - 1);
+        self.review(T::KIND, place);
+        id
     }
 
     pub fn replace<T: Link, const D: usize>(&mut self, place: usize, link: T, bodies: &Bodies<D>) {
@@ -155,6 +176,7 @@ impl Links {
             stored.ends = attach(graph, place, &link, bodies);
         }
         stored.link = link;
+        self.review(T::KIND, place);
     }
 
     pub fn remove<T: Link>(&mut self, place: usize) {
@@ -163,6 +185,7 @@ impl Links {
         if !ends.is_empty() {
             graph.detach(ends);
             list.count -= 1;
+            self.review(T::KIND, place);
         }
     }
 
@@ -205,6 +228,8 @@ impl Links {
             self.close_up_kind::<SpringRecord, D>(bodies);
             self.close_up_kind::<Bend, D>(bodies);
             self.close_up_kind::<Blob, D>(bodies);
+            self.matter.clear();
+            (0..self.springs.all.len()).for_each(|place| self.review(LinkKind::Spring, place));
         }
     }
 

@@ -1,6 +1,6 @@
 //! Offsets in a world that may wrap.
 
-use super::Vector;
+use super::{Precise, Vector};
 
 /// Which axes wrap, and where.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +35,15 @@ impl<const D: usize> Space<D> {
     #[inline(always)]
     pub fn offset(&self, from: Vector<D>, to: Vector<D>) -> Vector<D> {
         self.shortest(to - from)
+    }
+
+    /// The whole laps to add to `point`, to bring it nearest to `near`.
+    #[inline]
+    pub fn lap(&self, near: Precise<D>, point: Precise<D>) -> Precise<D> {
+        Precise::from_fn(|axis| {
+            let (period, apart) = (f64::from(self.period[axis]), near[axis] - point[axis]);
+            if apart.abs() > 0.5 * period { period * libm::round(apart / period) } else { 0.0 }
+        })
     }
 
     /// The shortest offset that leads to the same place as `offset`.

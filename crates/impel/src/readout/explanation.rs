@@ -205,9 +205,23 @@ fn explain_tidy<const D: usize>(world: &World<D>, may_simulate: bool) -> Result<
     for sum in [&workspace.loads.physical.linear, &workspace.loads.steering.linear] {
         (0..sum.rows()).for_each(|row| total.add(row, sum.get(row), 0.0));
     }
-    if world.links.keys().next().is_some() {
-        let mut springs = Part::zero("springs", &ids, everyone);
+    let is_fluid = |part: &Part<D>| {
+        part.source.and_then(|id| world.force(id)).is_some_and(|it| it.fluid().is_some())
+    };
+    let has_links = world.links.keys().next().is_some();
+    if has_links || parts.iter().any(is_fluid) {
         workspace.take_in(&inputs);
+    }
+    if parts.iter().any(is_fluid) {
+        let mut fluids = Vec::from_iter(parts.iter_mut().filter(|part| is_fluid(part)));
+        workspace.read_liquids(&inputs, |row, force| {
+            let own = fluids.iter_mut().find(|part| part.rows.position(row).is_some());
+            own.into_iter().for_each(|part| part.add(row, force, 0.0));
+            total.add(row, force, 0.0);
+        });
+    }
+    if has_links {
+        let mut springs = Part::zero("springs", &ids, everyone);
         workspace.read_links(&inputs, may_simulate, |row, force, torque, _| {
             springs.add(row, force, torque)
         });

@@ -1,6 +1,7 @@
 //! Energy and momentum.
 
 use crate::exec::precompiled;
+use crate::math::Precise;
 use crate::step::Workspace;
 use crate::{Result, World};
 
@@ -48,15 +49,15 @@ precompiled! {
     fn totals<const D: usize>(world: &World<D>) -> Result<Totals<D>> {
         let mut totals = Totals { kinetic: 0.0, elastic: 0.0, potential: 0.0, momentum: [0.0; D], angular_momentum: [0.0; 3] };
         for body in world.bodies().filter(|body| !body.is_fixed()) {
-            let (mass, inertia, spin) = (f64::from(body.mass()), f64::from(body.inertia()), f64::from(body.spin()));
+            let (mass, inertia, spin) = (f64::from(body.mass()), f64::from(body.inertia()), Precise::from(body.angular_velocity()));
             let [x, v] = [body.position(), body.velocity()].map(|vector| vector.resize::<3>().to_array().map(f64::from));
-            totals.kinetic += 0.5 * (mass * v.iter().map(|part| part * part).sum::<f64>() + inertia * spin * spin);
+            totals.kinetic += 0.5 * (mass * v.iter().map(|part| part * part).sum::<f64>() + inertia * spin.dot(spin));
             (0..D).for_each(|axis| totals.momentum[axis] += mass * v[axis]);
             for axis in 0..3 {
                 let (next, last) = ((axis + 1) % 3, (axis + 2) % 3);
                 totals.angular_momentum[axis] += mass * (x[next] * v[last] - x[last] * v[next]);
             }
-            totals.angular_momentum[2] += inertia * spin;
+            (0..3).for_each(|axis| totals.angular_momentum[axis] += inertia * spin[axis]);
         }
         let world = world.tidied();
         let (inputs, mut workspace) = (world.inputs(), Workspace::default());

@@ -46,6 +46,23 @@ impl<const D: usize> Aabb<D> {
         })
     }
 
+    /// The box of all that is within `margin` of this one as it goes by `travel`.
+    #[inline(always)]
+    pub fn swept(self, travel: Vector<D>, margin: f32) -> Self {
+        let low = Vector::from_fn(|axis| self.low[axis] + min(travel[axis], 0.0) - margin);
+        let high = Vector::from_fn(|axis| self.high[axis] + max(travel[axis], 0.0) + margin);
+        Self { low, high }
+    }
+
+    pub fn moved(self, by: Precise<D>) -> Self {
+        Self::around(by + self.low.into(), by + self.high.into(), 0.0)
+    }
+
+    #[inline(always)]
+    pub fn middle(self) -> Precise<D> {
+        (Precise::from(self.low) + self.high.into()) * 0.5
+    }
+
     #[inline(always)]
     pub fn holds(self, other: Self) -> bool {
         self.union(other) == self

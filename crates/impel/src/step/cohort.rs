@@ -6,6 +6,7 @@ use super::constraints::solve_constraints;
 use super::energy::Energies;
 use super::islands::Pace;
 use super::kick::{self, Brakes};
+use super::materials::{Materials, Workshop};
 use super::passes::Passes;
 use super::{Inputs, Loads};
 use crate::bodies::{Bodies, Closing, Rows};
@@ -22,13 +23,18 @@ pub(super) enum Scheme {
     Euler,
     Verlet,
     Rk4,
+    /// They take none, and stay as they are.
+    Asleep,
 }
 
 impl Scheme {
     /// That of the bodies that take substeps. Free ones always take Euler's step, but under `rk4` none
     /// is free.
-    pub fn of(integrator: Integrator) -> Self {
+    pub fn of(integrator: Integrator, pace: Pace) -> Self {
         match integrator {
+            _ if pace == Pace::ASLEEP => Self::Asleep,
+            // Contacts that are solved in every substep would undo its order anyway.
+            Integrator::Rk4 if pace.has_matter => Self::Euler,
             Integrator::Auto | Integrator::Stiff => Self::Verlet,
             Integrator::Euler => Self::Euler,
             Integrator::Rk4 => Self::Rk4,
@@ -42,6 +48,8 @@ pub(super) struct Shared<'a, const D: usize> {
     pub context: SweepContext<'a, D>,
     pub system: &'a mut System<D>,
     pub events: &'a mut Vec<Event<D>>,
+    /// For a cohort that has matter.
+    pub workshop: Option<Workshop<'a, D>>,
 }
 
 #[derive(Default)]
@@ -74,7 +82,9 @@ pub(super) struct Cohort<const D: usize> {
 
 impl<const D: usize> Cohort<D> {
     pub fn new(pace: Pace, scheme: Scheme) -> Self {
-        Self { pace, scheme, is_reseated: true, ..Self::default() }
+        let mut cohort = Self { pace, scheme, is_reseated: true, ..Self::default() };
+        cohort.collider.only_guards = pace.has_matter;
+        cohort
     }
 
     fn add_place(&mut self, row: usize, presence: Presence) -> usize {
@@ -210,6 +220,9 @@ impl<const D: usize> Cohort<D> {
         if self.scheme == Scheme::Verlet {
             self.motion.marks.resize(self.motion.len(), Marks::default());
         }
+        if self.scheme == Scheme::Asleep {
+            return;
+        }
         self.network.hard.begin_step(inputs.links);
         self.collider.begin_step(
             context,
@@ -250,6 +263,14 @@ impl<const D: usize> Cohort<D> {
             let known_tears = self.network.tears.len();
             self.add_link_forces(shared.inputs, substep.start, substep, true);
             self.passes.add_forces(shared.inputs, &self.motion, substep, &mut self.total);
+            if let Some(Workshop { outset, materials }) = &mut shared.workshop {
+                materials.liquids.add_forces(
+                    outset,
+                    &self.motion,
+                    (substep.h, substep.is_first),
+                    &mut self.total,
+                );
+            }
             kick::limit(self.total.linear.slices_mut(), &self.motion.max_force, context.level);
             kick::accelerate(
                 &mut self.motion,
@@ -260,6 +281,11 @@ impl<const D: usize> Cohort<D> {
             );
             self.finish_substep(substep, shared)?;
             self.report_tears(known_tears, substep.start, shared);
+        }
+        if let Some(Workshop { outset, materials: Materials { survey, solver, .. } }) =
+            &mut shared.workshop
+        {
+            solver.end_cohort(survey.catalogue(outset), &mut self.motion);
         }
         kick::check_state(&self.motion, context.level)
     }
@@ -311,11 +337,14 @@ impl<const D: usize> Cohort<D> {
 
     /// Solves the contacts of a cohort with no hard links, and carries it through the drift.
     pub fn travel(&mut self, shared: &mut Shared<'_, D>) -> Result<(), usize> {
-        if self.collider.is_needed(&shared.context) {
+        if self.collider.is_needed(&shared.context) || self.pace.has_matter {
             // A sweep must never see a velocity that is not finite.
             kick::check_velocities(&self.motion, shared.context.level)?;
         }
         solve_constraints(self, shared);
+        if self.pace.has_matter {
+            kick::check_velocities(&self.motion, shared.context.level)?;
+        }
         self.drift(shared);
         Ok(())
     }
@@ -326,7 +355,10 @@ impl<const D: usize> Cohort<D> {
         if substep.is_closing {
             return self.collider.settle(&shared.context, motion);
         }
+        let mut solver = shared.workshop.as_mut().map(|workshop| &mut workshop.materials.solver);
+        solver.iter_mut().for_each(|solver| solver.begin_drift(motion, substep.h));
         self.collider.travel(&shared.context, motion, &self.network.hard, shared.events);
+        solver.iter().for_each(|solver| solver.end_drift(motion));
         if D == 2 {
             exec::update(&mut motion.angle, [&motion.spin], move |angle, [spin]| {
                 *angle += spin * substep.h

@@ -1,8 +1,11 @@
 //! Solves a substep's lasting contacts and hard links, together wherever they meet.
 
 use super::cohort::{Cohort, Shared};
-use crate::collision::Knot;
-use crate::links::HardLinks;
+use super::materials::{Materials, Workshop};
+use crate::Vector;
+use crate::collision::{Contacts, Knot, SweepContext};
+use crate::links::{HardLinks, Network};
+use crate::matter::Solver;
 use crate::solver::{Effort, Motion, System};
 
 /// The times that a knot is solved for its links' curves to settle. One is usual.
@@ -15,48 +18,125 @@ const MOST_REBUILDS: usize = 2;
 /// would give this share of the knot's kinetic energy, the curves are left out.
 const MOST_GAIN: f64 = 0.1;
 
+/// The contacts of one knot. They are either between smooth balls, or matter's.
+trait KnotContacts<const D: usize> {
+    fn linkages(&self) -> &[u32];
+    /// What solving it may take, if it has no linkage.
+    fn effort(&self) -> Option<Effort>;
+    /// Adds its bodies and contacts to an empty system.
+    fn add_to(&mut self, motion: &Motion<D>, hard: &HardLinks<D>, system: &mut System<D>);
+    fn take_from(&mut self, system: &System<D>);
+    fn push(
+        &mut self,
+        context: &SweepContext<'_, D>,
+        motion: &mut Motion<D>,
+        place: usize,
+        by: Vector<D>,
+    );
+}
+
+impl<const D: usize> KnotContacts<D> for (&mut Contacts<D>, Knot) {
+    fn linkages(&self) -> &[u32] {
+        self.0.knots.linkages(&self.1)
+    }
+
+    fn effort(&self) -> Option<Effort> {
+        self.linkages().is_empty().then(|| self.1.effort())
+    }
+
+    fn add_to(&mut self, motion: &Motion<D>, hard: &HardLinks<D>, system: &mut System<D>) {
+        self.0.add_knot(&self.1, motion, hard, system);
+    }
+
+    fn take_from(&mut self, system: &System<D>) {
+        self.0.take_knot(&self.1, system);
+    }
+
+    fn push(
+        &mut self,
+        context: &SweepContext<'_, D>,
+        motion: &mut Motion<D>,
+        place: usize,
+        by: Vector<D>,
+    ) {
+        self.0.crowd.push(context, motion, place, by);
+    }
+}
+
+impl<const D: usize> KnotContacts<D> for (&mut Solver<D>, usize) {
+    fn linkages(&self) -> &[u32] {
+        self.0.linkages_in(self.1)
+    }
+
+    fn effort(&self) -> Option<Effort> {
+        None
+    }
+
+    fn add_to(&mut self, motion: &Motion<D>, hard: &HardLinks<D>, system: &mut System<D>) {
+        self.0.add_knot(self.1, motion, hard, system);
+    }
+
+    fn take_from(&mut self, system: &System<D>) {
+        self.0.take_knot(self.1, system);
+    }
+
+    fn push(
+        &mut self,
+        _: &SweepContext<'_, D>,
+        motion: &mut Motion<D>,
+        place: usize,
+        by: Vector<D>,
+    ) {
+        self.0.shift(motion.rows.get(place), by);
+    }
+}
+
 /// Changes the velocities so that they hold through the drift, and pushes out errors of position.
 pub(super) fn solve_constraints<const D: usize>(
     cohort: &mut Cohort<D>,
     shared: &mut Shared<'_, D>,
 ) {
-    cohort.collider.contacts.solve_plain(
-        &shared.context,
-        &mut cohort.motion,
-        &cohort.network.hard,
-        shared.inputs.contacts,
-    );
-    for index in 0..cohort.collider.contacts.knots.all.len() {
-        let knot = cohort.collider.contacts.knots.all[index].clone();
-        solve_knot(cohort, &knot, shared);
+    let Cohort { motion, network, collider, .. } = cohort;
+    let Shared { inputs, context, system, events, workshop } = shared;
+    if let Some(Workshop { outset, materials: Materials { survey, solver, .. } }) = workshop {
+        solver.begin_substep(survey.catalogue(outset), context, motion, events);
+        for knot in 0..solver.knot_count() {
+            solve_knot(&mut (&mut *solver, knot), motion, network, context, system);
+        }
+        return solver.end_substep(survey.catalogue(outset), context, motion);
+    }
+    let contacts = &mut collider.contacts;
+    contacts.solve_plain(context, motion, &network.hard, inputs.contacts);
+    for index in 0..contacts.knots.all.len() {
+        let knot = contacts.knots.all[index].clone();
+        solve_knot(&mut (&mut *contacts, knot), motion, network, context, system);
     }
 }
 
-fn solve_knot<const D: usize>(cohort: &mut Cohort<D>, knot: &Knot, shared: &mut Shared<'_, D>) {
-    let mut effort = find_impulses(cohort, knot, shared);
+fn solve_knot<const D: usize>(
+    knot: &mut dyn KnotContacts<D>,
+    motion: &mut Motion<D>,
+    network: &mut Network<D>,
+    context: &SweepContext<'_, D>,
+    system: &mut System<D>,
+) {
+    let mut effort = find_impulses(knot, motion, &mut network.hard, context, system);
     for _ in 0..MOST_REBUILDS {
-        if !cohort.network.hard.is_unsteady(&cohort.motion, shared.context.substep, shared.system) {
+        if !network.hard.is_unsteady(motion, context.substep, system) {
             break;
         }
-        effort = find_impulses(cohort, knot, shared);
+        effort = find_impulses(knot, motion, &mut network.hard, context, system);
     }
-
-    let Cohort { motion, network, collider, .. } = cohort;
-    let Shared { context, system, .. } = shared;
-    collider.contacts.take_knot(knot, system);
+    knot.take_from(system);
     network.hard.take_solution(motion, context.substep, system, &mut network.tears);
     for body in system.bodies() {
         motion.velocity.add(body.place as usize, body.change.narrow());
         motion.spin[body.place as usize] += body.spin_change as f32;
     }
+
     if !context.substep.is_closing && system.solve_pushes(effort) {
         for body in system.bodies().iter().filter(|body| body.change.largest().is_finite()) {
-            collider.contacts.crowd.push(
-                context,
-                motion,
-                body.place as usize,
-                body.change.narrow(),
-            );
+            knot.push(context, motion, body.place as usize, body.change.narrow());
             motion.angle[body.place as usize] += body.spin_change as f32;
         }
     }
@@ -64,18 +144,18 @@ fn solve_knot<const D: usize>(cohort: &mut Cohort<D>, knot: &Knot, shared: &mut 
 
 /// Builds the knot's system and solves it. Returns the effort that it is allowed.
 fn find_impulses<const D: usize>(
-    cohort: &mut Cohort<D>,
-    knot: &Knot,
-    shared: &mut Shared<'_, D>,
+    knot: &mut dyn KnotContacts<D>,
+    motion: &Motion<D>,
+    hard: &mut HardLinks<D>,
+    context: &SweepContext<'_, D>,
+    system: &mut System<D>,
 ) -> Effort {
-    let Cohort { motion, network, collider, .. } = cohort;
-    let (hard, system, substep) = (&mut network.hard, &mut *shared.system, shared.context.substep);
+    let substep = context.substep;
     system.clear();
-    collider.contacts.add_knot(knot, motion, hard, system);
-    let linkages = collider.contacts.knots.linkages(knot);
-    hard.add_to(linkages, motion, &shared.context.space, substep, system);
-    let effort =
-        if linkages.is_empty() { knot.effort() } else { HardLinks::<D>::effort(system.len()) };
+    knot.add_to(motion, hard, system);
+    let linkages = knot.linkages();
+    hard.add_to(linkages, motion, &context.space, substep, system);
+    let effort = knot.effort().unwrap_or_else(|| HardLinks::<D>::effort(system.len()));
     system.solve(effort);
 
     if linkages.is_empty() || substep.is_closing {

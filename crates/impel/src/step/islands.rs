@@ -29,11 +29,17 @@ const STIFF_SUBSTEPS: u32 = 8;
 pub(super) struct Pace {
     pub substeps: u32,
     pub has_hard_links: bool,
+    pub has_matter: bool,
+}
+
+impl Pace {
+    /// That of the bodies that are asleep.
+    pub const ASLEEP: Self = Self { substeps: 0, has_hard_links: false, has_matter: false };
 }
 
 #[derive(Default)]
 pub(super) struct Islands {
-    /// Of units: first the structures, by label, and then `lone_rows`.
+    /// Of units: first the structures, by label, and then those of `lone_rows`.
     sets: DisjointSets,
     structures: usize,
     pub lone_rows: Vec<u32>,
@@ -44,6 +50,8 @@ pub(super) struct Islands {
     /// For each unit, once they are settled: its island, which is one of its units.
     roots: Vec<u32>,
     paces: Vec<Pace>,
+    /// The one unit that all sleeping bodies share.
+    asleep: Option<usize>,
 }
 
 impl Islands {
@@ -57,6 +65,7 @@ impl Islands {
         let (bodies, settings) = (inputs.context.bodies, inputs.context.settings);
         self.lone_rows.drain(..).for_each(|row| self.lone_units[row as usize] = NONE);
         self.needs.clear();
+        self.asleep = None;
         self.needs.extend(census.needs().map(|needs| (needs, 0)));
         self.structures = self.needs.len();
         self.sets.reset(self.structures);
@@ -97,13 +106,57 @@ impl Islands {
     /// A body's unit, which is made if it has none.
     pub fn draw_in<const D: usize>(&mut self, inputs: &Inputs<'_, D>, row: usize) -> usize {
         self.unit(inputs, row).unwrap_or_else(|| {
-            let unit = self.sets.add();
-            self.needs.push((Needs::of_body(inputs.context.bodies.traits[row].collides()), 0));
-            self.lone_rows.push(row as u32);
-            self.lone_units.resize(self.lone_units.len().max(row + 1), NONE);
-            self.lone_units[row] = unit as u32;
+            let unit = self.add_unit(Needs::of_body(inputs.context.bodies.traits[row].collides()));
+            self.put(row, unit);
             unit
         })
+    }
+
+    fn add_unit(&mut self, needs: Needs) -> usize {
+        self.needs.push((needs, 0));
+        self.sets.add()
+    }
+
+    #[inline]
+    fn put(&mut self, row: usize, unit: usize) {
+        self.lone_rows.push(row as u32);
+        self.lone_units.resize(self.lone_units.len().max(row + 1), NONE);
+        self.lone_units[row] = unit as u32;
+    }
+
+    /// One unit for all that have been joined so far to that of a body.
+    #[inline]
+    pub fn joined_unit<const D: usize>(
+        &mut self,
+        inputs: &Inputs<'_, D>,
+        row: usize,
+    ) -> Option<usize> {
+        self.unit(inputs, row).map(|unit| self.sets.root(unit))
+    }
+
+    /// Makes one island of some bodies that have matter among them.
+    pub fn add_isle<const D: usize>(
+        &mut self,
+        inputs: &Inputs<'_, D>,
+        rows: &[u32],
+        substeps: u32,
+    ) {
+        let isle = self.add_unit(Needs { for_matter: substeps, ..Needs::default() });
+        for row in rows.iter().map(|&row| row as usize) {
+            match self.unit(inputs, row) {
+                Some(unit) => self.sets.join(unit, isle),
+                None => {
+                    self.needs[isle].0.merge(Needs::of_body(true));
+                    self.put(row, isle);
+                }
+            }
+        }
+    }
+
+    pub fn add_sleepers(&mut self, rows: &[u32]) {
+        let unit = self.add_unit(Needs::default());
+        rows.iter().for_each(|&row| self.put(row as usize, unit));
+        self.asleep = Some(unit);
     }
 
     pub fn join(&mut self, one: usize, other: usize) {
@@ -125,7 +178,9 @@ impl Islands {
         self.paces.clear();
         for (unit, &root) in self.roots.iter().enumerate() {
             let (needs, for_passes) = self.needs[unit];
-            let pace = if root as usize == unit {
+            let pace = if self.asleep == Some(unit) {
+                Pace::ASLEEP
+            } else if root as usize == unit {
                 pace(settings, needs, for_passes)
             } else {
                 self.paces[root as usize]
@@ -175,5 +230,9 @@ fn pace(settings: &Settings, needs: Needs, for_passes: u32) -> Pace {
         Integrator::Euler | Integrator::Rk4 => settings.substeps.unwrap_or(1),
         Integrator::Stiff => settings.substeps.unwrap_or(STIFF_SUBSTEPS),
     };
-    Pace { substeps, has_hard_links: needs.has_hard_links }
+    Pace {
+        substeps: substeps.max(needs.for_matter),
+        has_hard_links: needs.has_hard_links,
+        has_matter: needs.for_matter > 0,
+    }
 }

@@ -4,6 +4,7 @@
 //!    steering within the limits that they set on velocity.
 //! 2. `islands` joins the bodies that links, contacts and close passes tie together in this step, and
 //!    gives each island the substeps that it needs.
+//!    `materials` adds the islands that have matter, whose contacts are solved by `matter`.
 //! 3. `roster` seats the islands that need the same substeps in one `cohort`, so that many small ones
 //!    share their vector lanes. Bodies that need none are the free cohort.
 //! 4. Each cohort takes its substeps: a `kick`, the `constraints`, and a drift past walls and contacts.
@@ -21,6 +22,7 @@ mod islands;
 mod kick;
 mod limiting;
 mod loads;
+mod materials;
 mod passes;
 mod prepayment;
 mod reach;
@@ -42,6 +44,7 @@ pub(crate) use workspace::{Outputs, Workspace};
 use crate::Context;
 use crate::collision::ContactCache;
 use crate::links::{Links, Reading};
+use crate::matter::Carried;
 use crate::solver::Motion;
 
 /// What a step reads. The table of bodies must be tidy.
@@ -54,6 +57,7 @@ pub(crate) struct Inputs<'a, const D: usize> {
     pub lent: Option<&'a Lent<D>>,
     pub contacts: &'a ContactCache,
     pub credits: &'a Credits,
+    pub carried: &'a Carried,
 }
 
 impl<const D: usize> Inputs<'_, D> {

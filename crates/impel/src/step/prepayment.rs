@@ -46,7 +46,8 @@ pub(super) fn settle<const D: usize>(
             _ if is_capped(motion, place) => return,
             Some(paid) => paid,
             // A linked body that is new has the velocity that it was given, which is of this moment.
-            None if inputs.links.graph.degree(row) > 0 => return,
+            // So has one that was asleep.
+            None if keeps(inputs.links, motion, (place, row)) => return,
             None => Prepaid { velocity: Vector::ZERO, spin: 0.0 },
         };
         let due = half_kick(motion, physical, (place, row), dt);

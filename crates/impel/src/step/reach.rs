@@ -5,7 +5,7 @@
 //! taken again with them joined.
 
 use super::Inputs;
-use super::islands::Islands;
+use super::islands::{Islands, Pace};
 use crate::bodies::Columns;
 use crate::collision::{Layers, Meeting};
 use crate::math::sort_by;
@@ -118,7 +118,11 @@ impl<const D: usize> Reach<D> {
         self.searches = 0;
         for item in (0..self.rows.len()).take_while(|_| has_strays) {
             let row = self.rows[item] as usize;
-            let Some(own) = island(row) else { continue };
+            // Matter keeps watch over its own bodies.
+            let is_own = |&island: &usize| {
+                !islands.pace(island).has_matter && islands.pace(island) != Pace::ASLEEP
+            };
+            let Some(own) = island(row).filter(is_own) else { continue };
             self.search(inputs, item);
             for other in self.found.drain(..).map(|other| self.rows[other] as usize) {
                 if island(other) != Some(own) && self.guests.binary_search(&(own, other)).is_err() {
@@ -132,10 +136,14 @@ impl<const D: usize> Reach<D> {
     fn list_colliders(&mut self, inputs: &Inputs<'_, D>) {
         let bodies = inputs.context.bodies;
         if self.listed_for.replace(bodies.revision) != Some(bodies.revision) {
+            // What touches a free rough ball is in an isle with it already.
+            let is_smooth = |row: usize| {
+                bodies.traits[row].collides_as_ball()
+                    && (bodies.fixed[row] || !bodies.traits[row].is_rough())
+            };
             self.rows.clear();
             for run in bodies.live.iter() {
-                self.rows
-                    .extend(run.filter(|&row| bodies.traits[row].collides()).map(|row| row as u32));
+                self.rows.extend(run.filter(|&row| is_smooth(row)).map(|row| row as u32));
             }
             self.ids.clear();
             self.ids.extend(self.rows.iter().map(|&row| bodies.id[row as usize]));

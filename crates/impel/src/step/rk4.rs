@@ -64,7 +64,7 @@ struct Stages<const D: usize> {
 }
 
 impl<const D: usize> Rk4<D> {
-    /// The cohort holds every body. An error is the row of one that went wrong.
+    /// The cohort holds every body but matter. An error is the row of one that went wrong.
     pub fn run(
         &mut self,
         cohort: &mut Cohort<D>,
@@ -73,6 +73,10 @@ impl<const D: usize> Rk4<D> {
     ) -> Result<(), usize> {
         let context = shared.inputs.context;
         self.trial.columns_mut().for_each(|column| column.resize(context.bodies.len(), 0.0));
+        if shared.inputs.has_matter() {
+            // Matter is in cohorts of its own, and forces see it as the step began.
+            self.trial.clone_from(context.state);
+        }
         for substep in
             Substep::all(context.time, context.settings.dt(), cohort.pace.substeps, false)
         {

@@ -53,6 +53,11 @@ impl<const D: usize> Roster<D> {
         *self.seats.get(row)?
     }
 
+    /// A body's place, if it is in a cohort.
+    pub fn place_in(&self, cohort: usize, row: usize) -> Option<u32> {
+        self.seat_of(row).filter(|seat| seat.cohort as usize == cohort).map(|seat| seat.place)
+    }
+
     /// Moves the bodies and links that have changed, or whose islands have, and takes the changes.
     /// `guests` are the fixed bodies that each island may strike.
     pub fn seat(
@@ -65,7 +70,7 @@ impl<const D: usize> Roster<D> {
     ) {
         let bodies = inputs.context.bodies;
         if self.cohorts.is_empty() {
-            let pace = Pace { substeps: 1, has_hard_links: false };
+            let pace = Pace { substeps: 1, ..Pace::default() };
             self.cohorts.extend([FREE, PINNED].map(|_| Cohort::new(pace, Scheme::Euler)));
         }
         let old = self.seated_for.replace((bodies.revision, bodies.edits));
@@ -75,9 +80,7 @@ impl<const D: usize> Roster<D> {
         }
 
         self.find_moved_structures(inputs, census, islands, changes);
-        changes.rows.append(&mut self.lone_rows);
-        changes.rows.extend(&islands.lone_rows);
-        self.lone_rows.clone_from(&islands.lone_rows);
+        self.find_moved_lone_bodies(inputs, islands, changes);
         self.move_bodies(inputs, islands, changes);
         while let Some(sparse) = self.cohorts.iter().position(Cohort::is_mostly_vacant) {
             self.empty(inputs, sparse, changes);
@@ -102,6 +105,25 @@ impl<const D: usize> Roster<D> {
             .iter_mut()
             .for_each(|row| *row = closing.new_row(*row as usize).unwrap_or(0) as u32);
         self.cohorts[PINNED..].iter_mut().for_each(|cohort| cohort.close_up(closing));
+    }
+
+    /// Adds to the changes the bodies with no links that have joined an island, left one, or have a new pace.
+    fn find_moved_lone_bodies(
+        &mut self,
+        inputs: &Inputs<'_, D>,
+        islands: &Islands,
+        changes: &mut Changes,
+    ) {
+        let has_moved = |&&row: &&u32| {
+            let seated =
+                self.seat_of(row as usize).map(|seat| self.cohorts[seat.cohort as usize].pace);
+            seated != islands.unit(inputs, row as usize).map(|unit| islands.pace(unit))
+        };
+        if self.lone_rows != islands.lone_rows {
+            changes.rows.extend(self.lone_rows.iter().filter(has_moved));
+        }
+        changes.rows.extend(islands.lone_rows.iter().filter(has_moved));
+        self.lone_rows.clone_from(&islands.lone_rows);
     }
 
     /// Adds to the changes every body of each structure that has a new pace.
@@ -144,7 +166,7 @@ impl<const D: usize> Roster<D> {
         let found =
             (PINNED + 1..self.cohorts.len()).find(|&index| self.cohorts[index].pace == pace);
         found.unwrap_or_else(|| {
-            self.cohorts.push(Cohort::new(pace, Scheme::of(integrator)));
+            self.cohorts.push(Cohort::new(pace, Scheme::of(integrator, pace)));
             self.cohorts.len() - 1
         })
     }

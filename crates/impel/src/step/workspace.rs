@@ -2,9 +2,10 @@
 //!
 //! All of it is a cache: an empty one gives the same bits.
 
-use super::cohort::{Scheme, Shared};
+use super::cohort::{Cohort, Scheme, Shared};
 use super::energy::{Accounts, Credits};
 use super::islands::Islands;
+use super::materials::{Materials, Workshop};
 use super::reach::Reach;
 use super::rk4::Rk4;
 use super::roster::{FREE, Roster};
@@ -15,6 +16,7 @@ use crate::collision::{Clearance, ContactCache, SweepContext};
 use crate::forces::Slot;
 use crate::links::{Census, Changes, Links};
 use crate::math::{sort_by, sort_by_key};
+use crate::matter::Carried;
 use crate::solver::{Forces, System};
 use crate::{BodyId, Cap, Event, Integrator, Result, Settings, Vector};
 
@@ -29,6 +31,7 @@ pub(crate) struct Outputs<'a, const D: usize> {
     pub forces: &'a mut [Slot<D>],
     pub contacts: &'a mut ContactCache,
     pub credits: &'a mut Credits,
+    pub carried: &'a mut Carried,
     pub touches: &'a mut Vec<Touch<D>>,
     pub events: &'a mut Vec<Event<D>>,
 }
@@ -53,6 +56,8 @@ pub(crate) struct Workspace<const D: usize> {
     islands: Islands,
     reach: Reach<D>,
     roster: Roster<D>,
+    /// Only a world that has matter has any.
+    materials: Option<Box<Materials<D>>>,
     pub clearance: Clearance<D>,
     system: System<D>,
     accounts: Accounts<D>,
@@ -101,6 +106,12 @@ impl<const D: usize> Workspace<D> {
         if may_collide {
             self.reach.spread(inputs, &self.loads.physical.linear, &mut self.islands);
         }
+        match inputs.has_matter() {
+            true => {
+                self.materials.get_or_insert_default().join(inputs, &self.loads, &mut self.islands)
+            }
+            false => self.materials = None,
+        }
         self.islands.settle(settings);
         self.reach.settle(&self.islands);
         self.roster.seat(
@@ -128,18 +139,11 @@ impl<const D: usize> Workspace<D> {
         self.clearance.refresh(&context.scenery.walls, context.settings.dt(), context.bodies.len());
         self.loads.leave_out_passes();
         self.reach.begin_step();
+        self.materials.iter_mut().for_each(|materials| materials.survey.begin_step());
         for attempt in 1..=MOST_ATTEMPTS {
             let may_collide = self.seat(inputs);
             self.attempt(inputs, may_collide)?;
-            let ranges = self
-                .roster
-                .cohorts
-                .iter()
-                .flat_map(|cohort| cohort.collider.ranges(&cohort.motion));
-            if !may_collide
-                || attempt == MOST_ATTEMPTS
-                || !self.reach.has_missed(inputs, &self.islands, ranges)
-            {
+            if attempt == MOST_ATTEMPTS || !self.has_missed(inputs, may_collide) {
                 break;
             }
             self.roster.cohorts.iter_mut().for_each(|cohort| cohort.network.mend());
@@ -147,42 +151,63 @@ impl<const D: usize> Workspace<D> {
         Ok(())
     }
 
+    /// Whether anything met, or may have, that the attempt had not foreseen.
+    fn has_missed(&mut self, inputs: &Inputs<'_, D>, may_collide: bool) -> bool {
+        let cohorts = self.roster.cohorts.iter().filter(|cohort| cohort.scheme != Scheme::Asleep);
+        let ranges = cohorts.flat_map(|cohort| cohort.collider.ranges(&cohort.motion));
+        let has_met = may_collide && self.reach.has_missed(inputs, &self.islands, ranges);
+        // `rk4` has written over the loads, so it cannot start again.
+        let may_repeat = inputs.context.settings.integrator != Integrator::Rk4;
+        let materials = self.materials.as_deref_mut().filter(|_| may_repeat);
+        let outset = inputs.outset(&self.loads);
+        has_met | materials.is_some_and(|it| it.survey.has_strays(&outset, &it.solver))
+    }
+
     fn attempt(&mut self, inputs: &Inputs<'_, D>, keeps_ranges: bool) -> Result<(), usize> {
-        let Self { loads, islands, roster, accounts, .. } = self;
+        let Self { loads, islands, roster, accounts, system, events, materials, .. } = self;
         let crate::Context { bodies, scenery, settings, level, time, .. } = inputs.context;
         let context = SweepContext::new(bodies, scenery, &self.clearance, settings, level, time);
-        self.events.clear();
+        events.clear();
         scenery.gauge.clear();
-        let mut shared =
-            Shared { inputs, context, system: &mut self.system, events: &mut self.events };
         accounts.begin_step(inputs, islands);
-
+        let outset = inputs.outset(loads);
+        materials.iter_mut().for_each(|materials| materials.begin_attempt(&outset));
         let mut first_fault = None;
         for (index, cohort) in roster.cohorts.iter_mut().enumerate() {
             cohort.begin_step(inputs, &context, keeps_ranges);
-            if cohort.motion.len() == 0 {
+            if cohort.motion.len() == 0 || matches!(cohort.scheme, Scheme::Asleep | Scheme::Rk4) {
                 continue;
             }
+            let materials = materials.as_deref_mut().filter(|_| cohort.pace.has_matter);
+            let mut workshop = materials.map(|materials| Workshop { outset: &outset, materials });
+            workshop.iter_mut().for_each(|workshop| workshop.begin_cohort(cohort, &context));
+            let mut shared = Shared { inputs, context, system, events, workshop };
             let outcome = if index == FREE {
                 prepayment::refund(bodies, &mut cohort.motion);
                 cohort.run_free(loads, &mut shared)
+            } else if cohort.scheme == Scheme::Euler {
+                loads.hand_to(cohort);
+                cohort.run(&mut shared)
             } else {
                 loads.hand_to(cohort);
-                match cohort.scheme {
-                    Scheme::Euler => cohort.run(&mut shared),
-                    Scheme::Rk4 => self.rk4.run(cohort, loads, &mut shared),
-                    Scheme::Verlet => {
-                        prepayment::settle(inputs, &loads.physical, &mut cohort.motion);
-                        cohort.passes.shift_lag(inputs, &mut cohort.motion, false);
-                        cohort.energies.begin(&cohort.motion);
-                        cohort.run(&mut shared).map(|()| {
-                            accounts.settle(inputs, islands, cohort);
-                            cohort.passes.shift_lag(inputs, &mut cohort.motion, true);
-                            prepayment::refund_passers(inputs, &loads.physical, &mut cohort.motion);
-                        })
-                    }
-                }
+                prepayment::settle(inputs, &loads.physical, &mut cohort.motion);
+                cohort.passes.shift_lag(inputs, &mut cohort.motion, false);
+                cohort.energies.begin(&cohort.motion);
+                cohort.run(&mut shared).map(|()| {
+                    accounts.settle(inputs, islands, cohort);
+                    cohort.passes.shift_lag(inputs, &mut cohort.motion, true);
+                    prepayment::refund_passers(inputs, &loads.physical, &mut cohort.motion);
+                })
             };
+            first_fault = first_fault.into_iter().chain(outcome.err()).min();
+        }
+        // It comes last, since it finds the loads again.
+        let is_rk4 =
+            |cohort: &&mut Cohort<D>| cohort.scheme == Scheme::Rk4 && cohort.motion.len() > 0;
+        for cohort in roster.cohorts.iter_mut().filter(is_rk4) {
+            let mut shared = Shared { inputs, context, system, events, workshop: None };
+            loads.hand_to(cohort);
+            let outcome = self.rk4.run(cohort, loads, &mut shared);
             first_fault = first_fault.into_iter().chain(outcome.err()).min();
         }
         first_fault.map_or(Ok(()), Err)
@@ -190,7 +215,8 @@ impl<const D: usize> Workspace<D> {
 
     /// Keeps a step that went through.
     pub fn commit(&mut self, outputs: Outputs<'_, D>, stride: Stride<D>) {
-        let Outputs { bodies, links, forces, contacts, credits, touches, events } = outputs;
+        let Outputs { bodies, links, forces, contacts, credits, carried, touches, events } =
+            outputs;
         let dt = stride.dt as f32;
         std::mem::swap(&mut *bodies.state, &mut bodies.previous);
         bodies.prepaid.clear();
@@ -212,6 +238,10 @@ impl<const D: usize> Workspace<D> {
             with_contacts += usize::from(contacts.extend(&cohort.collider.contacts.cache));
             self.torn.extend(cohort.network.tears.iter().map(|tear| tear.spring));
             self.gone.extend(cohort.collider.gone.iter().map(|&row| bodies.id[row]));
+        }
+        match self.materials.as_deref_mut() {
+            Some(Materials { survey, solver, .. }) => survey.commit(solver, bodies, carried, dt),
+            None => carried.clear(),
         }
         if with_contacts > 1 {
             contacts.sort();
@@ -263,6 +293,15 @@ impl<const D: usize> Workspace<D> {
             a.0.total_cmp(&b.0).then_with(|| (a.1, a.2).cmp(&(b.1, b.2)))
         });
         events.extend(self.event_order.iter().map(|&(.., index)| self.events[index].clone()));
+    }
+
+    /// For `explain`, once the loads are found: visits each row with the force that its liquid gives it.
+    pub fn read_liquids(&mut self, inputs: &Inputs<'_, D>, visit: impl FnMut(usize, Vector<D>)) {
+        self.reach.begin_step();
+        self.seat(inputs);
+        if let Some(materials) = &mut self.materials {
+            materials.read_liquids(&inputs.outset(&self.loads), &mut self.roster, visit);
+        }
     }
 
     /// For the readouts, on a workspace that is then thrown away: visits each row that has links with

@@ -87,6 +87,12 @@ impl<const D: usize> World<D> {
         runs.into_iter().flatten().map(|row| self.bodies.view(row))
     }
 
+    /// Whether a body is in a heap or a stack that has come to rest, and so costs a step almost nothing.
+    /// Whatever would move it wakes it, in the next step.
+    pub fn is_asleep(&self, id: BodyId) -> bool {
+        self.bodies.row(id).is_some() && self.carried.is_asleep(id)
+    }
+
     /// How many bodies there are.
     pub fn body_count(&self) -> usize {
         self.bodies.len() - self.bodies.dead

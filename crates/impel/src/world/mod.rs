@@ -35,6 +35,7 @@ use crate::emitters::Emitters;
 use crate::exec::Scratch;
 use crate::forces::ForceTable;
 use crate::links::Links;
+use crate::matter::Carried;
 use crate::spatial::BodyIndex;
 use crate::step::{Credits, Lent, Push, Touch, Workspace};
 use crate::variables::{Deposits, Variables};
@@ -87,6 +88,7 @@ pub struct World<const D: usize> {
     pub(crate) scenery: Scenery<D>,
     pub(crate) contacts: ContactCache,
     pub(crate) credits: Credits,
+    pub(crate) carried: Carried,
     /// The bodies that are touching sensors.
     pub(crate) touches: Vec<Touch<D>>,
     pub(crate) emitters: Emitters<D>,
@@ -120,6 +122,7 @@ impl<const D: usize> World<D> {
             scenery: Scenery::default(),
             contacts: ContactCache::default(),
             credits: Credits::new(),
+            carried: Carried::default(),
             touches: Vec::new(),
             emitters: Emitters::default(),
             variables: Variables::default(),

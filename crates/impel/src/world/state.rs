@@ -6,6 +6,7 @@ use crate::collision::ContactCache;
 use crate::forces::{JOURNEY, Jam, Memories, Notes, Slot};
 use crate::links::LinkList;
 use crate::math::{Hasher, sort_by_key};
+use crate::matter::Carried;
 use crate::params::{Params, Value};
 use crate::step::Touch;
 use crate::{BodyId, Error, Result, Vector, limits};
@@ -48,6 +49,8 @@ struct State<const D: usize> {
     births: Option<Vec<Birth>>,
     /// The contacts read it themselves.
     collisions: Option<Value>,
+    /// And so does matter.
+    matter: Option<Value>,
 }
 
 #[derive(Params)]
@@ -193,6 +196,9 @@ impl<const D: usize> World<D> {
             let heading = self.bodies.heading.get(body.row).copied();
             let vectors = [body.position(), body.velocity()].into_iter().chain(heading);
             hasher.numbers(vectors.flat_map(Vector::to_array).chain([body.angle(), body.spin()]));
+            let spin =
+                self.bodies.angular_velocity.get(body.row).filter(|&&spin| spin != Vector::ZERO);
+            spin.into_iter().for_each(|spin| hasher.numbers(spin.to_array()));
         }
         hasher.word(self.spring_count() as u64);
         self.contacts.hash(&mut hasher);
@@ -241,7 +247,10 @@ impl<const D: usize> World<D> {
         let births = Some(Vec::from_iter(births)).filter(|births| !births.is_empty());
         let state =
             State { arrived: self.arrived(), touches: self.saved_touches(), births, ..state };
-        state.to_value().with("collisions", self.contacts.save(&self.scenery.walls))
+        state
+            .to_value()
+            .with("collisions", self.contacts.save(&self.scenery.walls))
+            .with("matter", self.carried.save(&self.scenery))
     }
 
     fn arrived(&self) -> Option<Vec<u64>> {
@@ -264,6 +273,10 @@ impl<const D: usize> World<D> {
         if let Some(part) = &state.collisions {
             self.contacts = ContactCache::load(part, &self.scenery.walls)
                 .map_err(|error| error.at("collisions"))?;
+        }
+        if let Some(part) = &state.matter {
+            self.carried =
+                Carried::load(part, &self.scenery).map_err(|error| error.at("matter"))?;
         }
         Ok(self)
     }

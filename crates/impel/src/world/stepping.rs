@@ -18,6 +18,7 @@ impl<const D: usize> World<D> {
             lent: self.lent.as_ref(),
             contacts: &self.contacts,
             credits: &self.credits,
+            carried: &self.carried,
         }
     }
 
@@ -52,10 +53,10 @@ impl<const D: usize> World<D> {
     fn commit(&mut self, workspace: &mut Workspace<D>) {
         let Context { time, space, level, .. } = self.context();
         let dt = self.dt();
-        let Self { bodies, links, forces, contacts, credits, touches, events, .. } = self;
+        let Self { bodies, links, forces, contacts, credits, carried, touches, events, .. } = self;
         let forces = &mut forces.slots;
         workspace.commit(
-            Outputs { bodies, links, forces, contacts, credits, touches, events },
+            Outputs { bodies, links, forces, contacts, credits, carried, touches, events },
             Stride { start: time, dt, space, level },
         );
         self.scenery.walls.advance(dt);

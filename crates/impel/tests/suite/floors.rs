@@ -12,7 +12,7 @@ const FLOORS: &[&[&str]] = &[
     &["spatial", "variables"],
     &["solver"],
     &["links", "collision"],
-    &["routes"],
+    &["routes", "matter"],
     &["forces", "emitters", "structures"],
     &["step"],
     &["world", "readout", "internal"],

@@ -87,6 +87,13 @@ impl<const D: usize> Layers<D> {
         }
     }
 
+    /// After an update, makes `whole` ready to be searched even if there are layers.
+    pub fn update_whole(&mut self, ids: &[BodyId]) {
+        if !self.layers.is_empty() {
+            self.whole.update(ids);
+        }
+    }
+
     fn sort_into_layers(&mut self, bodies: &Bodies<D>) {
         self.kinds.find_aloof(bodies, &self.rows, self.meeting);
         let (kinds, meeting) = (&self.kinds.aloof, self.meeting);

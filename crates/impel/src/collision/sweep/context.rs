@@ -3,15 +3,16 @@
 use fearless_simd::Level;
 
 use super::clearance::Clearance;
-use super::state::Sweep;
+use super::state::{StateColumns, Sweep};
+use super::travel::launch;
 use crate::bodies::Bodies;
 use crate::collision::edge::Edge;
-use crate::collision::geometry::Pose;
+use crate::collision::geometry::{Gap, Pose};
 use crate::collision::walls::{Index, Placed};
 use crate::collision::{Scenery, WallGauge};
 use crate::math::{Precise, Space};
-use crate::solver::Substep;
-use crate::{BodyId, Settings};
+use crate::solver::{Motion, Substep};
+use crate::{BodyId, Settings, Vector};
 
 /// Times are from the substep's start.
 #[derive(Clone, Copy)]
@@ -87,10 +88,38 @@ impl<'a, const D: usize> SweepContext<'a, D> {
         }
     }
 
-    /// Whether a wall stops this body.
+    /// How a point stands, at `time` in the drift, to a piece of the wall at a place, or with none to a side
+    /// of the bounds. Also the velocity of the surface there.
+    #[inline]
+    pub fn gap_to(
+        &self,
+        wall: Option<u32>,
+        piece: u32,
+        point: Precise<D>,
+        time: f64,
+    ) -> (Gap<D>, Precise<D>) {
+        let Some(placed) = wall.map(|place| &self.walls[place as usize]) else {
+            let gap = self.edge.as_ref().map(|edge| edge.gap(piece as usize, point));
+            return (gap.unwrap_or_default(), Precise::ZERO);
+        };
+        let pose = self.pose(placed, time);
+        let gap = pose.gap_out(placed.shape.pieces[piece as usize].gap(pose.point_in(point)));
+        (gap, pose.velocity_at(point - gap.normal * gap.distance))
+    }
+
+    /// The way that the body at a place can move along its rail.
+    pub fn rail_tangent(&self, motion: &mut Motion<D>, place: usize) -> Vector<D> {
+        let (columns, rows) = StateColumns::of(motion);
+        let bead = launch(self, &columns, place, rows.get(place)).bead;
+        bead.map_or(Vector::ZERO, |bead| bead.tangent.narrow())
+    }
+
+    /// Whether a wall stops this body's centre. That of a concave shape may be outside it, and go anywhere.
     #[inline(always)]
     pub(in crate::collision) fn stops(&self, placed: &Placed<D>, sweep: &Sweep<D>) -> bool {
-        placed.is_solid() && placed.applies_to(self.bodies, sweep.row)
+        placed.is_solid()
+            && placed.applies_to(self.bodies, sweep.row)
+            && !self.bodies.traits[sweep.row].is_shape()
     }
 
     /// The bounds, if they hold this body in.

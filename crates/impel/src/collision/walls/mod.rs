@@ -8,7 +8,7 @@ mod tiles;
 mod view;
 mod wall;
 
-pub(super) use placed::Placed;
+pub(crate) use placed::Placed;
 pub use tiles::Tiles;
 pub use view::{WallShape, WallView};
 pub use wall::Wall;

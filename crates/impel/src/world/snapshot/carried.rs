@@ -9,6 +9,7 @@ use super::table::{Tables, write_table};
 use crate::bodies::Prepaid;
 use crate::collision::{Bearing, Support};
 use crate::forces::{JOURNEY, Jam, Memories};
+use crate::matter::{Carried, Key, Load, Rest};
 use crate::params::{Interval, ParamType, Params};
 use crate::step::{Push, Touch};
 use crate::{BodyId, ForceId, Memory, Party, Result, Vector, WallId, World};
@@ -59,6 +60,13 @@ pub(super) fn save<const D: usize>(world: &World<D>, out: &mut Vec<u8>) {
     Record::save(out, world.pushes.iter().copied());
     Record::save(out, world.contacts.pairs.iter().copied());
     Record::save(out, world.contacts.supports.iter().copied());
+    let Carried { rests, stillness, .. } = &world.carried;
+    let sleepers = rests.iter().flat_map(|rest| {
+        rest.bodies.iter().map(|&body| Sleeper { body, fingerprint: rest.fingerprint })
+    });
+    Record::save(out, sleepers);
+    Record::save(out, stillness.iter().copied());
+    Record::save(out, world.carried.sorted_loads().into_iter());
     let memories = (world.forces.slots.iter())
         .flat_map(|slot| slot.notes.memories.iter().map(|(body, memory)| (slot.id, body, memory)));
     Record::save(out, memories);
@@ -92,6 +100,15 @@ pub(super) fn load<const D: usize>(world: &mut World<D>, tables: &mut Tables<'_>
     world.contacts.pairs = Record::load(tables)?;
     world.contacts.supports = Record::load(tables)?;
     world.contacts.sort();
+    let sleepers: Vec<Sleeper> = Record::load(tables)?;
+    let rest = |isle: &[Sleeper]| Rest {
+        bodies: isle.iter().map(|it| it.body).collect(),
+        fingerprint: isle[0].fingerprint,
+    };
+    world.carried.rests =
+        sleepers.chunk_by(|a, b| a.fingerprint == b.fingerprint).map(rest).collect();
+    world.carried.stillness = Record::load(tables)?;
+    world.carried.take_loads(Record::load(tables)?);
     Record::load_each(tables, |(force, body, memory): (ForceId, BodyId, Memory)| {
         let place = world.forces.place(force)?;
         remember(&mut world.forces.slots[place].notes.memories, body, memory)
@@ -293,6 +310,63 @@ impl Record for (ForceId, Jam) {
         cells.vector("center", &mut jam.center);
         cells.cell("side", &mut jam.side);
         cells.cell("delay", &mut jam.delay);
+    }
+
+    fn check(&self) -> Result<()> {
+        self.1.validate()
+    }
+}
+
+/// The bodies of one sleeping isle come together, and have its fingerprint.
+struct Sleeper {
+    body: BodyId,
+    fingerprint: u64,
+}
+
+impl Record for Sleeper {
+    const TABLE: &str = "sleepers";
+    const BLANK: Self = Self { body: BodyId(0), fingerprint: 0 };
+
+    fn exchange(&mut self, cells: &mut Cells) {
+        cells.cell("body", &mut self.body);
+        cells.cell("fingerprint", &mut self.fingerprint);
+    }
+
+    /// One that is wrong only wakes its isle.
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Record for (BodyId, u32) {
+    const TABLE: &str = "stillness";
+    const BLANK: Self = (BodyId(0), 0);
+
+    fn exchange(&mut self, cells: &mut Cells) {
+        cells.cell("body", &mut self.0);
+        cells.cell("steps", &mut self.1);
+    }
+
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Record for (Key, Load) {
+    const TABLE: &str = "loads";
+    const BLANK: Self = (Key::BLANK, Load::NONE);
+
+    fn exchange(&mut self, cells: &mut Cells) {
+        let (Key { owners, features }, load) = self;
+        cells.cell("owner", &mut owners[0].0);
+        cells.cell("feature", &mut features[0]);
+        cells.cell("other", &mut owners[1].0);
+        cells.cell("other_feature", &mut features[1]);
+        cells.cell("force", &mut load.force);
+        cells.cell("push", &mut load.push);
+        cells.vector("friction", &mut load.friction);
+        cells.vector("torque", &mut load.torque);
+        cells.vector("normal", &mut load.normal);
     }
 
     fn check(&self) -> Result<()> {

@@ -1,0 +1,260 @@
+//! The two sums over a liquid's neighbours, for eight bodies at a time.
+//!
+//! The weight is Wendland's, `w = (1 - q)⁴ (1 + 4 q)` at `q = distance / reach`. Unlike most, it does not
+//! draw bodies into pairs. Its slope is `-20 (1 - q)³ offset / reach²`, which needs no division.
+//!
+//! With `w₀` the sum of weights on a square grid, a body is crowded by `e = Σ w / w₀ - 1`. It stores the
+//! energy `K e² / 2`, so two bodies push each other apart by `K (e + e')` times the slope over `w₀`.
+
+use std::ops::Range;
+
+use fearless_simd::{Simd, f32x8, prelude::*};
+
+use super::Droplet;
+use crate::Vector;
+use crate::bodies::Rows;
+use crate::exec::{PerPiece, dispatch, for_each_piece, is_shared};
+use crate::math::{LANES, Laps, Wide, gather, least, max, min, positive};
+use crate::spatial::{Block, Candidates, Entry, Grid, Points, SHORTLIST};
+
+/// The bodies in one thread's piece of work.
+const GRAIN: usize = 512;
+/// As a step begins, any crowding past this is forgiven until the next. Bodies that were put on top of
+/// each other then ease apart, and do not explode.
+const MOST_CROWDING: f32 = 0.03;
+/// In reaches squared: added to the square of a distance, so that viscosity stays finite.
+const SOFTENING: f32 = 0.01;
+/// The most neighbours that eight bodies look at. Only a clump of many on one spot has more.
+const MOST_NEIGHBOURS: usize = 4 * SHORTLIST;
+
+/// How far a body feels others, in spacings. That takes in 15 of them in 2D, and 33 in 3D.
+const fn reach<const D: usize>() -> f32 {
+    if D == 2 { 2.2 } else { 2.0 }
+}
+
+/// `w₀`, and the sum of `(1 - q)³ r² / (r² + softening) r²` that viscosity goes by, both in spacings.
+fn grid_sums<const D: usize>() -> [f32; 2] {
+    let mut sums = [0.0; 2];
+    for code in 0..5_usize.pow(D as u32) {
+        let place = Vector::<D>::from_fn(|axis| (code / 5_usize.pow(axis as u32) % 5) as f32 - 2.0);
+        let (squared, q) = (place.length_squared(), place.length() / reach::<D>());
+        let left = max(1.0 - q, 0.0);
+        sums[0] += left * left * left * left * (1.0 + 4.0 * q);
+        sums[1] += left * left * left * squared * squared
+            / (squared + SOFTENING * reach::<D>() * reach::<D>());
+    }
+    sums
+}
+
+/// How a pool behaves in this substep.
+pub(super) struct Law {
+    pub spacing: f32,
+    /// `K`.
+    pub stiffness: f32,
+    /// What each unit of surface tension takes from `K e`, and the most that it may.
+    pub cohesion: f32,
+    pub most_cohesion: f32,
+    /// What is added to each body's viscosity, and the most that the sum may be.
+    pub calming: f32,
+    pub most_viscosity: f32,
+}
+
+/// What a body's neighbours need to know of it besides its motion.
+#[derive(Clone, Copy, Default)]
+struct Stress {
+    /// `K e`, times the constant part of the slope.
+    pressure: f32,
+    /// Its viscosity times its mass, and likewise. The lesser of two bodies' counts, which is stable.
+    drag: f32,
+}
+
+/// The neighbours of one piece's bodies.
+#[derive(Default)]
+struct Lists {
+    /// The number of bodies in each block, and where its neighbours end.
+    blocks: Vec<(u32, u32)>,
+    neighbours: Vec<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Neighbourhood<const D: usize> {
+    grid: Grid<D>,
+    lists: Vec<Lists>,
+    /// In the grid's order.
+    weights: Vec<f32>,
+    stresses: Vec<Stress>,
+    forces: Vec<Vector<D>>,
+    /// For each body, the crowding that is forgiven in this step.
+    forgiven: Vec<f32>,
+}
+
+impl<const D: usize> Neighbourhood<D> {
+    /// That on the body at `index` of the pool.
+    #[inline(always)]
+    pub fn force(&self, index: usize) -> Vector<D> {
+        self.forces[self.grid.places[index] as usize]
+    }
+
+    /// `masses` is the table's column.
+    pub fn find_forces(
+        &mut self,
+        points: &Points<'_, D>,
+        indices: &Rows,
+        law: &Law,
+        (droplets, masses): (&[Droplet], &[f32]),
+        is_first: bool,
+    ) {
+        let (len, level) = (indices.len(), points.level);
+        let threaded = is_shared(len, GRAIN);
+        self.grid.build(points, indices, reach::<D>() * law.spacing);
+        self.lists.resize_with(self.lists.len().max(len.div_ceil(GRAIN)), Lists::default);
+        self.weights.resize(len, 0.0);
+        self.forces.resize(len, Vector::ZERO);
+
+        let grid = &self.grid;
+        let lists = PerPiece { items: &mut self.lists, grain: GRAIN };
+        for_each_piece(len, GRAIN, threaded, (&mut self.weights[..], lists), &|piece,
+                                                                               (
+            weights,
+            lists,
+        )| {
+            dispatch!(level, simd => sum_weights(simd, grid, piece, weights, &mut lists.items[0]));
+        });
+        self.find_stresses(law, droplets, masses, is_first);
+        let Self { grid, lists, stresses, forces, .. } = self;
+        for_each_piece(len, GRAIN, threaded, &mut forces[..], &|piece, forces| {
+            let lists = &lists[piece.start / GRAIN];
+            dispatch!(level, simd => sum_forces(simd, grid, piece.start, lists, stresses, forces));
+        });
+    }
+
+    fn find_stresses(&mut self, law: &Law, droplets: &[Droplet], masses: &[f32], is_first: bool) {
+        let [at_rest, shear] = grid_sums::<D>();
+        let slope = 20.0 / (self.grid.reach * self.grid.reach * at_rest);
+        // Under an even shear, forces along the lines between bodies add up to this share of `shear`.
+        let drag = (2 * D * (D + 2)) as f32 / (shear * law.spacing * law.spacing);
+        self.forgiven.resize(self.weights.len(), 0.0);
+        self.stresses.clear();
+        for (entry, weight) in self.grid.entries.iter().zip(&self.weights) {
+            let (droplet, forgiven) =
+                (&droplets[entry.row as usize], &mut self.forgiven[entry.row as usize]);
+            let crowding = weight / at_rest - 1.0;
+            if is_first {
+                *forgiven = max(crowding - MOST_CROWDING, 0.0);
+            }
+            let suction = min(law.cohesion * droplet.tension, law.most_cohesion);
+            let pressure = max(law.stiffness * (crowding - *forgiven), -suction);
+            let viscosity = min(droplet.viscosity + law.calming, law.most_viscosity);
+            self.stresses.push(Stress {
+                pressure: pressure * slope,
+                drag: viscosity * masses[droplet.row as usize] * drag,
+            });
+        }
+    }
+}
+
+#[inline(always)]
+fn offset_to<S: Simd, const D: usize>(block: &Block<S, D>, other: &Entry<D>) -> Wide<S, D> {
+    if block.is_at_seam { block.offset::<true>(other) } else { block.offset::<false>(other) }
+}
+
+/// Cuts a piece into blocks, and finds their neighbours and their sums of weights.
+#[inline(always)]
+fn sum_weights<S: Simd, const D: usize>(
+    simd: S,
+    grid: &Grid<D>,
+    piece: Range<usize>,
+    weights: &mut [f32],
+    lists: &mut Lists,
+) {
+    let (layout, laps) = (&grid.layout, Laps::of(&grid.space));
+    let width = layout.axes[0].cells;
+    let (mut candidates, mut shortlist) = (Candidates::new(), [0; SHORTLIST]);
+    let (zero, reach_squared) =
+        (f32x8::splat(simd, 0.0), f32x8::splat(simd, grid.reach * grid.reach));
+    lists.blocks.clear();
+    lists.neighbours.clear();
+    let mut start = piece.start;
+    while start < piece.end {
+        let point = grid.entries[start].position;
+        let (strips, strip) = (layout.strips_around(point), layout.cell(point) / width * width);
+        let end = grid.span(strip, &(0..width)).end.min(piece.end);
+        let weights = weights[start - piece.start..end - piece.start].chunks_mut(LANES);
+        for (bodies, weights) in grid.entries[start..end].chunks(LANES).zip(weights) {
+            let block = Block::new(simd, bodies, grid, laps);
+            let first = lists.neighbours.len();
+            candidates.find(grid, &strips, bodies);
+            candidates.rewind(0, 1);
+            while !candidates.is_spent() && lists.neighbours.len() - first < MOST_NEIGHBOURS {
+                let (entries, count) = (&grid.entries[..], &mut { zero });
+                let kept = match block.is_at_seam {
+                    true => candidates.sift::<S, D, true>(
+                        &block,
+                        entries,
+                        reach_squared,
+                        count,
+                        &mut shortlist,
+                    ),
+                    false => candidates.sift::<S, D, false>(
+                        &block,
+                        entries,
+                        reach_squared,
+                        count,
+                        &mut shortlist,
+                    ),
+                };
+                lists.neighbours.extend_from_slice(&shortlist[..kept]);
+            }
+            lists.blocks.push((bodies.len() as u32, lists.neighbours.len() as u32));
+
+            let mut sum = zero;
+            for &other in &lists.neighbours[first..] {
+                let offset = offset_to(&block, &grid.entries[other as usize]);
+                let q = offset.dot(offset).sqrt() * (1.0 / grid.reach);
+                let left = positive(-q + 1.0);
+                sum += (left * left) * (left * left) * (q * 4.0 + 1.0);
+            }
+            weights.copy_from_slice(&sum.to_array()[..bodies.len()]);
+        }
+        start = end;
+    }
+}
+
+#[inline(always)]
+fn sum_forces<S: Simd, const D: usize>(
+    simd: S,
+    grid: &Grid<D>,
+    start: usize,
+    lists: &Lists,
+    stresses: &[Stress],
+    forces: &mut [Vector<D>],
+) {
+    let (laps, softening) = (Laps::of(&grid.space), SOFTENING * grid.reach * grid.reach);
+    let (mut done, mut first) = (0, 0);
+    for &(count, end) in &lists.blocks {
+        let own = start + done..start + done + count as usize;
+        let block = Block::new(simd, &grid.entries[own.clone()], grid, laps);
+        let mut own_stresses = [Stress::default(); LANES];
+        own_stresses[..own.len()].copy_from_slice(&stresses[own.clone()]);
+        let pressure = gather(simd, &own_stresses, |stress| stress.pressure);
+        let drag = gather(simd, &own_stresses, |stress| stress.drag);
+
+        let mut sum = Wide::zero(simd);
+        for &other in &lists.neighbours[first..end as usize] {
+            let (entry, stress) = (&grid.entries[other as usize], stresses[other as usize]);
+            let offset = offset_to(&block, entry);
+            let squared = offset.dot(offset);
+            let left = positive(-(squared.sqrt() * (1.0 / grid.reach)) + 1.0);
+            let parting = (Wide::splat(simd, entry.velocity) - block.velocity).dot(offset)
+                / (squared + softening);
+            let pull = least(drag, stress.drag) * parting - (pressure + stress.pressure);
+            sum += offset * (pull * (left * left * left));
+        }
+        let sum = sum.store();
+        for (lane, force) in forces[done..done + own.len()].iter_mut().enumerate() {
+            *force = Vector::from_fn(|axis| sum[axis][lane]);
+        }
+        done += own.len();
+        first = end as usize;
+    }
+}

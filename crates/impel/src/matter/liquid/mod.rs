@@ -1,0 +1,205 @@
+//! Liquids, by smoothed particle hydrodynamics.
+//!
+//! Each body counts its neighbours, weighted by distance, to find how crowded it is. Crowding past that of
+//! a square grid at the liquid's spacing gives it a pressure, which pushes on the same neighbours along
+//! the slope of the weight. Every force acts along the line between two bodies, so momentum and angular
+//! momentum are kept. It goes by number and not by mass, so heavy and light liquids can meet.
+//!
+//! A liquid meets everything else by contacts, as small smooth balls do. So it cannot leak, and what it
+//! floats is held up by the bodies that press on it. Its pressure follows from positions alone, and so
+//! there is nothing of it to save.
+
+mod kernel;
+
+use super::Outset;
+use crate::Vector;
+use crate::bodies::{Kinematics, Rows};
+use crate::links::rung_above;
+use crate::math::{Random, greater, lesser};
+use crate::solver::{Forces, Motion};
+use kernel::{Law, Neighbourhood};
+
+/// How much the full head squeezes it.
+const SQUEEZE: f64 = 0.015;
+/// The spacings that sound may cross in a substep.
+const COURANT: f64 = 1.0;
+/// In spacings for each step: the least speed of sound, for a drop that has no weight and no speed.
+const SLOWEST_SOUND: f64 = 1.5;
+/// Past this many substeps, it is let be softer than it should.
+const MOST_SUBSTEPS: f64 = 64.0;
+/// The viscosity that calms the jostling of its bodies, over the speed of sound times the spacing.
+const CALMING: f64 = 0.004;
+/// The most viscosity that is stable, over the spacing squared for each substep.
+const MOST_VISCOUS: f64 = 0.3;
+/// In spacings: how far its bodies keep from any surface. They are short of neighbours there, so at half a
+/// spacing they would crowd in and lose volume.
+const STANDOFF: f32 = 0.7;
+/// The pressure that draws it together, times the spacing, for each unit of surface tension.
+const COHESION: f64 = 3.0;
+/// In spacings: how far each body is taken to be from where it is. Bodies on one spot can then part.
+const JITTER: f32 = 1e-3;
+
+/// A body of liquid.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Droplet {
+    pub row: u32,
+    pub viscosity: f32,
+    pub tension: f32,
+}
+
+/// All the liquid that has one spacing.
+#[derive(Default)]
+pub(super) struct Pool<const D: usize> {
+    spacing: f32,
+    /// In order of row.
+    droplets: Vec<Droplet>,
+    /// Its speed of sound, and the mass that this is for.
+    sound: f64,
+    lightest: f64,
+    /// The place of each in the working copy. It is empty unless they are in the cohort in hand.
+    places: Vec<u32>,
+    jitters: Vec<Vector<D>>,
+    state: Kinematics<D>,
+    indices: Rows,
+    neighbourhood: Neighbourhood<D>,
+}
+
+#[derive(Default)]
+pub(crate) struct Liquids<const D: usize>(Vec<Pool<D>>);
+
+impl<const D: usize> Liquids<D> {
+    pub fn clear(&mut self) {
+        self.0.retain(|pool| !pool.droplets.is_empty());
+        self.0.iter_mut().for_each(|pool| pool.droplets.clear());
+    }
+
+    /// Adds the bodies of one fluid. A body that is in an earlier one stays as that made it.
+    pub fn add(&mut self, spacing: f32, droplets: impl Iterator<Item = Droplet>) {
+        let index = self.0.iter().position(|pool| pool.spacing == spacing).unwrap_or_else(|| {
+            self.0.push(Pool { spacing, ..Pool::default() });
+            self.0.len() - 1
+        });
+        let mut own = std::mem::take(&mut self.0[index].droplets);
+        let known = own.len();
+        for droplet in droplets {
+            let has =
+                |list: &[Droplet]| list.binary_search_by_key(&droplet.row, |it| it.row).is_ok();
+            if !has(&own[..known]) && !self.0.iter().any(|pool| has(&pool.droplets)) {
+                own.push(droplet);
+            }
+        }
+        if known > 0 {
+            crate::math::sort_by_key(&mut own, |droplet| droplet.row);
+        }
+        self.0[index].droplets = own;
+    }
+
+    pub(super) fn pools(&self) -> impl Iterator<Item = &Pool<D>> {
+        self.0.iter().filter(|pool| !pool.droplets.is_empty())
+    }
+
+    pub(super) fn pools_mut(&mut self) -> impl Iterator<Item = &mut Pool<D>> {
+        self.0.iter_mut().filter(|pool| !pool.droplets.is_empty())
+    }
+
+    /// Takes up the pools that are in a cohort. `place` gives a row's place, if it is there.
+    pub fn begin_cohort(&mut self, outset: &Outset<'_, D>, place: impl Fn(usize) -> Option<u32>) {
+        for pool in self.pools_mut() {
+            pool.places.clear();
+            pool.places
+                .extend(pool.droplets.iter().map_while(|droplet| place(droplet.row as usize)));
+            pool.jitters.clear();
+            for droplet in &pool.droplets[..pool.places.len()] {
+                let mut random = Random::new(outset.bodies.id[droplet.row as usize].0);
+                pool.jitters
+                    .push(Vector::from_fn(|_| random.unit() - 0.5) * (JITTER * pool.spacing));
+            }
+        }
+    }
+
+    /// Adds pressure and viscosity, for a substep of length `h`.
+    pub fn add_forces(
+        &mut self,
+        outset: &Outset<'_, D>,
+        motion: &Motion<D>,
+        (h, is_first): (f32, bool),
+        total: &mut Forces<D>,
+    ) {
+        for pool in self.pools_mut().filter(|pool| !pool.places.is_empty()) {
+            pool.read(outset, motion);
+            let law = pool.law(h);
+            let Pool { neighbourhood, state, indices, droplets, places, .. } = pool;
+            let points = crate::spatial::Points { state, space: outset.space, level: outset.level };
+            let masses = &outset.bodies.mass;
+            neighbourhood.find_forces(&points, indices, &law, (droplets, masses), is_first);
+            for (index, &place) in places.iter().enumerate() {
+                total.linear.add(place as usize, neighbourhood.force(index));
+            }
+        }
+    }
+}
+
+impl<const D: usize> Pool<D> {
+    pub fn rows(&self) -> impl Iterator<Item = usize> + Clone {
+        self.droplets.iter().map(|droplet| droplet.row as usize)
+    }
+
+    pub fn standoff(&self) -> f32 {
+        STANDOFF * self.spacing
+    }
+
+    /// The room that one body fills.
+    fn volume(&self) -> f64 {
+        (0..D).map(|_| f64::from(self.spacing)).product()
+    }
+
+    /// Makes it stiff enough for a head, and returns the substeps that it then needs.
+    pub fn stiffen(&mut self, head: f64, lightest: f64, dt: f64) -> u32 {
+        let spacing = f64::from(self.spacing);
+        let most = |of: fn(&Droplet) -> f32| {
+            self.droplets.iter().map(|it| of(it).into()).fold(0.0, greater)
+        };
+        let suction = COHESION * most(|it| it.tension) / spacing * self.volume() / lightest;
+        let wanted = greater(((head + suction) / SQUEEZE).sqrt(), SLOWEST_SOUND * spacing / dt);
+        let for_viscosity = most(|it| it.viscosity) * dt / (MOST_VISCOUS * spacing * spacing);
+        self.sound = lesser(wanted, MOST_SUBSTEPS * COURANT * spacing / dt);
+        self.lightest = lightest;
+        rung_above(lesser(self.sound * dt / (COURANT * spacing) + for_viscosity, MOST_SUBSTEPS))
+    }
+
+    fn law(&self, h: f32) -> Law {
+        let spacing = f64::from(self.spacing);
+        let stiffness = self.lightest * self.sound * self.sound;
+        Law {
+            spacing: self.spacing,
+            stiffness: stiffness as f32,
+            cohesion: (COHESION * self.volume() / spacing) as f32,
+            most_cohesion: (SQUEEZE * stiffness) as f32,
+            calming: (CALMING * self.sound * spacing) as f32,
+            most_viscosity: (MOST_VISCOUS * spacing * spacing / f64::from(h)) as f32,
+        }
+    }
+
+    /// Copies its bodies' motion. Unless the world wraps, places are taken from its first body, so that
+    /// a pool far from the origin is as precise as any.
+    fn read(&mut self, outset: &Outset<'_, D>, motion: &Motion<D>) {
+        let count = self.places.len();
+        self.state.columns_mut().for_each(|column| column.resize(count, 0.0));
+        self.indices.clear();
+        self.indices.push_run(0..count);
+        for axis in 0..D {
+            let [origin, offset, velocity] =
+                [&motion.origin, &motion.offset, &motion.velocity].map(|it| &it[axis][..]);
+            let base = if outset.space.period[axis].is_finite() {
+                0.0
+            } else {
+                origin[self.places[0] as usize]
+            };
+            for (index, place) in self.places.iter().map(|&place| place as usize).enumerate() {
+                self.state.position[axis][index] =
+                    (origin[place] - base) + (offset[place] + self.jitters[index][axis]);
+                self.state.velocity[axis][index] = velocity[place];
+            }
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! Turns the survey's pairs into the contacts of one cohort, and finds its bodies' contacts with walls.
+
+use super::contact::{Contact, Texture};
+use super::movers::Movers;
+use super::packs::Pack;
+use crate::Vector;
+use crate::collision::{Piece, Placed, SweepContext};
+use crate::math::{LANES, Precise, max};
+use crate::matter::carried::{Key, PairCursor};
+use crate::matter::features::{Catalogue, Feature, pair_up};
+use crate::matter::survey::{Thing, Trappings};
+use crate::matter::tolerances::{
+    CREEP, FASTEST_RECOVERY, LEAST_SIZE, LIQUID_RECOVERY, contact_size,
+};
+use crate::spatial::Aabb;
+
+/// A pair whose balls have used up all of these has a pack to itself, after the rest.
+const COLOURS: usize = 32;
+
+#[derive(Default)]
+pub(super) struct Gathering<const D: usize> {
+    /// By row, a bit for each colour that a ball has.
+    used: Vec<u32>,
+    /// The cohort's pairs, each with its colour.
+    coloured: Vec<(u32, u8)>,
+    features: [Vec<Feature<D>>; 2],
+    walls: Vec<usize>,
+    pairs_so_far: u32,
+}
+
+/// How two things meet.
+#[inline(always)]
+pub(super) fn texture_between(one: &Trappings, other: &Trappings, dt: f32) -> Texture {
+    let size = contact_size(one.size, other.size);
+    let texture = Texture {
+        friction: (one.friction * other.friction).sqrt(),
+        rolling: max(one.rolling, other.rolling),
+        restitution: one.restitution * other.restitution,
+        size,
+        calm: max(one.calm, other.calm) + CREEP * size / dt,
+        fastest_push: FASTEST_RECOVERY * size,
+    };
+    match one.is_liquid || other.is_liquid {
+        true => Texture {
+            friction: 0.0,
+            rolling: 0.0,
+            restitution: 0.0,
+            fastest_push: LIQUID_RECOVERY * size,
+            ..texture
+        },
+        false => texture,
+    }
+}
+
+/// How a thing meets a wall or the bounds, whose friction is the whole of it.
+fn texture_against(own: &Trappings, friction: f32, restitution: f32, dt: f32) -> Texture {
+    let wall = Trappings { restitution, rolling: 0.0, ..*own };
+    let texture = texture_between(own, &wall, dt);
+    Texture { friction: if own.is_liquid { 0.0 } else { friction }, ..texture }
+}
+
+/// One of two things whose features are to be paired.
+struct Party<const D: usize> {
+    travel: Vector<D>,
+    leeway: f32,
+}
+
+impl<const D: usize> Gathering<D> {
+    /// Gives each pair of plain balls the first colour that neither has, and a lane in that colour's packs.
+    pub fn pack(
+        &mut self,
+        catalogue: Catalogue<'_, D>,
+        movers: &Movers<D>,
+        packs: &mut Vec<Pack<D>>,
+    ) {
+        let Catalogue { outset, survey } = catalogue;
+        let width = |colour: usize| if colour < COLOURS { 1 } else { LANES };
+        let mut lanes = [0; COLOURS + 1];
+        self.used.resize(movers.places.len(), 0);
+        self.coloured.clear();
+        for (&rows, index) in survey.ball_pairs.iter().zip(0..) {
+            let owns = rows.map(|row| movers.owns(row));
+            if owns[0] || owns[1] {
+                let colour =
+                    (self.used[rows[0] as usize] | self.used[rows[1] as usize]).trailing_ones();
+                let bit = 1_u32.checked_shl(colour).unwrap_or(0);
+                // A fixed body is only read, so any number of a colour may share it.
+                (0..2).for_each(|end| self.used[rows[end] as usize] |= bit * u32::from(owns[end]));
+                lanes[colour as usize] += width(colour as usize);
+                self.coloured.push((index, colour as u8));
+            }
+        }
+        movers.owned.iter().for_each(|&row| self.used[row as usize] = 0);
+
+        let mut total = 0;
+        for next in &mut lanes {
+            total += std::mem::replace(next, total).next_multiple_of(LANES);
+        }
+        packs.clear();
+        packs.resize(total / LANES, Pack::empty(movers.ground));
+        let mut loads = PairCursor::new(outset.carried);
+        let position = &outset.bodies.state.position;
+        for &(index, colour) in &self.coloured {
+            let next = &mut lanes[usize::from(colour)];
+            let (pack, lane) = (&mut packs[*next / LANES], *next % LANES);
+            *next += width(colour.into());
+            let rows = survey.ball_pairs[index as usize].map(|row| row as usize);
+            let [first, second] = rows.map(|row| &survey.outlooks[row]);
+            pack.pairs[lane] = index;
+            pack.set_ball(lane, 0, rows[0] as u32, first.radius, movers.gives[rows[0]]);
+            pack.set_ball(lane, 1, rows[1] as u32, second.radius, movers.gives[rows[1]]);
+            pack.set_contact(
+                lane,
+                outset.space.offset(position.get(rows[0]), position.get(rows[1])),
+                texture_between(&first.trappings, &second.trappings, outset.dt as f32),
+                loads.find(Key::of_balls(rows.map(|row| outset.bodies.id[row]))),
+            );
+        }
+    }
+
+    /// Lists every other contact. Those with walls come last, so that what a pass leaves unsolved is
+    /// between bodies.
+    pub fn list(
+        &mut self,
+        catalogue: Catalogue<'_, D>,
+        context: &SweepContext<'_, D>,
+        movers: &mut Movers<D>,
+        contacts: &mut Vec<Contact<D>>,
+    ) {
+        let survey = catalogue.survey;
+        let is_own = |thing: Thing| survey.rows(thing).into_iter().any(|row| movers.owns(row));
+        contacts.clear();
+        self.pairs_so_far = 0;
+        let mut lister = Lister { catalogue, context, movers, contacts, room: self };
+        for &things in &survey.other_pairs {
+            if things.into_iter().any(is_own) {
+                lister.between_things(things);
+            }
+        }
+        if catalogue.outset.scenery.has_surfaces() {
+            let capsules =
+                (0..survey.capsules.len() as u32).map(Thing::Capsule).filter(|&it| is_own(it));
+            for thing in capsules.chain(movers.owned.iter().map(|&row| Thing::Body(row))) {
+                lister.against_scenery(thing);
+            }
+        }
+        for feature in contacts.iter().flat_map(|contact| &contact.features) {
+            movers.follow(feature);
+        }
+    }
+}
+
+struct Lister<'a, 'b, const D: usize> {
+    catalogue: Catalogue<'a, D>,
+    context: &'a SweepContext<'b, D>,
+    movers: &'a Movers<D>,
+    contacts: &'a mut Vec<Contact<D>>,
+    room: &'a mut Gathering<D>,
+}
+
+impl<const D: usize> Lister<'_, '_, D> {
+    /// Lists, as one of the two sides, those of a thing's features that could come into a box.
+    fn take_features(&mut self, side: usize, thing: Thing, near: Aabb<D>) -> Party<D> {
+        let survey = self.catalogue.survey;
+        let (travel, leeway) = survey.course(thing);
+        let list = &mut self.room.features[side];
+        list.clear();
+        match thing {
+            Thing::Capsule(index) => {
+                list.push(self.catalogue.capsule(&survey.capsules[index as usize]))
+            }
+            Thing::Body(row) => {
+                self.catalogue.add_body(row as usize, near.swept(-travel, leeway), list)
+            }
+        }
+        Party { travel, leeway }
+    }
+
+    fn is_inside(catalogue: Catalogue<'_, D>, thing: Thing, point: Precise<D>) -> bool {
+        let Thing::Body(row) = thing else { return false };
+        let outline = catalogue.outset.bodies.outline(row as usize);
+        outline.is_some_and(|outline| catalogue.is_inside(row as usize, outline, point))
+    }
+
+    fn between_things(&mut self, things: [Thing; 2]) {
+        let catalogue @ Catalogue { outset, survey } = self.catalogue;
+        let extents = things.map(|thing| survey.extent(thing));
+        let lap = outset.space.lap(extents[0].middle(), extents[1].middle());
+        let first = self.take_features(0, things[0], extents[1].moved(lap));
+        let second = self.take_features(1, things[1], extents[0].moved(-lap));
+        for feature in &mut self.room.features[1] {
+            feature.at = feature.at.map(|at| at + lap);
+        }
+        let [one, other] = things.map(|thing| survey.trappings(thing));
+        let texture = texture_between(&one, &other, outset.dt as f32);
+        self.add([first, second], texture, |side, point| {
+            Self::is_inside(catalogue, things[side], point)
+        });
+    }
+
+    #[inline]
+    fn against_scenery(&mut self, thing: Thing) {
+        let Catalogue { outset, survey } = self.catalogue;
+        let extent = survey.extent(thing);
+        if let Some(edge) = &survey.edge
+            && (0..edge.side_count()).any(|side| edge.may_cut(side, extent))
+        {
+            self.room.features[0].clear();
+            self.catalogue.add_bounds(self.movers.ground, extent, &mut self.room.features[0]);
+            let texture = self.texture(thing, edge.friction as f32, edge.restitution as f32);
+            let still = Party { travel: Vector::ZERO, leeway: 0.0 };
+            let own = self.take_features(1, thing, extent);
+            self.add([still, own], texture, |_, _| false);
+        }
+
+        let mut walls = std::mem::take(&mut self.room.walls);
+        outset.scenery.walls.index(outset.dt).tree.overlapping(&extent, |place| walls.push(place));
+        walls.sort_unstable();
+        for place in walls.drain(..) {
+            let placed = &outset.scenery.walls.list[place];
+            let applies = |row: u32| placed.applies_to(outset.bodies, row as usize);
+            if placed.is_solid() && survey.rows(thing).into_iter().any(applies) {
+                self.against_wall(thing, extent, place, placed);
+            }
+        }
+        self.room.walls = walls;
+    }
+
+    fn texture(&self, thing: Thing, friction: f32, restitution: f32) -> Texture {
+        let Catalogue { outset, survey } = self.catalogue;
+        texture_against(&survey.trappings(thing), friction, restitution, outset.dt as f32)
+    }
+
+    fn against_wall(&mut self, thing: Thing, extent: Aabb<D>, place: usize, placed: &Placed<D>) {
+        let (catalogue, pose) = (self.catalogue, &placed.pose);
+        let dt = catalogue.outset.dt;
+        let swing = pose.spin.abs() * dt * extent.farthest_from(pose.pivot + pose.shift);
+        let wall = Party { travel: (pose.velocity * dt).narrow(), leeway: swing as f32 };
+        let mover = self.movers.ground + if pose.is_moving() { 1 + place as u32 } else { 0 };
+        let list = &mut self.room.features[0];
+        list.clear();
+        catalogue.add_wall(place, mover, extent.swept(-wall.travel, wall.leeway), list);
+        if list.is_empty() {
+            return;
+        }
+        let own = self.take_features(1, thing, extent);
+        let is_inside = |side: usize, point: Precise<D>| match (side, &placed.shape.pieces[0]) {
+            (0, piece @ Piece::Box { .. }) => piece.gap(pose.point_in(point)).distance < 0.0,
+            (0, _) => false,
+            _ => Self::is_inside(catalogue, thing, point),
+        };
+        self.add(
+            [wall, own],
+            self.texture(thing, placed.wall.friction, placed.wall.restitution),
+            is_inside,
+        );
+    }
+
+    /// Adds the contacts between the two lists of features.
+    fn add(
+        &mut self,
+        parties: [Party<D>; 2],
+        texture: Texture,
+        is_inside: impl Fn(usize, Precise<D>) -> bool,
+    ) {
+        let outset = self.catalogue.outset;
+        let lists = self.room.features.each_ref().map(Vec::as_slice);
+        let travels = parties.each_ref().map(|party| party.travel);
+        let leeway = parties[0].leeway + parties[1].leeway + LEAST_SIZE * texture.size;
+        self.room.pairs_so_far += 1;
+        pair_up(self.context, lists, (travels, leeway, texture.size), is_inside, |candidate| {
+            let laps = candidate.features.map(|feature| self.movers.laps(&outset.space, feature));
+            let mut contact =
+                Contact::new(candidate.features.map(|feature| *feature), laps, texture);
+            contact.between = self.room.pairs_so_far;
+            contact.resume(outset.carried.find(contact.key()), candidate.way_out);
+            self.contacts.push(contact);
+        });
+    }
+}

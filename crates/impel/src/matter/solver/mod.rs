@@ -1,0 +1,316 @@
+//! Solves the contacts of one cohort at a time.
+//!
+//! In each substep, after the kick:
+//!
+//! 1. Each contact finds how its features stand, and whether they are about to strike.
+//! 2. Those *impacts* are taken in order of time, each at its own moment within the drift.
+//! 3. Each contact gives the impulse that it gave in the last substep, so a heap at rest begins with its answer.
+//! 4. Linkages are solved exactly, together with the normals of their contacts. The step does that.
+//! 5. Sequential impulses: each contact in turn gives just what it still wants, within its limits.
+//! 6. Once in a step, overlap is removed by pushes, which move bodies and launch nothing.
+//!
+//! Contacts are rigid, and two passes carry a load only two bodies further. Short substeps make up for
+//! that, as they do in Box2D. Unlike its soft contacts, these let no pile sink, whatever its scale.
+
+mod contact;
+mod gathering;
+mod grip;
+mod impacts;
+mod knots;
+mod motors;
+mod movers;
+mod packs;
+
+use super::carried::{Key, Load};
+use super::features::Catalogue;
+use super::spin::Twist;
+use crate::collision::SweepContext;
+use crate::exec::dispatch;
+use crate::math::{LANES, max};
+use crate::solver::{Linkages, Marks, Motion};
+use crate::{Event, Party, Vector};
+use contact::Contact;
+use gathering::Gathering;
+use impacts::Impacts;
+use knots::Knots;
+use motors::Drive;
+use movers::{ABSENT, Movers, keep_on_rails};
+use packs::Pack;
+
+/// What each pass multiplies its impulses by. An exact impulse is too little in a heap, where each body
+/// has others behind it. The last is exact, so that a lone contact comes out so.
+const OVERSHOOTS: [f32; 2] = [1.5, 1.0];
+const PUSH_PASSES: usize = 2;
+
+/// What the cohorts of a step have found.
+#[derive(Default)]
+pub(super) struct Findings<const D: usize> {
+    /// One for each of the survey's pairs of balls.
+    pub pairs: Vec<Load>,
+    pub others: Vec<(Key, Load)>,
+    /// Each body's row, with how far it went and, if it carries features, the angle that it turned by.
+    pub journeys: Vec<(u32, Vector<D>, f32)>,
+    /// In 3D, the rows and spins of the balls that can spin.
+    pub spins: Vec<(u32, Vector<3>)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Solver<const D: usize> {
+    movers: Movers<D>,
+    packs: Vec<Pack<D>>,
+    contacts: Vec<Contact<D>>,
+    drives: Vec<Drive>,
+    gathering: Gathering<D>,
+    impacts: Impacts<D>,
+    knots: Knots,
+    pushes: Vec<Twist<D>>,
+    /// The length of the kick that the contacts' totals are for.
+    kick: f32,
+    /// The velocity of each body that has a shift, as it was before the drift, and as the drift had it.
+    shifted: Vec<(u32, Vector<D>, Vector<D>)>,
+    pub(super) findings: Findings<D>,
+}
+
+impl<const D: usize> Solver<D> {
+    /// Forgets any earlier attempt at this step.
+    pub fn begin_step(&mut self, survey: &super::Survey<D>) {
+        let Findings { pairs, others, journeys, spins } = &mut self.findings;
+        pairs.clear();
+        pairs.resize(survey.ball_pairs.len(), Load::default());
+        others.clear();
+        journeys.clear();
+        spins.clear();
+    }
+
+    /// Lists the contacts of a cohort's bodies.
+    pub fn begin_cohort(
+        &mut self,
+        catalogue: Catalogue<'_, D>,
+        context: &SweepContext<'_, D>,
+        motion: &Motion<D>,
+        linkages: &dyn Linkages<D>,
+    ) {
+        self.movers.begin(catalogue.outset, motion, &catalogue.survey.fixed);
+        self.gathering.pack(catalogue, &self.movers, &mut self.packs);
+        self.gathering.list(catalogue, context, &mut self.movers, &mut self.contacts);
+        motors::list(catalogue, &self.movers, &mut self.drives);
+        self.knots.begin(&self.movers, motion, linkages, &mut self.contacts);
+        self.pushes.resize(self.movers.shifts.len(), Twist::default());
+        self.kick = 1.0;
+    }
+
+    /// The place of a body in the working copy, if it is one of the cohort's own.
+    #[inline]
+    pub fn place_of(&self, row: usize) -> Option<u32> {
+        Some(self.movers.places[row]).filter(|&place| place != ABSENT)
+    }
+
+    /// Takes the impacts, and gives the impulses that the contacts start from.
+    pub fn begin_substep(
+        &mut self,
+        catalogue: Catalogue<'_, D>,
+        context: &SweepContext<'_, D>,
+        motion: &mut Motion<D>,
+        events: &mut Vec<Event<D>>,
+    ) {
+        let ratio = context.substep.kick / std::mem::replace(&mut self.kick, context.substep.kick);
+        if ratio != 1.0 {
+            dispatch!(context.level, simd => {
+                for pack in &mut self.packs {
+                    pack.carry_over(simd, ratio);
+                }
+            });
+        }
+        self.contacts.iter_mut().for_each(|contact| contact.carry_over(ratio));
+        self.drives.iter_mut().for_each(|drive| drive.impulse *= ratio);
+        self.movers.load(context, catalogue.outset, motion);
+
+        let Self { movers, packs, contacts, .. } = self;
+        let mut scene = impacts::Scene { catalogue, context, motion, movers, events };
+        self.impacts.prepare_and_strike(&mut scene, packs, contacts);
+
+        let Movers { velocities, gives, beads, .. } = movers;
+        dispatch!(context.level, simd => {
+            for pack in packs.iter() {
+                pack.warm(simd, velocities);
+            }
+        });
+        contacts.iter().for_each(|contact| contact.warm(gives, velocities));
+        self.drives.iter().for_each(|drive| drive.apply(drive.impulse, gives, velocities));
+        keep_on_rails(beads, velocities);
+        self.knots.find(movers, motion, contacts, context.substep);
+    }
+
+    /// Finds the rest of the impulses, and writes the velocities to the working copy.
+    pub fn end_substep(
+        &mut self,
+        catalogue: Catalogue<'_, D>,
+        context: &SweepContext<'_, D>,
+        motion: &mut Motion<D>,
+    ) {
+        if self.knot_count() > 0 {
+            self.movers.load_velocities(motion);
+        }
+        let Movers { velocities, gives, beads, .. } = &mut self.movers;
+        for overshoot in OVERSHOOTS {
+            self.drives.iter_mut().for_each(|drive| drive.solve(self.kick, gives, velocities));
+            dispatch!(context.level, simd => {
+                for pack in &mut self.packs {
+                    pack.solve(simd, overshoot, velocities);
+                }
+            });
+            for contact in self.contacts.iter_mut().filter(|contact| contact.meeting.counts) {
+                contact.solve(overshoot, gives, velocities);
+            }
+            keep_on_rails(beads, velocities);
+        }
+        if context.substep.is_last {
+            self.find_pushes(context);
+        }
+        self.movers.store_velocities(motion);
+        self.report(catalogue, motion);
+    }
+
+    fn find_pushes(&mut self, context: &SweepContext<'_, D>) {
+        let Movers { shifts, gives, owned, beads, .. } = &mut self.movers;
+        let pushes = &mut self.pushes[..];
+        for pass in 0..=PUSH_PASSES {
+            dispatch!(context.level, simd => {
+                for pack in &mut self.packs {
+                    pack.push(simd, pass == 0, pushes);
+                }
+            });
+            let acting = self.contacts.iter_mut().filter(|contact| contact.meeting.counts);
+            acting.for_each(|contact| contact.push(pass == 0, gives, pushes));
+            keep_on_rails(beads, pushes);
+        }
+        for row in owned.iter().map(|&row| row as usize) {
+            shifts[row].add(std::mem::take(&mut pushes[row]), [1.0; 2]);
+        }
+    }
+
+    /// Tells the accounts what has touched something immovable, and the gauge what the walls bore.
+    fn report(&self, catalogue: Catalogue<'_, D>, motion: &mut Motion<D>) {
+        for contact in self.contacts.iter().filter(|contact| contact.impulse > 0.0) {
+            note_touch(catalogue, &self.movers, motion, contact, contact.impulse);
+        }
+        for row in self.drives.iter().flat_map(|drive| drive.rows) {
+            mark(&self.movers, motion, row, |marks| marks.is_driven = true);
+        }
+    }
+
+    /// Puts the shifts into the velocities, so that the drift carries them past the walls like any other move.
+    pub fn begin_drift(&mut self, motion: &mut Motion<D>, h: f32) {
+        self.shifted.clear();
+        motion.change_owned(|motion, place, row| {
+            let shift = self.movers.shifts[row];
+            if shift != Twist::default() && (shift.linear / h).is_finite() {
+                let velocity = motion.velocity.get(place);
+                let carried = velocity + shift.linear / h;
+                self.shifted.push((place as u32, velocity, carried));
+                motion.velocity.set(place, carried);
+                motion.angle[place] += if D == 2 { shift.angular.z() } else { 0.0 };
+            }
+        });
+    }
+
+    /// Takes the shifts out again, but for any part that a wall has stopped.
+    pub fn end_drift(&self, motion: &mut Motion<D>) {
+        /// Of a speed: a smaller change is the rounding of a sweep, and no deflection.
+        const ROUNDING: f32 = 1e-5;
+
+        for &(place, velocity, carried) in &self.shifted {
+            let after = motion.velocity.get(place as usize);
+            let (normal, deflection) = (after - carried).direction_and_length();
+            let is_deflected = deflection > ROUNDING * carried.length();
+            let shift = carried - velocity;
+            let unstopped = shift - normal * shift.dot(normal);
+            motion
+                .velocity
+                .set(place as usize, if is_deflected { after - unstopped } else { velocity });
+        }
+    }
+
+    /// Keeps what a cohort's contacts bore, once it has taken its substeps.
+    pub fn end_cohort(&mut self, catalogue: Catalogue<'_, D>, motion: &mut Motion<D>) {
+        let Self { movers, findings, kick, .. } = self;
+        for pack in &self.packs {
+            for lane in
+                (0..LANES).filter(|&lane| pack.pairs[lane] != ABSENT && pack.impulse(lane) > 0.0)
+            {
+                findings.pairs[pack.pairs[lane] as usize] = pack.load(lane, 1.0 / *kick);
+                let rows = pack.rows.each_ref().map(|rows| rows[lane]);
+                note_bracing(movers, motion, rows);
+                rows.into_iter()
+                    .for_each(|row| mark(movers, motion, row, |it| it.is_leaning = true));
+            }
+        }
+        for contact in self.contacts.iter().filter(|contact| contact.impulse > 0.0) {
+            findings.others.push((contact.key(), contact.load(*kick)));
+            contact.movers().for_each(|row| mark(movers, motion, row, |it| it.is_leaning = true));
+        }
+        findings.others.extend(self.drives.iter().map(|drive| drive.load(*kick)));
+
+        let outset = catalogue.outset;
+        motion.change_owned(|motion, place, row| {
+            let state = &outset.bodies.state;
+            let moved = outset.space.offset(state.position.get(row), motion.position(place));
+            findings.journeys.push((row as u32, moved, motion.angle[place] - state.angle[row]));
+            let is_spinning = D == 3 && movers.gives[row][1] > 0.0;
+            if is_spinning {
+                findings.spins.push((row as u32, movers.velocities[row].angular));
+            }
+            // The accounts know neither of a spin in 3D nor of a liquid's pressure.
+            let is_liquid = catalogue.survey.is_liquid(row);
+            mark(movers, motion, row as u32, |marks| {
+                marks.is_driven |= is_spinning || is_liquid;
+                marks.is_leaning |= is_liquid;
+            });
+        });
+    }
+}
+
+#[inline(always)]
+fn mark<const D: usize>(
+    movers: &Movers<D>,
+    motion: &mut Motion<D>,
+    mover: u32,
+    change: impl Fn(&mut Marks),
+) {
+    motion.marks.get_mut(movers.places[mover as usize] as usize).map(change);
+}
+
+/// Marks each of two movers that the other one, being immovable, holds or drives.
+#[inline(always)]
+fn note_bracing<const D: usize>(movers: &Movers<D>, motion: &mut Motion<D>, pair: [u32; 2]) {
+    for [own, other] in [pair, [pair[1], pair[0]]] {
+        if !movers.owns(other) {
+            let is_moving = movers.velocities[other as usize] != Twist::default();
+            mark(movers, motion, own, |marks| {
+                marks.is_braced = true;
+                marks.is_driven |= is_moving;
+            });
+        }
+    }
+}
+
+/// Takes note of an impulse along a contact's normal.
+#[inline]
+fn note_touch<const D: usize>(
+    catalogue: Catalogue<'_, D>,
+    movers: &Movers<D>,
+    motion: &mut Motion<D>,
+    contact: &Contact<D>,
+    impulse: f32,
+) {
+    let nearest = contact.grips.0.map(|grip| grip.nearest());
+    note_bracing(movers, motion, nearest);
+    let gauge = &catalogue.outset.scenery.gauge;
+    for side in (0..2).take_while(|_| gauge.is_on()) {
+        if let Some(party @ (Party::Wall(_) | Party::Bounds)) = contact.features[side].owner.party()
+        {
+            let body = catalogue.outset.bodies.id[nearest[1 - side] as usize];
+            gauge.add(party, body, max(impulse, 0.0).into());
+        }
+    }
+}

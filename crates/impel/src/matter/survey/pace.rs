@@ -1,0 +1,118 @@
+//! The substeps that an isle needs, and how stiff its liquid must be.
+//!
+//! In a substep, a load gets about one body further. So matter acts as if sound went through it at
+//! `c = width / h`, and a pressure `p` squeezes it by `p / (ρ c²)`. `p / ρ` is its *head*, the square of a
+//! speed: `g H` at the foot of a heap. Each isle gets the substeps that keep its squeeze small.
+
+use super::Survey;
+use super::isles::Isle;
+use crate::links::rung_above;
+use crate::math::{Precise, greater, lesser};
+use crate::matter::{Liquids, Outset};
+
+/// The squeeze of solids, before the pushes mend it.
+const SQUEEZE: f64 = 0.01;
+/// What a speed's square counts for in the head of solids, which mostly pass one another by.
+const SPEED_SHARE: f64 = 0.1;
+/// The fewest substeps for balls, and for shapes and solid springs, which can also tip and turn.
+const FEWEST: u32 = 4;
+const FEWEST_WITH_LEVERS: u32 = 8;
+const MOST: u32 = 32;
+/// In radians: the most that a shape should turn in a substep, in which its corners go straight.
+const ACCURATE_TURN: f64 = 0.1;
+/// Solids add to a liquid's head by their weight, up to this many times its own. More must rest on something else.
+const MOST_BURDEN: f64 = 4.0;
+
+/// Means over some bodies.
+#[derive(Default)]
+struct Bulk {
+    count: f64,
+    mass: f64,
+    lightest: f64,
+    heaviest: f64,
+    size: f64,
+    acceleration: f64,
+    speed_squared: f64,
+    /// About `g H`, for any field of force.
+    depth: f64,
+}
+
+impl Bulk {
+    fn of<const D: usize>(
+        survey: &Survey<D>,
+        outset: &Outset<'_, D>,
+        rows: impl Iterator<Item = usize> + Clone,
+    ) -> Self {
+        let (bodies, state) = (outset.bodies, &outset.bodies.state);
+        let Some(first) = rows.clone().next() else { return Self::default() };
+        let place = |row: usize| {
+            Precise::from(outset.space.offset(state.position.get(first), state.position.get(row)))
+        };
+        let mut sum = Self { lightest: f64::INFINITY, ..Self::default() };
+        let mut middle = Precise::ZERO;
+        for row in rows.clone() {
+            let (outlook, mass) = (&survey.outlooks[row], f64::from(bodies.mass[row]));
+            sum.count += 1.0;
+            sum.mass += mass;
+            sum.lightest = lesser(sum.lightest, mass);
+            sum.heaviest = greater(sum.heaviest, mass);
+            // A solid spring bears a load over its whole length.
+            sum.size += greater(outlook.trappings.size.into(), 0.5 * f64::from(outlook.span));
+            sum.speed_squared += f64::from(state.velocity.get(row).length_squared());
+            middle += place(row);
+        }
+        middle = middle * (1.0 / sum.count);
+        for row in rows {
+            let acceleration = Precise::from(outset.acceleration(row));
+            sum.acceleration += acceleration.length();
+            // In an even layer, the mean distance from the middle is a quarter of the depth.
+            sum.depth += 4.0 * acceleration.dot(place(row) - middle).abs();
+        }
+        let Self { count, mass, size, acceleration, speed_squared, depth, .. } = &mut sum;
+        [mass, size, acceleration, speed_squared, depth].into_iter().for_each(|sum| *sum /= *count);
+        sum
+    }
+}
+
+pub(super) fn choose<const D: usize>(
+    survey: &Survey<D>,
+    outset: &Outset<'_, D>,
+    isle: &mut Isle,
+    liquids: &mut Liquids<D>,
+) {
+    let (bodies, dt) = (outset.bodies, outset.dt);
+    let rows = survey.members(isle).iter().map(|&row| row as usize);
+    let solid_rows = rows.clone().filter(|&row| !survey.is_liquid(row));
+    let solids = Bulk::of(survey, outset, solid_rows.clone());
+    let mut needed = 0.0;
+    if solids.count > 1.0 && solids.size > 0.0 {
+        let width = 2.0 * solids.size;
+        let load = solids.heaviest / solids.lightest * solids.acceleration * width;
+        let head = solids.depth + load + SPEED_SHARE * solids.speed_squared;
+        needed = dt * (head / SQUEEZE).sqrt() / width;
+    }
+    let mut fewest = FEWEST;
+    for row in
+        solid_rows.filter(|&row| bodies.traits[row].is_shape() || survey.outlooks[row].span > 0.0)
+    {
+        fewest = FEWEST_WITH_LEVERS;
+        let spin = if bodies.traits[row].is_shape() { bodies.state.spin[row].abs() } else { 0.0 };
+        needed = greater(needed, f64::from(spin) * dt / ACCURATE_TURN);
+    }
+    isle.substeps = rung_above(needed).clamp(fewest, MOST);
+    isle.twitch = super::sleep::twitch(solids.acceleration, solids.size, dt);
+
+    let is_wet = solids.count < isle.members.len() as f64;
+    for pool in liquids.pools_mut().take_while(|_| is_wet) {
+        let first = pool.rows().next().unwrap_or(0) as u32;
+        if survey.members(isle).binary_search(&first).is_ok() {
+            let liquid = Bulk::of(survey, outset, pool.rows());
+            let burden = 1.0
+                + lesser(solids.count * solids.mass / (liquid.count * liquid.mass), MOST_BURDEN);
+            // The lightest body sets the limit on stiffness, and must bear the weight of all.
+            let head =
+                (liquid.depth * burden + liquid.speed_squared) * liquid.mass / liquid.lightest;
+            isle.substeps = isle.substeps.max(pool.stiffen(head, liquid.lightest, dt));
+        }
+    }
+}

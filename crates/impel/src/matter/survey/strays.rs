@@ -1,0 +1,54 @@
+//! Finds the bodies that went so much further than foreseen that they may have passed through something.
+//!
+//! A ball at rest that is struck hard can cross a rope within the same step. The step is then taken again,
+//! with a wider outlook for that ball. Between plain balls nothing is lost but an overlap, so those are let be.
+
+use super::Survey;
+use super::outlook::Thing;
+use crate::math::{max, min};
+use crate::matter::{Outset, Solver};
+
+/// In sizes: what has gone less far than this into something is still put out on the side that it came from.
+const HARMLESS: f32 = 0.25;
+/// How far it is expected to go in the next attempt, over how far it went.
+const FURTHER: f32 = 1.25;
+
+impl<const D: usize> Survey<D> {
+    /// Returns whether the step should be taken again.
+    pub fn has_strays(&mut self, outset: &Outset<'_, D>, solver: &Solver<D>) -> bool {
+        if !self.has_shapes && self.capsules.is_empty() && self.sleeping_shapes.is_empty() {
+            return false;
+        }
+        let bodies = outset.bodies;
+        let known = self.strays.len();
+        for &(row, moved, turned) in &solver.findings.journeys {
+            let outlook = &self.outlooks[row as usize];
+            let is_shape = bodies.traits[row as usize].is_shape();
+            let swing = if is_shape { outlook.radius * min(turned.abs(), 2.0) } else { 0.0 };
+            let beyond = |axis: usize| {
+                max(
+                    moved[axis] - max(outlook.travel[axis], 0.0),
+                    min(outlook.travel[axis], 0.0) - moved[axis],
+                )
+            };
+            let strayed = (0..D).map(beyond).fold(0.0, max) + swing;
+            if strayed <= outlook.leeway + outlook.doubt + HARMLESS * outlook.trappings.size {
+                continue;
+            }
+            let extent = outlook.extent.swept(moved, swing);
+            let mut is_near_a_line = is_shape || outlook.span > 0.0;
+            self.each_awake(outset, extent, |thing| {
+                is_near_a_line |= match thing {
+                    Thing::Body(other) => bodies.traits[other as usize].is_shape(),
+                    Thing::Capsule(_) => true,
+                };
+            });
+            is_near_a_line =
+                is_near_a_line || self.sleeping_shapes.iter().any(|shapes| shapes.overlaps(extent));
+            if is_near_a_line {
+                self.strays.push((row, FURTHER * strayed));
+            }
+        }
+        self.strays.len() > known
+    }
+}
