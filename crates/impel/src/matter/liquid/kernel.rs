@@ -28,8 +28,8 @@ const SOFTENING: f32 = 0.01;
 const MOST_NEIGHBOURS: usize = 4 * SHORTLIST;
 
 /// How far a body feels others, in spacings. That takes in 15 of them in 2D, and 33 in 3D.
-const fn reach<const D: usize>() -> f32 {
-    if D == 2 { 2.2 } else { 2.0 }
+fn reach<const D: usize>() -> f32 {
+    if D == 2 { crate::matter::tune!("R2",2.2) as f32 } else { crate::matter::tune!("R3",2.0) as f32 }
 }
 
 /// `w₀`, and the sum of `(1 - q)³ r² / (r² + softening) r²` that viscosity goes by, both in spacings.
@@ -140,7 +140,7 @@ impl<const D: usize> Neighbourhood<D> {
                 (&droplets[entry.row as usize], &mut self.forgiven[entry.row as usize]);
             let crowding = weight / at_rest - 1.0;
             if is_first {
-                *forgiven = max(crowding - MOST_CROWDING, 0.0);
+                *forgiven = max(crowding - (crate::matter::tune!("MOST_CROWDING", MOST_CROWDING) as f32), 0.0);
             }
             let suction = min(law.cohesion * droplet.tension, law.most_cohesion);
             let pressure = max(law.stiffness * (crowding - *forgiven), -suction);

@@ -145,7 +145,7 @@ impl<const D: usize> Pool<D> {
     }
 
     pub fn standoff(&self) -> f32 {
-        STANDOFF * self.spacing
+        (crate::matter::tune!("STANDOFF", STANDOFF) as f32) * self.spacing
     }
 
     /// The room that one body fills.
@@ -159,12 +159,12 @@ impl<const D: usize> Pool<D> {
         let most = |of: fn(&Droplet) -> f32| {
             self.droplets.iter().map(|it| of(it).into()).fold(0.0, greater)
         };
-        let suction = COHESION * most(|it| it.tension) / spacing * self.volume() / lightest;
-        let wanted = greater(((head + suction) / SQUEEZE).sqrt(), SLOWEST_SOUND * spacing / dt);
+        let suction = (crate::matter::tune!("COHESION", COHESION)) * most(|it| it.tension) / spacing * self.volume() / lightest;
+        let wanted = greater(((head + suction) / (crate::matter::tune!("SQUEEZE", SQUEEZE))).sqrt(), SLOWEST_SOUND * spacing / dt);
         let for_viscosity = most(|it| it.viscosity) * dt / (MOST_VISCOUS * spacing * spacing);
-        self.sound = lesser(wanted, MOST_SUBSTEPS * COURANT * spacing / dt);
+        self.sound = lesser(wanted, MOST_SUBSTEPS * (crate::matter::tune!("COURANT", COURANT)) * spacing / dt);
         self.lightest = lightest;
-        rung_above(lesser(self.sound * dt / (COURANT * spacing) + for_viscosity, MOST_SUBSTEPS))
+        rung_above(lesser(self.sound * dt / ((crate::matter::tune!("COURANT", COURANT)) * spacing) + for_viscosity, MOST_SUBSTEPS))
     }
 
     fn law(&self, h: f32) -> Law {
@@ -173,9 +173,9 @@ impl<const D: usize> Pool<D> {
         Law {
             spacing: self.spacing,
             stiffness: stiffness as f32,
-            cohesion: (COHESION * self.volume() / spacing) as f32,
-            most_cohesion: (SQUEEZE * stiffness) as f32,
-            calming: (CALMING * self.sound * spacing) as f32,
+            cohesion: ((crate::matter::tune!("COHESION", COHESION)) * self.volume() / spacing) as f32,
+            most_cohesion: ((crate::matter::tune!("SQUEEZE", SQUEEZE)) * stiffness) as f32,
+            calming: ((crate::matter::tune!("CALMING", CALMING)) * self.sound * spacing) as f32,
             most_viscosity: (MOST_VISCOUS * spacing * spacing / f64::from(h)) as f32,
         }
     }

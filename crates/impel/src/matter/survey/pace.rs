@@ -89,7 +89,7 @@ pub(super) fn choose<const D: usize>(
         let width = 2.0 * solids.size;
         let load = solids.heaviest / solids.lightest * solids.acceleration * width;
         let head = solids.depth + load + SPEED_SHARE * solids.speed_squared;
-        needed = dt * (head / SQUEEZE).sqrt() / width;
+        needed = dt * (head / crate::matter::tune!("SQ",SQUEEZE)).sqrt() / width;
     }
     let mut fewest = FEWEST;
     for row in
@@ -100,7 +100,7 @@ pub(super) fn choose<const D: usize>(
         needed = greater(needed, f64::from(spin) * dt / ACCURATE_TURN);
     }
     isle.substeps = rung_above(needed).clamp(fewest, MOST);
-    isle.twitch = super::sleep::twitch(solids.acceleration, solids.size, dt);
+    if crate::matter::tune!("SAY",0)>0.0 && isle.members.len()>5 {eprintln!("{} {}",isle.members.len(),isle.substeps);} isle.twitch = super::sleep::twitch(solids.acceleration, solids.size, dt);
 
     let is_wet = solids.count < isle.members.len() as f64;
     for pool in liquids.pools_mut().take_while(|_| is_wet) {
