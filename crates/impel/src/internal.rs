@@ -14,8 +14,8 @@ pub use crate::world::{COUNT_LIMIT, Joiner, Series};
 use crate::forces::ForceOptions;
 use crate::params::{Param, Params, Value};
 use crate::{
-    AppliedForce, Body, BodyId, BodyKey, BodyView, Context, Error, ForceId, Formula, Party, Result,
-    Selection, Tick, World,
+    AppliedForce, BlobId, Body, BodyId, BodyKey, BodyView, Context, Error, ForceId, Formula, Party,
+    Result, Selection, Tick, Vector, World,
 };
 
 /// The error for a required key that a table lacks.
@@ -36,6 +36,16 @@ pub fn add_body_with_id<const D: usize>(
     body: Body<D>,
 ) -> Result<BodyId> {
     world.add_body_with_id(id, body)
+}
+
+/// For each body of the scatterings in turn, a place in its region that is clear of other bodies, of
+/// solid springs, of the walls and bounds that stop it, and of the insides of shapes and of `jellies`.
+pub fn places_apart<const D: usize>(
+    world: &World<D>,
+    scatterings: &[Scattering<D>],
+    jellies: &[BlobId],
+) -> Result<Vec<(BodyId, Vector<D>)>, Misfit> {
+    world.places_apart(scatterings, jellies)
 }
 
 /// The ids that are in use in a series, in order, and the id that the next will get.
@@ -80,6 +90,11 @@ pub fn check_body_references<const D: usize>(world: &mut World<D>, table: &Value
         true => world.check_references(&Body::<D>::declared(), table),
         false => Ok(()),
     }
+}
+
+/// The body that a spring would be tied to by this name.
+pub fn one_body<const D: usize>(world: &World<D>, name: &str) -> Option<BodyId> {
+    world.bodies.find_one(&name.into()).map(|row| world.bodies.id[row])
 }
 
 /// What events call a party.

@@ -1,4 +1,4 @@
-//! Chains, cloth and balloons: many bodies, and the links between them, in one call.
+//! Chains, cloth, balloons and shapes: many bodies, and the links between them, in one call.
 //!
 //! ```
 //! use impel::structures::Chain;
@@ -12,13 +12,17 @@
 //! # Ok::<(), impel::Error>(())
 //! ```
 //!
-//! They are laid out as a scene's spawns `chain`, `cloth` and `blob` are, and give the same bits. What
-//! they add are ordinary bodies and links, which can be edited and removed one by one.
+//! They are laid out as a scene's spawns `chain`, `cloth`, `blob` and `shape` are, and give the same
+//! bits. What they add are ordinary bodies and links, which can be edited and removed one by one.
 
+pub(crate) mod apart;
 mod balloon;
 mod chain;
 mod cloth;
+mod figure;
+mod jelly;
 mod plan;
+mod shape;
 mod sheet;
 mod skeleton;
 mod skin;
@@ -27,10 +31,14 @@ pub use balloon::{Balloon, BalloonIds};
 pub use chain::{Chain, ChainEnd, ChainIds};
 pub use cloth::{Cloth, ClothIds};
 pub(crate) use plan::{Plan, Room};
+pub(crate) use shape::ShapePlan;
+pub use shape::{Shape, ShapeIds};
 pub use sheet::Border;
 
 /// What scenes share with the builders. See [`crate::internal`].
 pub(crate) mod shared {
+    pub use super::apart::{Misfit, Scattering};
+    pub use super::figure::{Figure, Filling};
     pub use super::sheet::{Sheet, cloth_links};
     pub use super::skeleton::Skeleton;
     pub use super::skin::{skin_count, spoke};

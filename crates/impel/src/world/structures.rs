@@ -1,13 +1,16 @@
-//! Adding chains, cloth and balloons.
+//! Adding chains, cloth, balloons and shapes, and starting bodies apart.
 
 use std::ops::Range;
 
 use super::World;
 use crate::exec::precompiled;
 use crate::math::sort_by_key;
-use crate::structures::shared::Skeleton;
-use crate::structures::{Balloon, BalloonIds, Chain, ChainIds, Cloth, ClothIds, Plan, Room};
-use crate::{Bend, BendId, Blob, BlobId, Body, BodyId, Result, Spring, SpringId};
+use crate::structures::apart::{self, Surroundings};
+use crate::structures::shared::{Misfit, Scattering, Skeleton};
+use crate::structures::{
+    Balloon, BalloonIds, Chain, ChainIds, Cloth, ClothIds, Plan, Room, Shape, ShapeIds, ShapePlan,
+};
+use crate::{Bend, BendId, Blob, BlobId, Body, BodyId, Result, Spring, SpringId, Vector};
 
 impl<const D: usize> World<D> {
     /// Adds the bodies and links of a chain. [`Chain`] has an example.
@@ -33,9 +36,66 @@ impl<const D: usize> World<D> {
         Ok(BalloonIds { bodies, springs, bends, blob })
     }
 
+    /// See [`crate::internal::places_apart`].
+    pub(crate) fn places_apart(
+        &self,
+        scatterings: &[Scattering<D>],
+        jellies: &[BlobId],
+    ) -> Result<Vec<(BodyId, Vector<D>)>, Misfit> {
+        find_places(self, scatterings, jellies)
+    }
+
     fn room(&self) -> Room {
         let bodies = self.settings.max_bodies.saturating_sub(self.body_count());
         Room { bodies, links: self.links.room() }
+    }
+}
+
+impl World<2> {
+    /// Adds a rigid polygon, or the bodies, springs and gas of a jelly. [`Shape`] has an example.
+    pub fn add_shape(&mut self, shape: Shape) -> Result<ShapeIds> {
+        let plan = shape.plan(self.room())?;
+        let first = self.next_body_id();
+        let bodies = Vec::from_iter((first.0..).take(plan.bodies.len()).map(BodyId));
+        // As with any structure, a fault is found in a world of its own, before anything has changed.
+        let mut trial = Self::new();
+        trial.scenery.set_bounds(self.bounds().cloned());
+        for (&id, mut body) in bodies.iter().zip(plan.bodies.iter().cloned()) {
+            self.admit_body(id, &mut body).map_err(|error| error.at("body"))?;
+            trial.add_body_with_id(id, Body::at(body.position))?;
+        }
+        trial.join_shape(&plan, &bodies)?;
+        plan.bodies.iter().try_for_each(|body| self.add_body(body.clone()).map(drop))?;
+        let (springs, blob) = self.join_shape(&plan, &bodies)?;
+        Ok(ShapeIds { body: first, bodies, springs, blob })
+    }
+
+    fn join_shape(
+        &mut self,
+        ShapePlan { figure, links, .. }: &ShapePlan,
+        ids: &[BodyId],
+    ) -> Result<(Vec<SpringId>, Option<BlobId>)> {
+        let Some((spring, gas)) = links else { return Ok((Vec::new(), None)) };
+        let springs = (0..figure.spring_count())
+            .map(|index| self.add_spring(figure.spring(index, spring.clone(), ids)?));
+        let springs = springs.collect::<Result<_>>().map_err(|error| error.at("spring"))?;
+        let blob = self.add_blob(figure.blob(gas.clone(), ids)).map_err(|error| error.at("gas"))?;
+        Ok((springs, Some(blob)))
+    }
+}
+
+precompiled! {
+    fn find_places<const D: usize>(world: &World<D>, scatterings: &[Scattering<D>], jellies: &[BlobId]) -> Result<Vec<(BodyId, Vector<D>)>, Misfit> {
+        let solid = world.springs().filter_map(|spring| Some((spring.ends(), spring.solid_radius()?)));
+        let skins = world.blobs().filter(|(id, _)| jellies.contains(id));
+        let surroundings = Surroundings {
+            bodies: &world.bodies,
+            scenery: &world.scenery,
+            dt: world.dt(),
+            solid_springs: solid.collect(),
+            skins: skins.map(|(_, blob)| blob.ids().collect()).collect(),
+        };
+        apart::places(surroundings, scatterings)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Stiff structures stay bounded and keep their shape. The figures in `docs/structures.md` are held here.
 
 mod building;
+mod shapes;
 
 use std::f32::consts::TAU;
 
