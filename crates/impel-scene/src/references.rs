@@ -73,8 +73,8 @@ pub fn remove_body(document: &mut Document, sections: &[Section], index: usize) 
 pub fn remove_spawn(document: &mut Document, loaded: &Scene, index: usize) -> Result<()> {
     let Some(Spawned { bodies, .. }) = loaded.made.spawns.get(index) else { return Ok(()) };
     let sections = &loaded.loader.sections(loaded.world.dimensions());
-    let number =
-        |name: &str| in_world!(&loaded.world, world => Some(world.body(name)?.id().number()));
+    // A rigid shape also goes by the name of its group.
+    let number = |name: &str| in_world!(&loaded.world, world => Some(impel::internal::one_body(world, name)?.number()));
     let is_member = |value: &Value| {
         as_id(value).or_else(|| number(value.as_text()?)).is_some_and(|id| bodies.contains(&id))
     };

@@ -104,6 +104,8 @@ impl Scene {
             let streams = Streams::new(world.seed(), world.next_body_id().number() as usize);
             spawn::add(world, table, &streams, context).and_then(|spawned| {
                 spawn::groups(table).into_iter().for_each(|group| world.declare(group));
+                spawn::apart::separate(world, &[(&spawned, streams)], &self.made.spawns)
+                    .map_err(|(_, error)| error)?;
                 Ok(world.validate().map(|()| spawned)?)
             })
         });

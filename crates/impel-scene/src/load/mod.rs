@@ -51,9 +51,16 @@ pub(crate) fn fill<const D: usize>(
         let spawned = spawn::add(world, entry, &streams, context);
         made.spawns.push(spawned.map_err(|fault| fault.at(index).at("spawn"))?);
     }
-    for list in lists::after_bodies() {
-        add_all(world, list, context)?;
-    }
+    // Bodies start apart from the walls, and springs measure their lengths after that.
+    let any_apart = made.spawns.iter().any(|spawned| spawned.apart.is_some());
+    let (early, late): (Vec<_>, Vec<_>) =
+        lists::after_bodies().into_iter().partition(|list| any_apart && list.name == "wall");
+    early.into_iter().try_for_each(|list| add_all(world, list, context))?;
+    let streams = (0..).map(|index| Streams::new(world.seed(), index));
+    let spawns = Vec::from_iter(made.spawns.iter().zip(streams));
+    spawn::apart::separate(world, &spawns, &[])
+        .map_err(|(index, error)| error.at(index).at("spawn"))?;
+    late.into_iter().try_for_each(|list| add_all(world, list, context))?;
     check_body_references(world, tree)?;
     set_grids(world, &[], entries(tree, "grid"), context)?;
     let forces: Vec<Value> = named_forces(tree).collect();

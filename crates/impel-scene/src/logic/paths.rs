@@ -8,6 +8,7 @@ use impel::{Bounds, Error, FieldGrid, ForceId, PathStep, Result, Settings};
 use super::plan::Planner;
 use super::target::{Owner, Target, unplaced};
 use crate::entry::{drawing, grid, lists};
+use crate::spawn::shapes;
 use crate::text::{path, tree};
 
 impl<const D: usize> Planner<'_, D> {
@@ -135,6 +136,9 @@ impl<const D: usize> Planner<'_, D> {
             return Ok(found(word(0), id..id + 1, 2));
         }
         let spawned = &self.made.spawns[index];
+        if !spawned.fillings.is_empty() && shapes::OF_THE_WHOLE_JELLY.contains(&word(2)) {
+            return Err(not_live(word(2)));
+        }
         Ok(match spawned.joints.iter().find(|(joint, _)| joint.key() == word(2)) {
             Some((joint, ids)) => found(joint.list::<D>().name, ids.clone(), 3),
             None => found("body", spawned.bodies.clone(), 2),

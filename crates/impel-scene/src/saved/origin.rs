@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use impel::internal::Filling;
 use impel::params::{Params, Value};
 use impel::{Error, Result};
 
@@ -39,6 +40,7 @@ struct Spawn {
     bodies: Span,
     joints: Vec<Span>,
     weights: Vec<f32>,
+    fillings: Option<Vec<Filling>>,
 }
 
 /// Consecutive ids. For joints, `key` tells their kind.
@@ -56,6 +58,7 @@ pub fn origin(scene: &Scene) -> String {
         bodies: span("body", &made.bodies),
         joints: made.joints.iter().map(|(joint, ids)| span(joint.key(), ids)).collect(),
         weights: made.weights.to_vec(),
+        fillings: (!made.fillings.is_empty()).then(|| made.fillings.to_vec()),
     };
     let list = |(name, ids): (&&str, &Vec<u64>)| List { name: (*name).into(), ids: ids.clone() };
     let tables = scene.logic.as_ref().map(|logic| logic.tables.clone()).unwrap_or_default();
@@ -106,6 +109,8 @@ impl Origin {
                 bodies: spawn.bodies.first..spawn.bodies.end,
                 joints: spawn.joints.iter().map(joint).collect::<Result<_>>()?,
                 weights: spawn.weights[..].into(),
+                fillings: spawn.fillings.as_deref().unwrap_or_default().into(),
+                apart: None,
             });
         }
         let fits = made.lists.iter().all(|(list, ids)| entries(tree, list).len() == ids.len())

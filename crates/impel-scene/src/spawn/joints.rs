@@ -76,6 +76,11 @@ impl Joint {
         })
     }
 
+    /// The table of the one at `index`, with its ranges drawn.
+    pub fn settled(self, table: &Value, streams: &Streams, index: u64) -> Result<Value> {
+        ranges::settle(table, &self.keys(), &mut ranges::drawn(streams.joint(self, index)))
+    }
+
     /// Joins the bodies that were made from `layout`.
     pub fn add<const D: usize>(
         self,
@@ -109,7 +114,7 @@ impl Joint {
 }
 
 /// A blob whose skin is still to be given.
-fn gas(table: Value) -> Result<Blob> {
+pub(super) fn gas(table: Value) -> Result<Blob> {
     Blob::from_value(&table.with("bodies", Some(Value::List(Vec::new()))))
 }
 

@@ -6,7 +6,9 @@ use impel::internal::Skeleton;
 use impel::params::{Interval, Kind, ParamType, Params, Value};
 use impel::{Random, Result, Vector};
 
+use super::apart::Apart;
 use super::joints::Joint;
+use super::shapes::Shapes;
 use crate::entry::{Context, Fault, admit};
 
 /// One way to place many bodies.
@@ -20,6 +22,8 @@ pub(crate) trait SpawnKind<const D: usize>: Params {
 /// What a kind may know of the scene round it.
 pub(crate) struct Site<'a, 'b> {
     pub context: &'a mut Context<'b>,
+    /// All the spawn's keys.
+    pub entry: &'a Value,
     /// The spawn's generator for placement. Fork it by the body's index.
     pub random: Random,
     /// The springs' `rest`, if it is given as one number.
@@ -51,6 +55,10 @@ pub(crate) struct Layout<const D: usize> {
     pub details: Vec<Details>,
     /// What multiplies the stiffness of each link; empty if nothing does.
     pub weights: Arc<[f32]>,
+    /// In place of all the above: polygons, whose bodies depend on the keys that each draws.
+    pub shapes: Option<Shapes>,
+    /// Given if the bodies are still to be moved apart.
+    pub apart: Option<Apart>,
 }
 
 /// What a file says of one body, in place of the spawn's own keys.

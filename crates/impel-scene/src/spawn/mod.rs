@@ -1,14 +1,19 @@
 //! `[[spawn]]`: many bodies, and the springs between them, from a few keys.
 
+pub(crate) mod apart;
 pub(crate) mod joints;
 pub(crate) mod kinds;
 mod layout;
 mod members;
+mod polygons;
 pub(crate) mod ranges;
+pub(crate) mod shapes;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use apart::Apart;
+use impel::internal::Filling;
 use impel::params::{Param, ParamType, Params, Value};
 use impel::{Body, BodyTemplate, Error, ErrorKind, Random, World};
 use joints::Joint;
@@ -24,6 +29,18 @@ pub(crate) struct Spawned {
     pub joints: Vec<(Joint, Range<u64>)>,
     /// Those of its [`Layout`](layout::Layout).
     pub weights: Arc<[f32]>,
+    /// For each of its jellies, what the default gas follows from.
+    pub fillings: Arc<[Filling]>,
+    /// Given if its bodies are to start apart, which [`apart::separate`] sees to.
+    pub apart: Option<Apart>,
+}
+
+impl Spawned {
+    /// Bodies that nothing joins.
+    fn of(bodies: Range<u64>) -> Self {
+        let (weights, fillings) = Default::default();
+        Self { bodies, joints: Vec::new(), weights, fillings, apart: None }
+    }
 }
 
 /// A spawn's independent streams of random numbers. The keys are part of the format.
@@ -40,6 +57,11 @@ impl Streams {
 
     fn placement(&self) -> Random {
         self.0.fork(1)
+    }
+
+    /// The numbers from 3 to 5 are those of the joints.
+    fn apart(&self) -> Random {
+        self.0.fork(6)
     }
 
     pub fn body(&self, index: u64) -> Random {
@@ -104,7 +126,13 @@ pub(crate) fn admit_links(total: usize, most: usize) -> impel::Result<()> {
 }
 
 pub(crate) fn template<const D: usize>(entry: &Value) -> impel::Result<BodyTemplate<D>> {
-    BodyTemplate::from_value(&keys::pick(entry, &body_keys::<D>()))
+    let mut keys = keys::pick(entry, &body_keys::<D>());
+    if shapes::is_shape(entry) {
+        // A shape's holes go with its `points`.
+        let collide = entry.get("collide").cloned().unwrap_or(Value::Bool(true));
+        keys = keys.with("holes", None).with("collide", Some(collide));
+    }
+    BodyTemplate::from_value(&keys)
 }
 
 /// Adds one spawn's bodies and springs to the world.
@@ -146,8 +174,11 @@ pub(crate) fn add<const D: usize>(
     let rest = entry.get("spring").and_then(|spring| f32::read(spring.get("rest")?).ok());
     let (bends, bodies_before) = (entry.get("bend").is_some(), world.body_count());
     let (random, max_bodies) = (streams.placement(), max_bodies(world.settings()));
-    let mut site = Site { context, random, rest, bends, max_bodies, bodies_before };
+    let mut site = Site { context, entry, random, rest, bends, max_bodies, bodies_before };
     let layout = (kind.lay_out)(&own, &mut site)?;
+    if let Some(shapes) = &layout.shapes {
+        return Ok(shapes.add(world, &template, &site, streams)?);
+    }
     if entry.get("spring").is_some() {
         let before = world.spring_count() + world.bends().count();
         let added =
@@ -167,5 +198,5 @@ pub(crate) fn add<const D: usize>(
             joints.push((joint, ids.map_err(|error| error.at(joint.key()))?));
         }
     }
-    Ok(Spawned { bodies, joints, weights: layout.weights })
+    Ok(Spawned { joints, weights: layout.weights, apart: layout.apart, ..Spawned::of(bodies) })
 }

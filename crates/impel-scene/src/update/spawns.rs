@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use impel::params::{Params, Value};
-use impel::{Result, World};
+use impel::{Result, Spring, World};
 
 use super::Edit;
 use super::align::changed_keys;
 use crate::entry::lists;
-use crate::spawn::{self, Spawned, Streams, joints, ranges};
+use crate::spawn::joints::Joint;
+use crate::spawn::{self, Spawned, Streams, joints, ranges, shapes};
 
 /// The keys of a body that say how it starts, or that the spawn's kind has a hand in.
 const STARTING: [&str; 8] =
@@ -25,6 +26,7 @@ pub(super) fn can_apply(edit: Edit<'_>) -> bool {
 pub(crate) fn is_live(old: &Value, new: &Value) -> bool {
     let body_keys = spawn::body_keys::<2>();
     changed_keys(old, new).into_iter().all(|key| match (old.get(key), new.get(key)) {
+        _ if shapes::is_shape(new) && reshapes(key, old, new) => false,
         (Some(before), Some(after @ Value::Table(_)))
             if ["spring", "bend", "gas"].contains(&key) =>
         {
@@ -35,6 +37,25 @@ pub(crate) fn is_live(old: &Value, new: &Value) -> bool {
         }
         _ => body_keys.iter().any(|param| param.name == key) && !STARTING.contains(&key),
     })
+}
+
+/// Whether a change of `key` cannot be handed as it is to each body or spring of a shape.
+fn reshapes(key: &str, old: &Value, new: &Value) -> bool {
+    let of_spring = |entry: &Value, key| entry.get("spring")?.get(key).cloned();
+    match key {
+        "outline" | "holes" => true,
+        // Its default is not that of a body.
+        "collide" if new.get(key).is_none() => true,
+        "spring" => {
+            ["solid", "rest"].into_iter().any(|key| of_spring(old, key) != of_spring(new, key))
+        }
+        // A jelly draws each range once, and not for each of its bodies.
+        _ if shapes::is_jelly(new) && key != "gas" => {
+            shapes::OF_THE_WHOLE_JELLY.contains(&key)
+                || [old, new].iter().any(|entry| entry.get(key).is_some_and(ranges::has_any))
+        }
+        _ => false,
+    }
 }
 
 pub(super) fn apply<const D: usize>(
@@ -83,6 +104,21 @@ pub(crate) fn apply_one<const D: usize>(
             (list.edit)(world, id, &changes)
         })
         .map_err(|error| error.at(key))?;
+    }
+    match (new.get("spring"), new.get("gas")) {
+        (Some(spring), None) if old.get("spring") != Some(spring) && shapes::is_jelly(new) => {
+            refill(world, spawned, &shapes::first_spring(spring, &streams)?)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Gives a spawn's jellies the default gas that goes with a new spring.
+fn refill<const D: usize>(world: &mut World<D>, spawned: &Spawned, spring: &Spring) -> Result<()> {
+    let blobs = spawned.joints.iter().filter(|(joint, _)| *joint == Joint::Gas);
+    for (id, filling) in blobs.flat_map(|(_, ids)| ids.clone()).zip(spawned.fillings.iter()) {
+        let stiffness = Value::from(filling.stiffness(spring));
+        (lists::blobs().edit)(world, id, &[("stiffness", Some(&stiffness))])?;
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The scene format, tested through the public API.
 
 mod any_world;
+mod apart;
 mod documents;
 #[cfg(feature = "svg")]
 mod drawings;
@@ -15,6 +16,7 @@ mod mistakes;
 mod numbering;
 mod routes;
 mod saving;
+mod shapes;
 #[cfg(feature = "svg")]
 mod sloppy;
 mod snapshots;

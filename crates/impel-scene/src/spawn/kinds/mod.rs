@@ -8,6 +8,7 @@ mod grid;
 mod points;
 mod ring;
 mod scatter;
+mod shape;
 
 use impel::params::{Param, Value};
 
@@ -32,6 +33,7 @@ pub(crate) fn all<const D: usize>() -> Vec<Listed<D>> {
         listed::<D, chain::Chain<D>>(),
         listed::<D, cloth::Cloth<D>>(),
         listed::<D, blob::Blob<D>>(),
+        listed::<D, shape::Shape>(),
         listed::<D, points::Points>(),
         listed::<D, graph::Graph<D>>(),
     ]

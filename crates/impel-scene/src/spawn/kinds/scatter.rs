@@ -1,7 +1,8 @@
-use impel::Region;
 use impel::params::Params;
+use impel::{Error, Region};
 
 use crate::entry::Fault;
+use crate::spawn::apart::Apart;
 use crate::spawn::layout::{Layout, Site, SpawnKind, Spread};
 
 /// Bodies at random, spread evenly over a region.
@@ -17,6 +18,9 @@ pub(crate) struct Scatter<const D: usize> {
     /// A turning of the whole region about its middle, counter-clockwise and added to `velocity`.
     #[param(default = 0.0, unit = "rad/s")]
     swirl: f32,
+    /// Starts the bodies clear of each other, of other bodies and of walls, or says that they do not fit.
+    #[param(default = false)]
+    apart: bool,
 }
 
 impl<const D: usize> SpawnKind<D> for Scatter<D> {
@@ -24,7 +28,11 @@ impl<const D: usize> SpawnKind<D> for Scatter<D> {
         let count = site.admit("count", &[self.count])?;
         let (low, high) = self.region.corners();
         let middle = (low + high) * 0.5;
-        let mut layout = Layout::default();
+        if self.apart && site.entry.get("rail").is_some() {
+            return Err(Error::invalid("cannot go with `rail`").at("apart").into());
+        }
+        let apart = self.apart.then(|| Apart::new(&self.region, self.swirl));
+        let mut layout = Layout { apart, ..Layout::default() };
         for index in 0..count as u64 {
             let mut random = site.random.fork(index);
             let position = self.region.sample(&mut random);
