@@ -119,12 +119,22 @@ test("loading shows its progress, and a browser without WebGL2 is told so", asyn
   await page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
   let release;
   const held = new Promise((resolve) => (release = resolve));
-  await page.route("**/playground_bg.wasm", (route) => held.then(() => route.continue()));
+  await page.route("**/playground_bg.wasm.xz", (route) => held.then(() => route.continue()));
   await page.goto(SITE);
   assert.ok(await page.getByRole("progressbar").isVisible());
   release();
   await says(page, "#failure", /needs WebGL2/);
   assert.equal(await page.$eval("#progress", (bar) => bar.position), 1);
+});
+
+test("a download that is cut short gets a message", async (t) => {
+  const page = await newTab(t, PHONE);
+  await page.route("**/playground_bg.wasm.xz", async (route) => {
+    const whole = await (await route.fetch()).body();
+    await route.fulfill({ body: whole.subarray(0, whole.length >> 1) });
+  });
+  await page.goto(SITE);
+  await says(page, "#failure", /cannot start/);
 });
 
 test("a phone with small textures draws, and one with a ring switch is heard", async (t) => {

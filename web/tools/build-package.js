@@ -3,28 +3,19 @@
 import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { buildSync } from "esbuild";
-
 import { notices } from "./notices.js";
 import { withBareTraps } from "./shrink.js";
-import { buildWasm, node, run, tsc, WEB } from "./wasm.js";
+import { buildWasm, node, tsc, WEB } from "./wasm.js";
+import { decoderNotice, writeDecoder, xz } from "./xz.js";
 
 const [root, packed] = [join(WEB, "package"), join(WEB, "dist")];
 const [glue, dist] = [join(root, "src/wasm"), join(root, "dist")];
-const DECODER = "\n==== xz-decompress: MIT\n\nIts notices are at the end of wasm/packed.js.\n";
+/** About the size of the engine, so more would find little. */
+const DICTIONARY = "4MiB";
 
-/**
- * Writes the module that `init` loads. It holds the engine in xz, which is a fifth smaller than a server's
- * gzip would make it. Being code, it needs no settings in any bundler.
- */
+/** Writes the module that `init` loads, which holds the engine in xz. Being code, it needs no settings in any bundler. */
 function writePacked(wasm) {
-  const method = ["--check=crc32", "--lzma2=preset=9e,dict=4MiB,pb=0"];
-  const packed = run("xz", [...method, "--stdout", wasm], { stdio: "pipe", encoding: "base64" });
-  const contents = `export { XzReadableStream } from "xz-decompress";\nexport const packed = "${packed}";`;
-  const settings = { bundle: true, format: "esm", minify: true, target: "es2020" };
-  buildSync({ stdin: { contents, resolveDir: WEB }, outfile: join(glue, "packed.js"), ...settings });
-  const decoder = "new (bytes: ReadableStream) => ReadableStream";
-  writeFileSync(join(glue, "packed.d.ts"), `export const XzReadableStream: ${decoder}, packed: string;\n`);
+  writeDecoder(join(glue, "packed"), { packed: xz(wasm, DICTIONARY).toString("base64") });
 }
 
 /** Makes one of the package's entries in `folder`. They differ only in their WebAssembly. */
@@ -43,7 +34,7 @@ buildEntry(dist, []);
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) {
   cpSync(join(WEB, "..", licence), join(dist, licence));
 }
-writeFileSync(join(dist, "NOTICES.txt"), notices(["impel-js"]) + DECODER);
+writeFileSync(join(dist, "NOTICES.txt"), notices(["impel-js"]) + decoderNotice("wasm/packed.js"));
 
 mkdirSync(packed, { recursive: true });
 node(process.env.npm_execpath, ["pack", `--pack-destination=${packed}`], { cwd: root });

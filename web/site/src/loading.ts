@@ -1,11 +1,12 @@
 // The splash screen: progress while the playground loads, and the cause if it cannot run.
 
 import { element } from "./dom.js";
+import { XzReadableStream } from "./wasm/xz.js";
 
 const progress = element("progress", HTMLProgressElement);
 const splash = element("splash", HTMLElement);
 
-/** Fetches and compiles a module. The bar counts unpacked bytes, which no header gives. */
+/** Fetches a module in xz, and compiles it. The bar counts unpacked bytes, which no header gives. */
 export async function fetchModule(url: URL): Promise<WebAssembly.Module> {
   const response = await fetch(url);
   if (!response.ok || !response.body) {
@@ -17,9 +18,10 @@ export async function fetchModule(url: URL): Promise<WebAssembly.Module> {
       stream.enqueue(chunk);
     },
   });
-  // Compiling as it arrives needs this type, which some servers do not give.
+  const unpacked = new XzReadableStream(response.body).pipeThrough(counter);
+  // Compiling as it arrives needs this type.
   const headers = { "Content-Type": "application/wasm" };
-  return WebAssembly.compileStreaming(new Response(response.body.pipeThrough(counter), { headers }));
+  return WebAssembly.compileStreaming(new Response(unpacked, { headers }));
 }
 
 export function hideSplash(): void {

@@ -11,7 +11,7 @@ import instantiate, { type App, hasShortcut, start } from "./wasm/playground.js"
 const canvas = element("canvas", HTMLCanvasElement);
 
 async function main(): Promise<void> {
-  const module = await fetchModule(new URL("wasm/playground_bg.wasm", import.meta.url));
+  const module = await fetchModule(new URL("wasm/playground_bg.wasm.xz", import.meta.url));
   await instantiate({ module_or_path: module });
 
   const page = new Page();
