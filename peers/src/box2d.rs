@@ -12,8 +12,9 @@ pub fn run(discs: &Discs) -> Result<Outcome> {
     let foundation = Foundation::initialize_default()?;
     let mut world = foundation
         .create_world(WorldBuilder::from(foundation.world_def()).gravity(discs.gravity).build()?)?;
-    let material =
-        SurfaceMaterial::new().with_friction(0.0)?.with_restitution(discs.restitution)?;
+    let material = SurfaceMaterial::new()
+        .with_friction(discs.friction)?
+        .with_restitution(discs.restitution)?;
     let wall = ShapeDef::builder().material(material).build()?;
     let ground = world.create_body(BodyBuilder::from(foundation.body_def()).build()?)?;
     for &[a, b] in &discs.segments {

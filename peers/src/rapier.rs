@@ -8,7 +8,8 @@ use crate::discs::{Discs, Outcome};
 pub fn run(discs: &Discs) -> Result<Outcome> {
     let mut world = PhysicsWorld::new();
     world.gravity = discs.gravity.into();
-    let surface = |shape: ColliderBuilder| shape.friction(0.0).restitution(discs.restitution);
+    let surface =
+        |shape: ColliderBuilder| shape.friction(discs.friction).restitution(discs.restitution);
     for &[a, b] in &discs.segments {
         world.insert_collider(surface(ColliderBuilder::segment(a.into(), b.into())), None);
     }

@@ -20,7 +20,9 @@ mod workload;
 
 pub use accuracy::{force_error, forces};
 pub use timing::{best_of, seconds, time_steps};
-pub use workload::{BALLS, CLOTH, CROWD, FLOCK, PILE, STARS_EXACT, STARS_TREE, Workload};
+pub use workload::{
+    BALLS, CLOTH, CROWD, FLOCK, PILE, SAND, STARS_EXACT, STARS_TREE, WATER, Workload,
+};
 
 /// Any failure ends the run.
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;

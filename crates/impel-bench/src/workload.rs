@@ -31,10 +31,14 @@ pub const STARS_TREE: Workload = Workload { name: "stars-tree", steps: 5 };
 pub const BALLS: Workload = Workload { name: "balls", steps: 120 };
 /// 10,000 discs in contact.
 pub const PILE: Workload = Workload { name: "pile", steps: 400 };
+/// 10,000 discs in contact, with friction.
+pub const SAND: Workload = Workload { name: "sand", steps: 400 };
+/// 20,000 particles of a fluid.
+pub const WATER: Workload = Workload { name: "water", steps: 90 };
 /// 100,000 walkers who avoid each other.
 pub const CROWD: Workload = Workload { name: "crowd", steps: 30 };
 
-const ALL: [Workload; 7] = [FLOCK, CLOTH, STARS_EXACT, STARS_TREE, BALLS, PILE, CROWD];
+const ALL: [Workload; 9] = [FLOCK, CLOTH, STARS_EXACT, STARS_TREE, BALLS, PILE, SAND, WATER, CROWD];
 
 impl Workload {
     /// Its world, at the start.
