@@ -10,6 +10,7 @@ mod games;
 mod logic;
 mod pedestrians;
 mod queries;
+mod resting;
 mod routes;
 mod scalar;
 mod scaling;
@@ -31,7 +32,7 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + S
 pub type Benchmark = (&'static str, fn() -> Result<()>);
 
 /// The benchmarks that need no other engine.
-pub const BENCHMARKS: [Benchmark; 13] = [
+pub const BENCHMARKS: [Benchmark; 14] = [
     ("steps", workload::run),
     ("scalar", scalar::run),
     ("threads", threads::run),
@@ -40,6 +41,7 @@ pub const BENCHMARKS: [Benchmark; 13] = [
     ("accuracy", accuracy::run),
     ("queries", queries::run),
     ("games", games::run),
+    ("resting", resting::run),
     ("routes", routes::run),
     ("pedestrians", pedestrians::run),
     ("edits", edits::run),
