@@ -10,6 +10,7 @@ mod games;
 mod logic;
 mod pedestrians;
 mod queries;
+mod resting;
 mod routes;
 mod scalar;
 mod scaling;
@@ -20,7 +21,9 @@ mod workload;
 
 pub use accuracy::{force_error, forces};
 pub use timing::{best_of, seconds, time_steps};
-pub use workload::{BALLS, CLOTH, CROWD, FLOCK, PILE, STARS_EXACT, STARS_TREE, Workload};
+pub use workload::{
+    BALLS, CLOTH, CROWD, FLOCK, PILE, SAND, STARS_EXACT, STARS_TREE, WATER, Workload,
+};
 
 /// Any failure ends the run.
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -29,7 +32,7 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + S
 pub type Benchmark = (&'static str, fn() -> Result<()>);
 
 /// The benchmarks that need no other engine.
-pub const BENCHMARKS: [Benchmark; 13] = [
+pub const BENCHMARKS: [Benchmark; 14] = [
     ("steps", workload::run),
     ("scalar", scalar::run),
     ("threads", threads::run),
@@ -38,6 +41,7 @@ pub const BENCHMARKS: [Benchmark; 13] = [
     ("accuracy", accuracy::run),
     ("queries", queries::run),
     ("games", games::run),
+    ("resting", resting::run),
     ("routes", routes::run),
     ("pedestrians", pedestrians::run),
     ("edits", edits::run),
