@@ -94,7 +94,7 @@ pub fn check_body_references<const D: usize>(world: &mut World<D>, table: &Value
 
 /// The body that a spring would be tied to by this name.
 pub fn one_body<const D: usize>(world: &World<D>, name: &str) -> Option<BodyId> {
-    world.bodies.find_one(&name.into()).map(|row| world.bodies.id[row])
+    world.bodies.require_end(&name.into()).ok().map(|row| world.bodies.id[row])
 }
 
 /// What events call a party.

@@ -16,6 +16,8 @@ pub(crate) struct Outline {
     pub reach: f32,
     /// Twice its area over its perimeter. That is a disc's radius, and a thin plank's thickness.
     pub size: f32,
+    /// The distance from the origin to its nearest edge, or 0 if the origin is outside it.
+    pub core: f32,
     /// The mean square of the distance from the origin: its inertia for each unit of mass.
     pub gyration: f32,
 }
@@ -134,6 +136,7 @@ impl Outline {
         let mut second_moment = 0.0;
         let mut perimeter = 0.0;
         let mut reach = 0.0;
+        let mut core = if encloses(&corners, Precise::ZERO) { f64::INFINITY } else { 0.0 };
         for &Corner { at, next, .. } in &corners {
             let part = 0.5 * turn(apex, at, next);
             let sum = apex + at + next;
@@ -143,6 +146,8 @@ impl Outline {
                 part / 12.0 * (apex.dot(apex) + at.dot(at) + next.dot(next) + sum.dot(sum));
             perimeter += (next - at).length();
             reach = greater(reach, at.length());
+            let share = -at.dot(next - at) / (next - at).dot(next - at);
+            core = lesser(core, (at + (next - at) * lesser(greater(share, 0.0), 1.0)).length());
         }
         Self {
             rings,
@@ -150,6 +155,7 @@ impl Outline {
             area,
             centroid: moment * (1.0 / area),
             reach: reach as f32,
+            core: core as f32,
             size: (2.0 * area / perimeter) as f32,
             gyration: (second_moment / area) as f32,
         }
@@ -157,11 +163,6 @@ impl Outline {
 
     pub fn contains(&self, point: Precise<2>) -> bool {
         encloses(&self.corners, point)
-    }
-
-    /// Whether a segment meets any edge.
-    pub fn is_crossed_by(&self, segment: [Precise<2>; 2]) -> bool {
-        self.corners.iter().any(|edge| segments_meet([edge.at, edge.next], segment))
     }
 }
 

@@ -147,18 +147,18 @@ impl<const D: usize> Bodies<D> {
         })
     }
 
-    /// As [`find`](Self::find), but a group whose only body is a rigid shape stands for that body.
-    pub fn find_one(&self, key: &BodyKey) -> Option<usize> {
-        self.find(key).or_else(|| {
-            let BodyKey::Name(name) = key else { return None };
-            let mut rows = self.runs_of(Some(&name.as_str().into())).into_iter().flatten();
-            rows.next().filter(|&row| self.traits[row].is_shape() && rows.next().is_none())
+    /// The row of a body that a link is to be tied to. A group whose only body is a rigid shape stands for
+    /// that body.
+    pub fn require_end(&self, key: &BodyKey) -> Result<usize> {
+        self.require(key).or_else(|error| {
+            let mut rows = self.runs_of(Some(&key.clone().into())).into_iter().flatten();
+            rows.next().filter(|&row| self.traits[row].is_shape() && rows.next().is_none()).ok_or(error)
         })
     }
 
     /// The row of a body that must exist.
     pub fn require(&self, key: &BodyKey) -> Result<usize> {
-        self.find_one(key).ok_or_else(|| match key {
+        self.find(key).ok_or_else(|| match key {
             BodyKey::Name(name) if self.groups.lists_with(name).is_some() => {
                 Error::new(ErrorKind::NotFound, format!("{key} is a group, not one body"))
             }

@@ -114,8 +114,9 @@ impl<const D: usize> Collider<D> {
         self.places.clear();
         if self.only_guards {
             let bodies = context.bodies;
-            let core =
-                |row: usize| if traits[row].is_shape() { 0.0 } else { CORE * bodies.radius[row] };
+            let core = |row: usize| {
+                CORE * bodies.outline(row).map_or(bodies.radius[row], |shape| shape.core)
+            };
             self.radius.extend(motion.rows.iter().map(core));
 
             return self.contacts.enrol(motion, &bodies.id, std::iter::empty(), linkages);

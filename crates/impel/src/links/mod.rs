@@ -40,7 +40,7 @@ use crate::{BodyId, BodyKey, Result};
 
 /// Replaces a name by its body's id, which a link then keeps whatever the body is called.
 fn settle<const D: usize>(bodies: &Bodies<D>, key: &mut BodyKey) -> Result<usize> {
-    let row = bodies.require(key)?;
+    let row = bodies.require_end(key)?;
     *key = bodies.id[row].into();
     Ok(row)
 }

@@ -32,7 +32,7 @@ impl SpringRecord {
         spring.validate()?;
         let end = |key: &Option<BodyKey>, name: &str| match key {
             Some(key) => {
-                bodies.require(key).map(|row| bodies.view(row)).map_err(|error| error.at(name))
+                bodies.require_end(key).map(|row| bodies.view(row)).map_err(|error| error.at(name))
             }
             None => Err(Error::missing(name)),
         };

@@ -65,5 +65,10 @@ impl<const D: usize> Outset<'_, D> {
     }
 }
 
-macro_rules! tune { ($n:literal, $d:expr) => {{ static V: std::sync::OnceLock<f64> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var($n).map_or($d as f64, |s| s.parse().unwrap())) }} }
+macro_rules! tune {
+    ($n:literal, $d:expr) => {{
+        static V: std::sync::OnceLock<f64> = std::sync::OnceLock::new();
+        *V.get_or_init(|| std::env::var($n).map_or($d as f64, |s| s.parse().unwrap()))
+    }};
+}
 pub(crate) use tune;

@@ -104,7 +104,7 @@ impl<const D: usize> Chain<D> {
         let mut locate = |end: &ChainEnd<D>, index: usize| match end {
             ChainEnd::Point(point) => point.check(Interval::COORDINATE).map(|()| *point),
             ChainEnd::Body(key) => {
-                let body = bodies.view(bodies.require(key)?);
+                let body = bodies.view(bodies.require_end(key)?);
                 existing.insert(index, body.id());
                 Ok(body.position())
             }

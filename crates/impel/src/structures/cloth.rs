@@ -141,7 +141,7 @@ impl<const D: usize> Cloth<D> {
             }
             Ok(row * columns + column)
         };
-        let tie = |(&place, key)| Ok((index_of(place)?, bodies.id[bodies.require(key)?]));
+        let tie = |(&place, key)| Ok((index_of(place)?, bodies.id[bodies.require_end(key)?]));
         let existing: Result<_> = self.ties.iter().map(tie).collect();
         let existing = existing.map_err(|error| error.at("tie"))?;
         let pins: Result<Vec<_>> = self.pin_at.iter().copied().map(index_of).collect();

@@ -114,12 +114,12 @@ impl<'a, const D: usize> SweepContext<'a, D> {
         bead.map_or(Vector::ZERO, |bead| bead.tangent.narrow())
     }
 
-    /// Whether a wall stops this body's centre. That of a concave shape may be outside it, and go anywhere.
+    /// Whether a wall stops this body. A shape whose centre is outside it has no core to stop.
     #[inline(always)]
     pub(in crate::collision) fn stops(&self, placed: &Placed<D>, sweep: &Sweep<D>) -> bool {
         placed.is_solid()
             && placed.applies_to(self.bodies, sweep.row)
-            && !self.bodies.traits[sweep.row].is_shape()
+            && (sweep.radius > 0.0 || !self.bodies.traits[sweep.row].is_shape())
     }
 
     /// The bounds, if they hold this body in.

@@ -14,7 +14,7 @@ use super::Droplet;
 use crate::Vector;
 use crate::bodies::Rows;
 use crate::exec::{PerPiece, dispatch, for_each_piece, is_shared};
-use crate::math::{LANES, Laps, Wide, gather, least, max, min, positive};
+use crate::math::{LANES, Laps, Wide, clamp, gather, least, max, min, positive};
 use crate::spatial::{Block, Candidates, Entry, Grid, Points, SHORTLIST};
 
 /// The bodies in one thread's piece of work.
@@ -29,7 +29,11 @@ const MOST_NEIGHBOURS: usize = 4 * SHORTLIST;
 
 /// How far a body feels others, in spacings. That takes in 15 of them in 2D, and 33 in 3D.
 fn reach<const D: usize>() -> f32 {
-    if D == 2 { crate::matter::tune!("R2",2.2) as f32 } else { crate::matter::tune!("R3",2.0) as f32 }
+    if D == 2 {
+        crate::matter::tune!("R2", 2.2) as f32
+    } else {
+        crate::matter::tune!("R3", 2.0) as f32
+    }
 }
 
 /// `w₀`, and the sum of `(1 - q)³ r² / (r² + softening) r²` that viscosity goes by, both in spacings.
@@ -49,6 +53,7 @@ fn grid_sums<const D: usize>() -> [f32; 2] {
 /// How a pool behaves in this substep.
 pub(super) struct Law {
     pub spacing: f32,
+    pub substeps: f32,
     /// `K`.
     pub stiffness: f32,
     /// What each unit of surface tension takes from `K e`, and the most that it may.
@@ -86,6 +91,8 @@ pub(super) struct Neighbourhood<const D: usize> {
     forces: Vec<Vector<D>>,
     /// For each body, the crowding that is forgiven in this step.
     forgiven: Vec<f32>,
+    /// The sum of the squares of the crowding in the last substep.
+    strain: f32,
 }
 
 impl<const D: usize> Neighbourhood<D> {
@@ -128,6 +135,34 @@ impl<const D: usize> Neighbourhood<D> {
         });
     }
 
+    /// What to multiply the stiffness by. It is more while the pool as a whole is being squeezed, and less
+    /// while it springs back. That stops deep water from bouncing, and does not slow its flow.
+    fn quieting(&mut self, law: &Law, at_rest: f32, is_first: bool) -> f32 {
+        /// In steps: the pressure leads the crowding by this long.
+        const LEAD: f32 = 2.0;
+        const MOST_CHANGE: f32 = 0.2;
+
+        let mut strain = 0.0;
+        for (entry, weight) in self.grid.entries.iter().zip(&self.weights) {
+            let (crowding, forgiven) =
+                (weight / at_rest - 1.0, &mut self.forgiven[entry.row as usize]);
+            if is_first {
+                *forgiven = max(
+                    crowding - (crate::matter::tune!("MOST_CROWDING", MOST_CROWDING) as f32),
+                    0.0,
+                );
+            }
+            let squeeze = max(crowding - *forgiven, 0.0);
+            strain += squeeze * squeeze;
+        }
+        let before = std::mem::replace(&mut self.strain, strain);
+        if is_first || before + strain == 0.0 {
+            return 1.0;
+        }
+        let growth = (strain - before) / (strain + before) * law.substeps;
+        1.0 + clamp((crate::matter::tune!("LEAD", LEAD) as f32) * growth, -MOST_CHANGE, MOST_CHANGE)
+    }
+
     fn find_stresses(&mut self, law: &Law, droplets: &[Droplet], masses: &[f32], is_first: bool) {
         let [at_rest, shear] = grid_sums::<D>();
         let slope = 20.0 / (self.grid.reach * self.grid.reach * at_rest);
@@ -135,15 +170,14 @@ impl<const D: usize> Neighbourhood<D> {
         let drag = (2 * D * (D + 2)) as f32 / (shear * law.spacing * law.spacing);
         self.forgiven.resize(self.weights.len(), 0.0);
         self.stresses.clear();
+        let stiffness = law.stiffness * self.quieting(law, at_rest, is_first);
         for (entry, weight) in self.grid.entries.iter().zip(&self.weights) {
             let (droplet, forgiven) =
-                (&droplets[entry.row as usize], &mut self.forgiven[entry.row as usize]);
+                (&droplets[entry.row as usize], self.forgiven[entry.row as usize]);
             let crowding = weight / at_rest - 1.0;
-            if is_first {
-                *forgiven = max(crowding - (crate::matter::tune!("MOST_CROWDING", MOST_CROWDING) as f32), 0.0);
-            }
+
             let suction = min(law.cohesion * droplet.tension, law.most_cohesion);
-            let pressure = max(law.stiffness * (crowding - *forgiven), -suction);
+            let pressure = max(stiffness * (crowding - forgiven), -suction);
             let viscosity = min(droplet.viscosity + law.calming, law.most_viscosity);
             self.stresses.push(Stress {
                 pressure: pressure * slope,

@@ -127,7 +127,7 @@ impl<const D: usize> Liquids<D> {
     ) {
         for pool in self.pools_mut().filter(|pool| !pool.places.is_empty()) {
             pool.read(outset, motion);
-            let law = pool.law(h);
+            let law = pool.law(h, outset.dt);
             let Pool { neighbourhood, state, indices, droplets, places, .. } = pool;
             let points = crate::spatial::Points { state, space: outset.space, level: outset.level };
             let masses = &outset.bodies.mass;
@@ -159,21 +159,36 @@ impl<const D: usize> Pool<D> {
         let most = |of: fn(&Droplet) -> f32| {
             self.droplets.iter().map(|it| of(it).into()).fold(0.0, greater)
         };
-        let suction = (crate::matter::tune!("COHESION", COHESION)) * most(|it| it.tension) / spacing * self.volume() / lightest;
-        let wanted = greater(((head + suction) / (crate::matter::tune!("SQUEEZE", SQUEEZE))).sqrt(), SLOWEST_SOUND * spacing / dt);
+        let suction = (crate::matter::tune!("COHESION", COHESION)) * most(|it| it.tension)
+            / spacing
+            * self.volume()
+            / lightest;
+        let wanted = greater(
+            ((head + suction) / (crate::matter::tune!("SQUEEZE", SQUEEZE))).sqrt(),
+            SLOWEST_SOUND * spacing / dt,
+        );
         let for_viscosity = most(|it| it.viscosity) * dt / (MOST_VISCOUS * spacing * spacing);
-        self.sound = lesser(wanted, MOST_SUBSTEPS * (crate::matter::tune!("COURANT", COURANT)) * spacing / dt);
+        self.sound = lesser(
+            wanted,
+            MOST_SUBSTEPS * (crate::matter::tune!("COURANT", COURANT)) * spacing / dt,
+        );
         self.lightest = lightest;
-        rung_above(lesser(self.sound * dt / ((crate::matter::tune!("COURANT", COURANT)) * spacing) + for_viscosity, MOST_SUBSTEPS))
+        rung_above(lesser(
+            self.sound * dt / ((crate::matter::tune!("COURANT", COURANT)) * spacing)
+                + for_viscosity,
+            MOST_SUBSTEPS,
+        ))
     }
 
-    fn law(&self, h: f32) -> Law {
+    fn law(&self, h: f32, dt: f64) -> Law {
         let spacing = f64::from(self.spacing);
         let stiffness = self.lightest * self.sound * self.sound;
         Law {
             spacing: self.spacing,
+            substeps: dt as f32 / h,
             stiffness: stiffness as f32,
-            cohesion: ((crate::matter::tune!("COHESION", COHESION)) * self.volume() / spacing) as f32,
+            cohesion: ((crate::matter::tune!("COHESION", COHESION)) * self.volume() / spacing)
+                as f32,
             most_cohesion: ((crate::matter::tune!("SQUEEZE", SQUEEZE)) * stiffness) as f32,
             calming: ((crate::matter::tune!("CALMING", CALMING)) * self.sound * spacing) as f32,
             most_viscosity: (MOST_VISCOUS * spacing * spacing / f64::from(h)) as f32,

@@ -56,7 +56,7 @@ impl Knots {
     /// Finds the knots of a substep. If there are any, it writes the velocities to the working copy.
     pub fn find<const D: usize>(
         &mut self,
-        movers: &Movers<D>,
+        movers: &mut Movers<D>,
         motion: &mut Motion<D>,
         contacts: &[Contact<D>],
         substep: Substep,
@@ -64,7 +64,6 @@ impl Knots {
         if self.count == 0 {
             return;
         }
-        movers.store_velocities(motion);
         self.sets.reset(self.count);
         self.contacts.clear();
         for (contact, index) in
@@ -80,6 +79,21 @@ impl Knots {
                 self.contacts.push((first, index));
             }
         }
+        // The system gives their normal impulses whole, so that its links can see all that they bear.
+        for &(_, index) in &self.contacts {
+            let contact = &contacts[index as usize];
+            let taken_back = Twist::linear(contact.normal * -contact.impulse);
+            contact.grips.apply(taken_back, &movers.gives, &mut movers.velocities);
+        }
+        // Any other impulse is to them a part of the kick.
+        motion.change_owned(|motion, place, row| {
+            let change = movers.velocities[row].linear - motion.velocity.get(place);
+            if self.linkage_at[place] != ABSENT {
+                motion.acceleration.add(place, change / substep.kick);
+            }
+        });
+        movers.store_velocities(motion);
+
         self.linkages.clear();
         self.linkages.extend((0..self.count as u32).map(|linkage| (linkage, linkage)));
         for list in [&mut self.linkages, &mut self.contacts] {
@@ -118,8 +132,7 @@ impl<const D: usize> Solver<D> {
         &self.knots.numbers[self.knots.all[knot][0].clone()]
     }
 
-    /// Adds a knot's bodies to an empty system, and then a constraint for each of its contacts. The
-    /// velocities already have the contacts' impulses so far, so it solves for what is to be added.
+    /// Adds a knot's bodies to an empty system, and then a constraint for each of its contacts.
     pub fn add_knot(
         &self,
         knot: usize,
@@ -158,8 +171,10 @@ impl<const D: usize> Solver<D> {
                 }
                 parting += part.linear.dot(velocity.linear) + part.angular.dot(velocity.angular);
             });
-            let limits = Limits((-contact.impulse).into(), f64::INFINITY);
-            let mut constraint = Constraint::new((contact.least_speed - parting).into(), limits);
+
+            let mut constraint =
+                Constraint::new((contact.least_speed - parting).into(), Limits::PUSH_ONLY);
+            constraint.impulse = contact.impulse.into();
             // The pushes that mend its links may not press it in further.
             constraint.wanted_push = min(contact.least_push(), 0.0).into();
             constraint.push_limits = Limits::PUSH_ONLY;
@@ -172,7 +187,7 @@ impl<const D: usize> Solver<D> {
         let listed = &self.knots.contacts[self.knots.all[knot][1].clone()];
         for (constraint, &(_, index)) in listed.iter().enumerate() {
             let contact = &mut self.contacts[index as usize];
-            contact.impulse = max(contact.impulse + system.impulse(constraint) as f32, 0.0);
+            contact.impulse = max(system.impulse(constraint) as f32, 0.0);
         }
     }
 

@@ -152,7 +152,14 @@ impl<const D: usize> Solver<D> {
             self.movers.load_velocities(motion);
         }
         let Movers { velocities, gives, beads, .. } = &mut self.movers;
-        for overshoot in [crate::matter::tune!("O0",0) as f32, crate::matter::tune!("O1",OVERSHOOTS[0]) as f32, crate::matter::tune!("O2",1.0) as f32].into_iter().filter(|&o| o>0.0) {
+        for overshoot in [
+            crate::matter::tune!("O0", 0) as f32,
+            crate::matter::tune!("O1", OVERSHOOTS[0]) as f32,
+            crate::matter::tune!("O2", 1.0) as f32,
+        ]
+        .into_iter()
+        .filter(|&o| o > 0.0)
+        {
             self.drives.iter_mut().for_each(|drive| drive.solve(self.kick, gives, velocities));
             dispatch!(context.level, simd => {
                 for pack in &mut self.packs {

@@ -6,8 +6,8 @@
 
 use super::Survey;
 use super::isles::Isle;
-use crate::links::rung_above;
-use crate::math::{Precise, greater, lesser};
+use crate::links::{rung_above, rung_below};
+use crate::math::{Precise, greater, lesser, max, min};
 use crate::matter::{Liquids, Outset};
 
 /// The squeeze of solids, before the pushes mend it.
@@ -18,8 +18,10 @@ const SPEED_SHARE: f64 = 0.1;
 const FEWEST: u32 = 4;
 const FEWEST_WITH_LEVERS: u32 = 8;
 const MOST: u32 = 32;
-/// In radians: the most that a shape should turn in a substep, in which its corners go straight.
-const ACCURATE_TURN: f64 = 0.1;
+/// In radians: the most that a shape or a solid spring should turn in a substep.
+const ACCURATE_TURN: f32 = 0.1;
+/// The substeps times the bodies that an isle may spend on following something fast. It is some milliseconds.
+const WORK_FOR_A_BLOW: u64 = 1 << 14;
 /// Solids add to a liquid's head by their weight, up to this many times its own. More must rest on something else.
 const MOST_BURDEN: f64 = 4.0;
 
@@ -80,27 +82,22 @@ pub(super) fn choose<const D: usize>(
     isle: &mut Isle,
     liquids: &mut Liquids<D>,
 ) {
-    let (bodies, dt) = (outset.bodies, outset.dt);
+    let dt = outset.dt;
     let rows = survey.members(isle).iter().map(|&row| row as usize);
-    let solid_rows = rows.clone().filter(|&row| !survey.is_liquid(row));
-    let solids = Bulk::of(survey, outset, solid_rows.clone());
+    let solid_rows = rows.filter(|&row| !survey.is_liquid(row));
+    let solids = Bulk::of(survey, outset, solid_rows);
     let mut needed = 0.0;
     if solids.count > 1.0 && solids.size > 0.0 {
         let width = 2.0 * solids.size;
         let load = solids.heaviest / solids.lightest * solids.acceleration * width;
         let head = solids.depth + load + SPEED_SHARE * solids.speed_squared;
-        needed = dt * (head / crate::matter::tune!("SQ",SQUEEZE)).sqrt() / width;
+        needed = dt * (head / crate::matter::tune!("SQ", SQUEEZE)).sqrt() / width;
     }
-    let mut fewest = FEWEST;
-    for row in
-        solid_rows.filter(|&row| bodies.traits[row].is_shape() || survey.outlooks[row].span > 0.0)
-    {
-        fewest = FEWEST_WITH_LEVERS;
-        let spin = if bodies.traits[row].is_shape() { bodies.state.spin[row].abs() } else { 0.0 };
-        needed = greater(needed, f64::from(spin) * dt / ACCURATE_TURN);
+    isle.substeps = rung_above(needed).clamp(FEWEST, MOST).max(for_levers(survey, outset, isle));
+    if crate::matter::tune!("SAY", 0) > 0.0 && isle.members.len() > 5 {
+        eprintln!("{} {}", isle.members.len(), isle.substeps);
     }
-    isle.substeps = rung_above(needed).clamp(fewest, MOST);
-    if crate::matter::tune!("SAY",0)>0.0 && isle.members.len()>5 {eprintln!("{} {}",isle.members.len(),isle.substeps);} isle.twitch = super::sleep::twitch(solids.acceleration, solids.size, dt);
+    isle.twitch = super::sleep::twitch(solids.acceleration, solids.size, dt);
 
     let is_wet = solids.count < isle.members.len() as f64;
     for pool in liquids.pools_mut().take_while(|_| is_wet) {
@@ -115,4 +112,32 @@ pub(super) fn choose<const D: usize>(
             isle.substeps = isle.substeps.max(pool.stiffen(head, liquid.lightest, dt));
         }
     }
+}
+
+/// The substeps that an isle's shapes and solid springs need, if it has any or may strike any.
+///
+/// Within a substep, each point goes straight. That holds only while a blow cannot turn anything far, so
+/// nothing may go far in one, compared with the shortest of them.
+fn for_levers<const D: usize>(survey: &Survey<D>, outset: &Outset<'_, D>, isle: &Isle) -> u32 {
+    let (bodies, rows) = (outset.bodies, survey.members(isle));
+    let mut shortest = f32::INFINITY;
+    let mut farthest = 0.0;
+    let mut turn = 0.0;
+    for row in rows.iter().map(|&row| row as usize) {
+        let outlook = &survey.outlooks[row];
+        farthest = max(farthest, outlook.travel.length_squared() + outlook.doubt * outlook.doubt);
+        if bodies.traits[row].is_shape() {
+            shortest = min(shortest, 2.0 * outlook.radius);
+            turn = max(turn, bodies.state.spin[row].abs() * outset.dt as f32);
+        } else if outlook.span > 0.0 {
+            shortest = min(shortest, max(outlook.span, outlook.radius));
+        }
+    }
+    if shortest.is_infinite() {
+        return 0;
+    }
+    let is_alone = rows.len() == 1 && !survey.is_near_anything(outset, rows[0]);
+    let needed = if is_alone { 0.0 } else { max(farthest.sqrt() / shortest, turn) / ACCURATE_TURN };
+    let affordable = rung_below(WORK_FOR_A_BLOW / rows.len() as u64);
+    rung_above(needed.into()).min(affordable).max(FEWEST_WITH_LEVERS)
 }

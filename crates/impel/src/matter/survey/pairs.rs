@@ -91,6 +91,17 @@ impl<const D: usize> Survey<D> {
         }
     }
 
+    /// Whether a body's box has any other thing, wall or side of the bounds in it.
+    pub(super) fn is_near_anything(&self, outset: &Outset<'_, D>, row: u32) -> bool {
+        let extent = self.extent(Thing::Body(row));
+        let mut is_near = self
+            .edge
+            .is_some_and(|edge| (0..edge.side_count()).any(|side| edge.may_cut(side, extent)));
+        outset.scenery.walls.index(outset.dt).tree.overlapping(&extent, |_| is_near = true);
+        self.each_awake(outset, extent, |thing| is_near |= thing != Thing::Body(row));
+        is_near
+    }
+
     /// Whether two things stop each other. If one is a capsule, that comes first.
     pub(super) fn meet(&self, outset: &Outset<'_, D>, things: [Thing; 2]) -> bool {
         let bodies = outset.bodies;

@@ -21,6 +21,8 @@ const STILL_STEPS: u32 = 30;
 /// A body is still if its speed is below this share of what a step of its forces would give it. With the
 /// above, a ball on a slope of 1 in 500 still rolls away.
 const STILL_SHARE: f64 = 0.05;
+/// That is for the mean of an isle. One loose ball in a gap of a heap may be this many times as fast.
+const RATTLE: f32 = 10.0;
 /// In sizes for each step: with no force, a slower body is still too.
 const ROUNDING: f64 = 1e-6;
 /// A saved fingerprint must fit the numbers of JSON.
@@ -315,12 +317,13 @@ impl<const D: usize> Survey<D> {
         carried.stillness.clear();
         for isle in self.isles.iter().filter(|isle| isle.may_sleep) {
             let rows = self.members[isle.members.clone()].iter().map(|&row| row as usize);
-            let is_still = |row: usize| {
-                let speed = bodies.state.velocity.get(row).length()
-                    + bodies.spin(row).length() * bodies.radius[row];
-                speed * dt <= isle.twitch
-            };
-            if !rows.clone().all(is_still) {
+            let moves = rows.clone().map(|row| {
+                let rim_speed = bodies.spin(row).length() * bodies.radius[row];
+                (bodies.state.velocity.get(row).length() + rim_speed) * dt
+            });
+            let is_still = moves.clone().all(|moved| moved <= RATTLE * isle.twitch)
+                && moves.sum::<f32>() <= isle.twitch * isle.members.len() as f32;
+            if !is_still {
                 continue;
             }
             if isle.stillness >= STILL_STEPS - 1 {
