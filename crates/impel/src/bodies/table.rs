@@ -152,7 +152,9 @@ impl<const D: usize> Bodies<D> {
     pub fn require_end(&self, key: &BodyKey) -> Result<usize> {
         self.require(key).or_else(|error| {
             let mut rows = self.runs_of(Some(&key.clone().into())).into_iter().flatten();
-            rows.next().filter(|&row| self.traits[row].is_shape() && rows.next().is_none()).ok_or(error)
+            rows.next()
+                .filter(|&row| self.traits[row].is_shape() && rows.next().is_none())
+                .ok_or(error)
         })
     }
 

@@ -65,6 +65,12 @@ impl Key {
         Self { owners: ids.map(Owner::body), features: Self::BALLS }
     }
 
+    /// Its two owners, as one number that is in the same order.
+    #[inline(always)]
+    fn rank(&self) -> u128 {
+        u128::from(self.owners[0].0) << 64 | u128::from(self.owners[1].0)
+    }
+
     pub(super) fn parties(self) -> impl Iterator<Item = Party> {
         self.owners.into_iter().filter_map(Owner::party)
     }
@@ -192,6 +198,12 @@ impl Carried {
         sort_by_key(&mut self.stillness, |entry| entry.0);
     }
 
+    #[inline(always)]
+    pub(super) fn pair_load(&self, number: u32) -> Option<&Load> {
+        let dormant = || self.dormant.get(number as usize - self.pairs.len());
+        self.pairs.get(number as usize).or_else(dormant).map(|entry| &entry.1)
+    }
+
     /// The load on any contact but one between plain balls.
     pub(super) fn find(&self, key: Key) -> Option<Load> {
         [&self.others, &self.dormant].into_iter().find_map(|list| {
@@ -259,25 +271,51 @@ pub(super) fn sort_loads(loads: &mut [(Key, Load)]) {
 }
 
 /// Finds the loads between plain balls, which must be asked for in rising order.
-pub(super) struct PairCursor<'a>([&'a [(Key, Load)]; 2]);
+pub(super) struct PairCursor<'a> {
+    carried: &'a Carried,
+    /// Its place among the pairs, and among the dormant loads.
+    next: [usize; 2],
+}
 
 impl<'a> PairCursor<'a> {
     pub fn new(carried: &'a Carried) -> Self {
-        Self([&carried.pairs, &carried.dormant])
+        Self { carried, next: [0; 2] }
     }
 
+    /// The number for [`Carried::pair_load`].
     #[inline(always)]
-    pub fn find(&mut self, key: Key) -> Option<&'a Load> {
-        for list in &mut self.0 {
-            while let [(first, load), rest @ ..] = *list
-                && first.owners <= key.owners
+    pub fn find(&mut self, key: Key) -> Option<u32> {
+        let mut before = 0;
+        for (list, next) in
+            [&self.carried.pairs, &self.carried.dormant].into_iter().zip(&mut self.next)
+        {
+            while let Some((found, _)) =
+                list.get(*next).filter(|entry| entry.0.rank() <= key.rank())
             {
-                *list = rest;
-                if *first == key {
-                    return Some(load);
+                *next += 1;
+                if *found == key {
+                    return Some((before + *next - 1) as u32);
                 }
             }
+            before += list.len();
         }
         None
+    }
+}
+
+/// Puts a list in order, of which the part before `middle` and the rest are each in order already.
+pub(super) fn merge_loads(loads: &mut [(Key, Load)], middle: usize, spare: &mut Vec<(Key, Load)>) {
+    spare.clear();
+    spare.extend_from_slice(if middle > 0 { &loads[middle..] } else { &[] });
+    let mut earlier = middle;
+    while let Some(&later) = spare.last() {
+        let end = earlier + spare.len() - 1;
+        if earlier > 0 && loads[earlier - 1].0 > later.0 {
+            earlier -= 1;
+            loads[end] = loads[earlier];
+        } else {
+            loads[end] = later;
+            spare.pop();
+        }
     }
 }

@@ -10,7 +10,7 @@ mod substep;
 mod system;
 
 pub(crate) use forces::Forces;
-pub(crate) use motion::{Marks, Motion, Presence};
+pub(crate) use motion::{Marks, Motion, Presence, Stretch};
 pub(crate) use substep::Substep;
 pub(crate) use system::{Constraint, Effort, Limits, Mobility, System, Term};
 

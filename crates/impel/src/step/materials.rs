@@ -71,7 +71,7 @@ impl<const D: usize> Materials<D> {
 
     /// Gets ready for an attempt at the step, once the bodies are seated and their state is loaded.
     pub fn begin_attempt(&mut self, outset: &Outset<'_, D>) {
-        self.solver.begin_step(&self.survey);
+        self.solver.begin_step();
         self.survey.weigh_sleepers(outset);
     }
 

@@ -17,12 +17,23 @@ use crate::spatial::Aabb;
 /// A pair whose balls have used up all of these has a pack to itself, after the rest.
 const COLOURS: usize = 32;
 
+/// Where a pair of plain balls is.
+#[derive(Clone, Copy)]
+pub(super) struct Seat {
+    /// Among the survey's pairs.
+    pair: u32,
+    /// Among the lanes of all the packs. Until that is known, it is its bin.
+    pub place: u32,
+    /// Among the loads that were carried, if it is there.
+    load: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Gathering<const D: usize> {
     /// By row, a bit for each colour that a ball has.
     used: Vec<u32>,
-    /// The cohort's pairs, each with its colour.
-    coloured: Vec<(u32, u8)>,
+    /// One for each of the cohort's pairs, in order.
+    pub seats: Vec<Seat>,
     features: [Vec<Feature<D>>; 2],
     walls: Vec<usize>,
     pairs_so_far: u32,
@@ -74,10 +85,12 @@ impl<const D: usize> Gathering<D> {
         packs: &mut Vec<Pack<D>>,
     ) {
         let Catalogue { outset, survey } = catalogue;
-        let width = |colour: usize| if colour < COLOURS { 1 } else { LANES };
-        let mut lanes = [0; COLOURS + 1];
+        // Those that bore nothing in the last step have packs of their own, most of which will stay idle.
+        let width = |bin: usize| if bin < 2 * COLOURS { 1 } else { LANES };
+        let mut lanes = [0; 2 * COLOURS + 1];
+        let mut loads = PairCursor::new(outset.carried);
         self.used.resize(movers.places.len(), 0);
-        self.coloured.clear();
+        self.seats.clear();
         for (&rows, index) in survey.ball_pairs.iter().zip(0..) {
             let owns = rows.map(|row| movers.owns(row));
             if owns[0] || owns[1] {
@@ -86,24 +99,39 @@ impl<const D: usize> Gathering<D> {
                 let bit = 1_u32.checked_shl(colour).unwrap_or(0);
                 // A fixed body is only read, so any number of a colour may share it.
                 (0..2).for_each(|end| self.used[rows[end] as usize] |= bit * u32::from(owns[end]));
-                lanes[colour as usize] += width(colour as usize);
-                self.coloured.push((index, colour as u8));
+                let load =
+                    loads.find(Key::of_balls(rows.map(|row| outset.bodies.id[row as usize])));
+                let bin = (2 * colour as usize + usize::from(load.is_none())).min(2 * COLOURS);
+                lanes[bin] += width(bin);
+                self.seats.push(Seat {
+                    pair: index,
+                    place: bin as u32,
+                    load: load.unwrap_or(u32::MAX),
+                });
             }
         }
         movers.owned.iter().for_each(|&row| self.used[row as usize] = 0);
 
+        if crate::matter::tune!("SAY", 0) > 1.0 {
+            eprintln!(
+                "pairs {} loaded {} own {} stretches",
+                self.seats.len(),
+                outset.carried.pairs.len(),
+                movers.owned.len()
+            );
+        }
         let mut total = 0;
         for next in &mut lanes {
             total += std::mem::replace(next, total).next_multiple_of(LANES);
         }
         packs.clear();
         packs.resize(total / LANES, Pack::empty(movers.ground));
-        let mut loads = PairCursor::new(outset.carried);
         let position = &outset.bodies.state.position;
-        for &(index, colour) in &self.coloured {
-            let next = &mut lanes[usize::from(colour)];
-            let (pack, lane) = (&mut packs[*next / LANES], *next % LANES);
-            *next += width(colour.into());
+        for seat in &mut self.seats {
+            let (index, bin) = (seat.pair, seat.place as usize);
+            seat.place = lanes[bin] as u32;
+            let (pack, lane) = (&mut packs[lanes[bin] / LANES], lanes[bin] % LANES);
+            lanes[bin] += width(bin);
             let rows = survey.ball_pairs[index as usize].map(|row| row as usize);
             let [first, second] = rows.map(|row| &survey.outlooks[row]);
             pack.pairs[lane] = index;
@@ -113,7 +141,7 @@ impl<const D: usize> Gathering<D> {
                 lane,
                 outset.space.offset(position.get(rows[0]), position.get(rows[1])),
                 texture_between(&first.trappings, &second.trappings, outset.dt as f32),
-                loads.find(Key::of_balls(rows.map(|row| outset.bodies.id[row]))),
+                outset.carried.pair_load(seat.load),
             );
         }
     }

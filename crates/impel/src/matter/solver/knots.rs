@@ -194,5 +194,6 @@ impl<const D: usize> Solver<D> {
     /// Adds to the shift of the body in `row`.
     pub fn shift(&mut self, row: usize, shift: Vector<D>) {
         self.movers.shifts[row].linear += shift;
+        self.movers.shifted.push(row as u32);
     }
 }

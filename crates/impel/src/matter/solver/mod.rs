@@ -21,7 +21,7 @@ mod motors;
 mod movers;
 mod packs;
 
-use super::carried::{Key, Load};
+use super::carried::{Key, Load, merge_loads};
 use super::features::Catalogue;
 use super::spin::Twist;
 use crate::collision::SweepContext;
@@ -45,10 +45,10 @@ const PUSH_PASSES: usize = 2;
 /// What the cohorts of a step have found.
 #[derive(Default)]
 pub(super) struct Findings<const D: usize> {
-    /// One for each of the survey's pairs of balls.
-    pub pairs: Vec<Load>,
+    /// Those between plain balls are in order.
+    pub pairs: Vec<(Key, Load)>,
     pub others: Vec<(Key, Load)>,
-    /// Each body's row, with how far it went and, if it carries features, the angle that it turned by.
+    /// If the world has any lines to pass through: each body's row, with how far it went and turned.
     pub journeys: Vec<(u32, Vector<D>, f32)>,
     /// In 3D, the rows and spins of the balls that can spin.
     pub spins: Vec<(u32, Vector<3>)>,
@@ -69,14 +69,15 @@ pub(crate) struct Solver<const D: usize> {
     /// The velocity of each body that has a shift, as it was before the drift, and as the drift had it.
     shifted: Vec<(u32, Vector<D>, Vector<D>)>,
     pub(super) findings: Findings<D>,
+    spare_loads: Vec<(Key, Load)>,
 }
 
 impl<const D: usize> Solver<D> {
     /// Forgets any earlier attempt at this step.
-    pub fn begin_step(&mut self, survey: &super::Survey<D>) {
+    pub fn begin_step(&mut self) {
         let Findings { pairs, others, journeys, spins } = &mut self.findings;
         pairs.clear();
-        pairs.resize(survey.ball_pairs.len(), Load::default());
+
         others.clear();
         journeys.clear();
         spins.clear();
@@ -152,13 +153,15 @@ impl<const D: usize> Solver<D> {
             self.movers.load_velocities(motion);
         }
         let Movers { velocities, gives, beads, .. } = &mut self.movers;
-        for overshoot in [
+        let passes = [
             crate::matter::tune!("O0", 0) as f32,
             crate::matter::tune!("O1", OVERSHOOTS[0]) as f32,
             crate::matter::tune!("O2", 1.0) as f32,
-        ]
-        .into_iter()
-        .filter(|&o| o > 0.0)
+        ];
+        for &overshoot in passes
+            [if context.substep.is_closing { crate::matter::tune!("CL", 2) as usize } else { 0 }..]
+            .iter()
+            .filter(|&&o| o > 0.0)
         {
             self.drives.iter_mut().for_each(|drive| drive.solve(self.kick, gives, velocities));
             dispatch!(context.level, simd => {
@@ -179,7 +182,7 @@ impl<const D: usize> Solver<D> {
     }
 
     fn find_pushes(&mut self, context: &SweepContext<'_, D>) {
-        let Movers { shifts, gives, owned, beads, .. } = &mut self.movers;
+        let Movers { shifts, shifted, gives, owned, beads, .. } = &mut self.movers;
         let pushes = &mut self.pushes[..];
         for pass in 0..=PUSH_PASSES {
             dispatch!(context.level, simd => {
@@ -191,8 +194,11 @@ impl<const D: usize> Solver<D> {
             acting.for_each(|contact| contact.push(pass == 0, gives, pushes));
             keep_on_rails(beads, pushes);
         }
-        for row in owned.iter().map(|&row| row as usize) {
-            shifts[row].add(std::mem::take(&mut pushes[row]), [1.0; 2]);
+        for &row in owned.iter() {
+            if pushes[row as usize] != Twist::default() {
+                shifts[row as usize].add(std::mem::take(&mut pushes[row as usize]), [1.0; 2]);
+                shifted.push(row);
+            }
         }
     }
 
@@ -209,16 +215,17 @@ impl<const D: usize> Solver<D> {
     /// Puts the shifts into the velocities, so that the drift carries them past the walls like any other move.
     pub fn begin_drift(&mut self, motion: &mut Motion<D>, h: f32) {
         self.shifted.clear();
-        motion.change_owned(|motion, place, row| {
-            let shift = self.movers.shifts[row];
+        for row in self.movers.shifted.drain(..).map(|row| row as usize) {
+            let (shift, place) =
+                (std::mem::take(&mut self.movers.shifts[row]), self.movers.places[row]);
             if shift != Twist::default() && (shift.linear / h).is_finite() {
-                let velocity = motion.velocity.get(place);
+                let velocity = motion.velocity.get(place as usize);
                 let carried = velocity + shift.linear / h;
-                self.shifted.push((place as u32, velocity, carried));
-                motion.velocity.set(place, carried);
-                motion.angle[place] += if D == 2 { shift.angular.z() } else { 0.0 };
+                self.shifted.push((place, velocity, carried));
+                motion.velocity.set(place as usize, carried);
+                motion.angle[place as usize] += if D == 2 { shift.angular.z() } else { 0.0 };
             }
-        });
+        }
     }
 
     /// Takes the shifts out again, but for any part that a wall has stopped.
@@ -241,17 +248,25 @@ impl<const D: usize> Solver<D> {
     /// Keeps what a cohort's contacts bore, once it has taken its substeps.
     pub fn end_cohort(&mut self, catalogue: Catalogue<'_, D>, motion: &mut Motion<D>) {
         let Self { movers, findings, kick, .. } = self;
-        for pack in &self.packs {
-            for lane in
-                (0..LANES).filter(|&lane| pack.pairs[lane] != ABSENT && pack.impulse(lane) > 0.0)
-            {
-                findings.pairs[pack.pairs[lane] as usize] = pack.load(lane, 1.0 / *kick);
-                let rows = pack.rows.each_ref().map(|rows| rows[lane]);
+        let (known, ids) = (findings.pairs.len(), &catalogue.outset.bodies.id);
+        for seat in &self.gathering.seats {
+            let (pack, lane) =
+                (&self.packs[seat.place as usize / LANES], seat.place as usize % LANES);
+            if pack.impulse(lane) > 0.0 {
+                let rows = [pack.rows[0][lane], pack.rows[1][lane]];
+                let load = pack.load(lane, 1.0 / *kick);
+                if load.is_worth_keeping() {
+                    findings.pairs.push((
+                        Key::of_balls([ids[rows[0] as usize], ids[rows[1] as usize]]),
+                        load,
+                    ));
+                }
                 note_bracing(movers, motion, rows);
                 rows.into_iter()
                     .for_each(|row| mark(movers, motion, row, |it| it.is_leaning = true));
             }
         }
+        merge_loads(&mut findings.pairs, known, &mut self.spare_loads);
         for contact in self.contacts.iter().filter(|contact| contact.impulse > 0.0) {
             findings.others.push((contact.key(), contact.load(*kick)));
             contact.movers().for_each(|row| mark(movers, motion, row, |it| it.is_leaning = true));
@@ -261,8 +276,10 @@ impl<const D: usize> Solver<D> {
         let outset = catalogue.outset;
         motion.change_owned(|motion, place, row| {
             let state = &outset.bodies.state;
-            let moved = outset.space.offset(state.position.get(row), motion.position(place));
-            findings.journeys.push((row as u32, moved, motion.angle[place] - state.angle[row]));
+            if catalogue.survey.has_lines() {
+                let moved = outset.space.offset(state.position.get(row), motion.position(place));
+                findings.journeys.push((row as u32, moved, motion.angle[place] - state.angle[row]));
+            }
             let is_spinning = D == 3 && movers.gives[row][1] > 0.0;
             if is_spinning {
                 findings.spins.push((row as u32, movers.velocities[row].angular));

@@ -6,7 +6,7 @@ use crate::math::{Precise, Space};
 use crate::matter::Outset;
 use crate::matter::features::{Corner, End, Feature, Form, Stance};
 use crate::matter::spin::{Twist, swept};
-use crate::solver::Motion;
+use crate::solver::{Motion, Stretch};
 
 pub(super) const ABSENT: u32 = u32::MAX;
 
@@ -34,6 +34,8 @@ pub(super) struct Movers<const D: usize> {
     pub velocities: Vec<Twist<D>>,
     /// What is added to each one's drift: the pushes, and the corrections for impacts within it.
     pub shifts: Vec<Twist<D>>,
+    /// The rows that have any, some of them twice.
+    pub shifted: Vec<u32>,
     pub progress: Vec<Progress<D>>,
     pub frames: Vec<Frame<D>>,
     /// The inverse of each one's mass, and of its inertia.
@@ -59,6 +61,7 @@ impl<const D: usize> Movers<D> {
         self.with_arms.drain(..).for_each(|mover| self.frames[mover as usize].has_arms = false);
         self.make_room(bodies.len() + 1 + walls.list.len());
         self.beads.clear();
+        self.shifted.clear();
         for (place, row) in motion.each_owned() {
             let inertia = bodies.inertia(row);
             let inverse_inertia = if inertia >= f32::MIN_POSITIVE { 1.0 / inertia } else { 0.0 };
@@ -136,11 +139,19 @@ impl<const D: usize> Movers<D> {
     ) {
         let elapsed = (context.substep.start - outset.time) as f32;
         let state = &outset.bodies.state;
-        for (place, row) in motion.each_owned() {
-            let moved = outset.space.offset(state.position.get(row), motion.origin.get(place))
-                + motion.offset.get(place);
-            self.progress[row] = Progress { moved, struck_at: 0.0 };
-            self.shifts[row] = Twist::default();
+        for Stretch { rows, places } in &motion.owned {
+            let progress = &mut self.progress[rows.clone()];
+            let start = state.position.slices().map(|column| &column[rows.clone()]);
+            let [origin, offset] = [&motion.origin, &motion.offset]
+                .map(|it| it.slices().map(|it| &it[places.clone()]));
+            for index in 0..progress.len() {
+                let mut jumped = Vector::from_fn(|axis| origin[axis][index] - start[axis][index]);
+                if jumped != Vector::ZERO {
+                    jumped = outset.space.shortest(jumped);
+                }
+                let moved = jumped + Vector::from_fn(|axis| offset[axis][index]);
+                progress[index] = Progress { moved, struck_at: 0.0 };
+            }
         }
         for &mover in &self.driven {
             self.progress[mover as usize].moved = self.velocities[mover as usize].linear * elapsed;
@@ -167,22 +178,32 @@ impl<const D: usize> Movers<D> {
     }
 
     pub fn load_velocities(&mut self, motion: &Motion<D>) {
-        for (place, row) in motion.each_owned() {
-            self.velocities[row].linear = motion.velocity.get(place);
-            if D == 2 {
-                self.velocities[row].angular[2] = motion.spin[place];
+        for Stretch { rows, places } in &motion.owned {
+            let velocities = &mut self.velocities[rows.clone()];
+            let linear = motion.velocity.slices().map(|column| &column[places.clone()]);
+            let spin = &motion.spin[places.clone()];
+            for index in 0..velocities.len() {
+                velocities[index].linear = Vector::from_fn(|axis| linear[axis][index]);
+                if D == 2 {
+                    velocities[index].angular[2] = spin[index];
+                }
             }
         }
         keep_on_rails(&self.beads, &mut self.velocities);
     }
 
     pub fn store_velocities(&self, motion: &mut Motion<D>) {
-        motion.change_owned(|motion, place, row| {
-            motion.velocity.set(place, self.velocities[row].linear);
-            if D == 2 {
-                motion.spin[place] = self.velocities[row].angular[2];
+        for Stretch { rows, places } in &motion.owned {
+            let velocities = &self.velocities[rows.clone()];
+            let linear = motion.velocity.slices_mut().map(|column| &mut column[places.clone()]);
+            let spin = &mut motion.spin[places.clone()];
+            for index in 0..velocities.len() {
+                (0..D).for_each(|axis| linear[axis][index] = velocities[index].linear[axis]);
+                if D == 2 {
+                    spin[index] = velocities[index].angular[2];
+                }
             }
-        });
+        }
     }
 
     /// Changes a mover's velocity at `time` in the drift. It goes on from where it then is.
@@ -194,6 +215,7 @@ impl<const D: usize> Movers<D> {
         let back = gives.map(|give| -give * time);
         self.velocities[mover].add(impulse, gives);
         self.shifts[mover].add(impulse, back);
+        self.shifted.push(mover as u32);
         self.progress[mover].moved += impulse.linear * back[0];
         self.progress[mover].struck_at = time;
         if self.frames[mover].has_arms {

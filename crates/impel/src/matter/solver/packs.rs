@@ -243,8 +243,10 @@ impl<const D: usize> Pack<D> {
         self.normal = normal.store();
         self.gap = gap.to_array();
         self.least_speed = least_speed.to_array();
-        let rubbed = Wide::load(simd, &self.rubbed);
-        self.rubbed = (rubbed - normal * rubbed.dot(normal)).store();
+        if !self.is_idle(simd) {
+            let rubbed = Wide::load(simd, &self.rubbed);
+            self.rubbed = (rubbed - normal * rubbed.dot(normal)).store();
+        }
 
         let give = self.find_masses(simd);
         let calm =
@@ -312,9 +314,18 @@ impl<const D: usize> Pack<D> {
         sides[1].scatter::<SPINS>(&self.rows[1], twists);
     }
 
+    /// Whether none of its contacts has given anything.
+    #[inline(always)]
+    fn is_idle<S: Simd>(&self, simd: S) -> bool {
+        !lanes(simd, &self.impulse).simd_gt(0.0).any_true()
+    }
+
     /// Gives the totals that it starts from.
     #[inline(always)]
     pub fn warm<S: Simd>(&self, simd: S, velocities: &mut [Twist<D>]) {
+        if self.is_idle(simd) {
+            return;
+        }
         let mut sides = self.sides::<S, true>(simd, velocities);
         self.press(simd, &mut sides, Wide::load(simd, &self.normal) * lanes(simd, &self.impulse));
         self.rub(simd, &mut sides, Wide::load(simd, &self.rubbed));
@@ -331,6 +342,9 @@ impl<const D: usize> Pack<D> {
         let normal = Wide::load(simd, &self.normal);
         let shortfall =
             lanes(simd, &self.least_speed) - (sides[1].linear - sides[0].linear).dot(normal);
+        if self.is_idle(simd) && !shortfall.simd_gt(0.0).any_true() {
+            return;
+        }
         let before = lanes(simd, &self.impulse);
         let impulse = greatest(before + lanes(simd, &self.masses[0]) * overshoot * shortfall, 0.0);
         self.impulse = impulse.to_array();
@@ -365,6 +379,9 @@ impl<const D: usize> Pack<D> {
     /// One visit to the pushes. The first only gives the totals that it starts from.
     #[inline(always)]
     pub fn push<S: Simd>(&mut self, simd: S, is_first: bool, pushes: &mut [Twist<D>]) {
+        if is_first && !lanes(simd, &self.push).simd_gt(0.0).any_true() {
+            return;
+        }
         let mut sides = self.sides::<S, false>(simd, pushes);
         let normal = Wide::load(simd, &self.normal);
         let mut added = lanes(simd, &self.push);

@@ -52,6 +52,7 @@ pub(in crate::matter) struct Outlook<const D: usize> {
     pub capsule: Option<u32>,
     /// The length of its longest solid spring.
     pub(super) span: f32,
+    pub(super) acceleration: Vector<D>,
     /// How far its velocity would carry it, and how far it may stray from that path.
     pub(super) travel: Vector<D>,
     pub(super) leeway: f32,
@@ -69,6 +70,7 @@ impl<const D: usize> Default for Outlook<D> {
             turn: [0.0, 1.0],
             capsule: None,
             span: 0.0,
+            acceleration: Vector::ZERO,
             travel: Vector::ZERO,
             leeway: 0.0,
             doubt: 0.0,
@@ -180,7 +182,8 @@ impl<const D: usize> Survey<D> {
             // A thread may have no thickness at all.
             None => max(outlook.radius, LEEWAY * LEEWAY * outlook.span),
         };
-        let gain = outset.acceleration(row).length() * dt;
+        outlook.acceleration = outset.acceleration(row);
+        let gain = outlook.acceleration.length() * dt;
         outlook.trappings = Trappings {
             friction: details.friction,
             rolling: details.rolling

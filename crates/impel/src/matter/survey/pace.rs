@@ -8,6 +8,7 @@ use super::Survey;
 use super::isles::Isle;
 use crate::links::{rung_above, rung_below};
 use crate::math::{Precise, greater, lesser, max, min};
+use crate::matter::tolerances::CALM_STEPS;
 use crate::matter::{Liquids, Outset};
 
 /// The squeeze of solids, before the pushes mend it.
@@ -65,11 +66,13 @@ impl Bulk {
         }
         middle = middle * (1.0 / sum.count);
         for row in rows {
-            let acceleration = Precise::from(outset.acceleration(row));
-            sum.acceleration += acceleration.length();
+            let outlook = &survey.outlooks[row];
+            let acceleration = Precise::from(outlook.acceleration);
+            sum.acceleration += f64::from(outlook.trappings.calm);
             // In an even layer, the mean distance from the middle is a quarter of the depth.
             sum.depth += 4.0 * acceleration.dot(place(row) - middle).abs();
         }
+        sum.acceleration /= f64::from(CALM_STEPS) * outset.dt;
         let Self { count, mass, size, acceleration, speed_squared, depth, .. } = &mut sum;
         [mass, size, acceleration, speed_squared, depth].into_iter().for_each(|sum| *sum /= *count);
         sum
@@ -120,6 +123,9 @@ pub(super) fn choose<const D: usize>(
 /// nothing may go far in one, compared with the shortest of them.
 fn for_levers<const D: usize>(survey: &Survey<D>, outset: &Outset<'_, D>, isle: &Isle) -> u32 {
     let (bodies, rows) = (outset.bodies, survey.members(isle));
+    if !survey.has_lines() {
+        return 0;
+    }
     let mut shortest = f32::INFINITY;
     let mut farthest = 0.0;
     let mut turn = 0.0;

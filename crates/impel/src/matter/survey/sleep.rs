@@ -267,12 +267,12 @@ impl<const D: usize> Survey<D> {
     /// Keeps a step that went through. The table has its motion, and no row has moved since.
     pub fn commit(
         &mut self,
-        solver: &Solver<D>,
+        solver: &mut Solver<D>,
         bodies: &mut Bodies<D>,
         carried: &mut Carried,
         dt: f32,
     ) {
-        let findings = &solver.findings;
+        let findings = &mut solver.findings;
         findings
             .spins
             .iter()
@@ -282,14 +282,7 @@ impl<const D: usize> Survey<D> {
         let sleeping_before = carried.rests.len();
         self.lull(bodies, carried, dt);
 
-        let pairs =
-            self.ball_pairs.iter().zip(&findings.pairs).filter(|(_, load)| load.is_worth_keeping());
-        carried.pairs.clear();
-        carried.pairs.extend(
-            pairs.map(|(rows, &load)| {
-                (Key::of_balls(rows.map(|row| bodies.id[row as usize])), load)
-            }),
-        );
+        std::mem::swap(&mut carried.pairs, &mut findings.pairs);
         carried.others.clear();
         carried.others.extend(findings.others.iter().filter(|entry| entry.1.is_worth_keeping()));
         sort_loads(&mut carried.others);

@@ -14,11 +14,14 @@ const HARMLESS: f32 = 0.25;
 const FURTHER: f32 = 1.25;
 
 impl<const D: usize> Survey<D> {
+    /// Whether there are any shapes or solid springs.
+    #[inline]
+    pub(in crate::matter) fn has_lines(&self) -> bool {
+        self.has_shapes || !self.capsules.is_empty() || !self.sleeping_shapes.is_empty()
+    }
+
     /// Returns whether the step should be taken again.
     pub fn has_strays(&mut self, outset: &Outset<'_, D>, solver: &Solver<D>) -> bool {
-        if !self.has_shapes && self.capsules.is_empty() && self.sleeping_shapes.is_empty() {
-            return false;
-        }
         let bodies = outset.bodies;
         let known = self.strays.len();
         for &(row, moved, turned) in &solver.findings.journeys {
