@@ -48,12 +48,24 @@ pub enum Layer<'a> {
     Text(&'a Text),
 }
 
-/// A filled outline, which may be concave.
+/// Filled outlines, which may be concave and have holes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Polygon {
-    /// Its corners in order. The last joins the first.
-    pub points: Vec<[f32; 2]>,
+    /// The corners of each outline in order. The last joins the first. A hole runs the other way
+    /// from the ring round it.
+    pub rings: Vec<Vec<[f32; 2]>>,
     /// Its fill.
+    pub color: Color,
+    /// A line along every ring.
+    pub edge: Option<Edge>,
+}
+
+/// The line round a [`Polygon`]. Half of it lies outside.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Edge {
+    /// How wide it is.
+    pub width: f32,
+    /// Its colour.
     pub color: Color,
 }
 
@@ -157,12 +169,23 @@ impl Frame {
 
     /// Paints a filled polygon, cut to the frame, unless it is not finite.
     pub fn polygon(&mut self, points: Vec<[f32; 2]>, color: Color) {
-        if !points.as_flattened().iter().all(|part| part.is_finite()) {
+        self.fill(Polygon { rings: vec![points], color, edge: None });
+    }
+
+    /// The same, for one that may have several rings and an edge.
+    pub fn fill(&mut self, mut polygon: Polygon) {
+        // The cut is far enough out that the edge along it is not seen.
+        let margin = polygon.edge.map_or(0.0, |edge| edge.width.abs() + 1.0);
+        let mut parts = polygon.rings.iter().flatten().flatten();
+        if !margin.is_finite() || !parts.all(|part| part.is_finite()) {
             return;
         }
-        let points = crate::polygon::clip(points, self.size);
-        if points.len() > 2 {
-            self.others.push((self.marks.len(), Other::Polygon(Polygon { points, color })));
+        for ring in &mut polygon.rings {
+            *ring = crate::polygon::clip(std::mem::take(ring), self.size, margin);
+        }
+        polygon.rings.retain(|ring| ring.len() > 2);
+        if !polygon.rings.is_empty() {
+            self.others.push((self.marks.len(), Other::Polygon(polygon)));
         }
     }
 

@@ -25,7 +25,7 @@ mod svg;
 
 pub use self::gif::{GifWriter, MAX_GIF_RATE};
 pub use color::{Color, SHAPE_CONTRAST, TEXT_CONTRAST};
-pub use frame::{Align, Frame, Layer, MAX_SIDE, Polygon, Text};
+pub use frame::{Align, Edge, Frame, Layer, MAX_SIDE, Polygon, Text};
 pub use image::Image;
 pub use mark::{Blend, Mark, Shape};
 pub use palette::Palette;

@@ -4,11 +4,13 @@ use ab_glyph_rasterizer::{Rasterizer, point};
 
 use crate::MAX_SIDE;
 
-/// The part of a polygon inside a frame of `size`, found one side at a time (Sutherland-Hodgman).
-pub(crate) fn clip(mut points: Vec<[f32; 2]>, size: [u32; 2]) -> Vec<[f32; 2]> {
-    let [width, height] = size.map(|side| f64::from(side.min(MAX_SIDE)));
+/// The part of a polygon within `margin` of a frame of `size`, found one side at a time
+/// (Sutherland-Hodgman).
+pub(crate) fn clip(mut points: Vec<[f32; 2]>, size: [u32; 2], margin: f32) -> Vec<[f32; 2]> {
+    let [width, height] = size.map(|side| f64::from(side.min(MAX_SIDE)) + f64::from(margin));
+    let start = 0.0 - f64::from(margin);
     for (axis, limit, inwards) in
-        [(0, 0.0, 1.0), (0, width, -1.0), (1, 0.0, 1.0), (1, height, -1.0)]
+        [(0, start, 1.0), (0, width, -1.0), (1, start, 1.0), (1, height, -1.0)]
     {
         let depth = |corner: [f32; 2]| (f64::from(corner[axis]) - limit) * inwards;
         if points.iter().all(|&corner| depth(corner) >= 0.0) {
@@ -32,15 +34,25 @@ pub(crate) fn clip(mut points: Vec<[f32; 2]>, size: [u32; 2]) -> Vec<[f32; 2]> {
     points
 }
 
-/// Calls `cover` with each pixel that a clipped polygon touches, and by how much.
-pub(crate) fn paint(points: &[[f32; 2]], mut cover: impl FnMut(usize, usize, f32)) {
-    let along = |axis: usize| points.iter().map(move |corner| corner[axis] as usize);
+/// The ends of each edge of some rings.
+pub(crate) fn edges(rings: &[Vec<[f32; 2]>]) -> impl Iterator<Item = (&[f32; 2], &[f32; 2])> {
+    rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)))
+}
+
+/// Calls `cover` with each pixel of a frame of `size` that a polygon touches, and by how much.
+pub(crate) fn paint(
+    rings: &[Vec<[f32; 2]>],
+    size: [u32; 2],
+    mut cover: impl FnMut(usize, usize, f32),
+) {
+    let rings: Vec<_> = rings.iter().map(|ring| clip(ring.clone(), size, 0.0)).collect();
+    let along = |axis: usize| rings.iter().flatten().map(move |corner| corner[axis] as usize);
     let low = [0, 1].map(|axis| along(axis).min().unwrap_or(0));
     // A spare pixel all round keeps rounding inside the buffer.
     let [columns, rows] = [0, 1].map(|axis| along(axis).max().unwrap_or(0) - low[axis] + 3);
     let mut area = Rasterizer::new(columns, rows);
     let place = |[x, y]: [f32; 2]| point(x - low[0] as f32 + 1.0, y - low[1] as f32 + 1.0);
-    for (&a, &b) in points.iter().zip(points.iter().cycle().skip(1)) {
+    for (&a, &b) in edges(&rings) {
         area.draw_line(place(a), place(b));
     }
     area.for_each_pixel_2d(|x, y, coverage| {

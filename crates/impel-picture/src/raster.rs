@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 
-use crate::{Blend, Color, Frame, Layer, MAX_SIDE, Mark, Shape, lettering, polygon};
+use crate::{Blend, Color, Frame, Layer, MAX_SIDE, Mark, Polygon, Shape, lettering, polygon};
 
 /// Pixels, row by row from the top left. Their colours are multiplied by their opacity.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -44,11 +44,7 @@ impl Raster {
         for layer in frame.layers() {
             match layer {
                 Layer::Marks(marks) => marks.iter().for_each(|mark| self.paint_mark(mark)),
-                Layer::Polygon(shape) => polygon::paint(&shape.points, |x, y, coverage| {
-                    if x < columns && y < rows {
-                        blend(&mut self.pixels[y * columns + x], shape.color, coverage);
-                    }
-                }),
+                Layer::Polygon(shape) => self.paint_polygon(shape),
                 Layer::Image(image) => image.paint([columns, rows], |x, y, color| {
                     blend(&mut self.pixels[y * columns + x], color, 1.0);
                 }),
@@ -112,6 +108,19 @@ impl Raster {
         }
         stream.finish()?;
         Ok(writer.finish()?)
+    }
+
+    fn paint_polygon(&mut self, shape: &Polygon) {
+        let [columns, rows] = self.size.map(|side| side as usize);
+        polygon::paint(&shape.rings, self.size, |x, y, coverage| {
+            if x < columns && y < rows {
+                blend(&mut self.pixels[y * columns + x], shape.color, coverage);
+            }
+        });
+        let Some(edge) = shape.edge else { return };
+        for (&from, &to) in polygon::edges(&shape.rings) {
+            self.paint_mark(&Mark::line(from, to, edge.width, edge.color));
+        }
     }
 
     fn paint_mark(&mut self, mark: &Mark) {

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::{
-    Align, Blend, Color, Frame, Layer, Mark, Shape, Text, lettering::BASELINE, mark::DART,
+    Align, Blend, Color, Frame, Layer, Mark, Polygon, Shape, Text, lettering::BASELINE, mark::DART,
 };
 
 /// Writes `frame` as SVG. Its title and description become the drawing's, and text stays text.
@@ -58,13 +58,22 @@ pub fn write_svg(frame: &Frame, mut out: impl Write) -> io::Result<()> {
                     r#"<image x="{x}" y="{y}" width="{width}" height="{height}" preserveAspectRatio="none" href="data:image/png;base64,{png}"/>"#
                 )?;
             }
-            Layer::Polygon(polygon) => {
-                writeln!(out, r#"<path d="{}z" {}/>"#, Path(&polygon.points), fill(polygon.color))?;
-            }
+            Layer::Polygon(polygon) => write_polygon(polygon, &mut out)?,
             Layer::Text(text) => write_text(text, &mut out)?,
         }
     }
     writeln!(out, "</svg>")
+}
+
+fn write_polygon(polygon: &Polygon, out: &mut impl Write) -> io::Result<()> {
+    write!(out, r#"<path d=""#)?;
+    polygon.rings.iter().try_for_each(|ring| write!(out, "{}z", Path(ring)))?;
+    write!(out, r#"" {}"#, fill(polygon.color))?;
+    if let Some(edge) = polygon.edge {
+        let paint = paint("stroke", "stroke-opacity", edge.color);
+        write!(out, r#" {paint} stroke-width="{}" stroke-linejoin="round""#, Px(edge.width))?;
+    }
+    writeln!(out, "/>")
 }
 
 fn write_mark(mark: &Mark, out: &mut impl Write) -> io::Result<()> {

@@ -38,9 +38,15 @@ pub(crate) fn frame(painter: &Painter, rect: Rect, frame: &Arc<Frame>) {
                 painter.add(Callback::new_paint_callback(rect, run));
             }
             Layer::Polygon(shape) => {
-                let mut mesh = polygon::fill(&shape.points, color32(shape.color));
+                let mut mesh = polygon::fill(&shape.rings, color32(shape.color));
                 mesh.translate(rect.min.to_vec2());
                 painter.add(mesh);
+                let Some(edge) = shape.edge else { continue };
+                for ring in &shape.rings {
+                    let corners = ring.iter().map(|&corner| rect.min + Vec2::from(corner));
+                    let pen = egui::Stroke::new(edge.width, color32(edge.color));
+                    painter.add(egui::Shape::closed_line(corners.collect(), pen));
+                }
             }
             Layer::Image(image) => {
                 let pixels = egui::ColorImage::from_rgba_unmultiplied(

@@ -115,7 +115,7 @@ fn wordless(frame: &Frame) -> Frame {
     for layer in frame.layers() {
         match layer {
             Layer::Marks(marks) => marks.iter().for_each(|mark| shapes.mark(*mark)),
-            Layer::Polygon(polygon) => shapes.polygon(polygon.points.clone(), polygon.color),
+            Layer::Polygon(polygon) => shapes.fill(polygon.clone()),
             Layer::Image(image) => shapes.image(image.clone()),
             Layer::Text(_) => {}
         }
