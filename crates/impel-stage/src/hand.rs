@@ -43,7 +43,12 @@ impl Hand {
             grip.goal = at.into();
         } else if let Some(view) = world.body(body) {
             let was_fixed = view.is_fixed().then(|| view.velocity().resize());
-            world.edit_body(body, |body| body.fixed().velocity(Vector::ZERO))?;
+            // A shape that spun on would turn away from the point by which it is held.
+            let stops_turning = view.is_shape() && !view.is_fixed();
+            world.edit_body(body, |body| {
+                let body = if stops_turning { body.spin(0.0) } else { body };
+                body.fixed().velocity(Vector::ZERO)
+            })?;
             self.grips.push(Grip { body, goal: at.into(), swing: Vector::ZERO, was_fixed });
         }
         Ok(())

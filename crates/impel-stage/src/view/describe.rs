@@ -6,6 +6,7 @@ use impel::params::{Kind, Value};
 use impel::{AppliedForce, BoundsKind, Vector, World};
 use impel_picture::Color;
 
+use super::forms::Form;
 use super::looks::Looks;
 use super::settings::Figure;
 use super::shading::ColorBy;
@@ -37,6 +38,7 @@ pub(crate) fn whereabouts(share: [f32; 2]) -> &'static str {
 struct Crowd {
     group: Option<String>,
     figure: Figure,
+    form: Form,
     /// Their colour, if they share one.
     color: Option<Color>,
     count: usize,
@@ -48,6 +50,9 @@ struct Crowd {
 impl Crowd {
     fn tell(&self) -> String {
         let figure = match self.figure {
+            _ if self.form == Form::Shape => "polygon",
+            _ if self.form == Form::Liquid => "liquid drop",
+            _ if self.form == Form::Jelly => "jelly part",
             Figure::Dart => "arrowhead",
             Figure::Ring => "ring",
             Figure::Square => "square",
@@ -112,7 +117,7 @@ impl Sight {
         for (number, noun) in [
             (walls(false), "solid wall"),
             (walls(true), "dashed sensor"),
-            (world.blobs().count(), "tinted blob"),
+            (world.blobs().count() - looks.forms.jellies.len(), "tinted blob"),
             (world.emitters().len(), "emitter"),
             (self.view.plot.len(), "plot"),
         ] {
@@ -145,9 +150,14 @@ impl Sight {
 fn crowds<const D: usize>(looks: &Looks<'_, D>, lens: &Lens, shot: &Shot) -> (Vec<Crowd>, usize) {
     let (mut crowds, mut others) = (Vec::<Crowd>::new(), 0);
     sprites::each(looks, lens, shot, |sprite, body, look| {
-        let (group, figure, color) =
-            (body.groups().first(), sprite.figure, looks.color(body, look));
-        let known = crowds.iter().position(|it| it.figure == figure && it.group.as_ref() == group);
+        let (group, figure, form) = (body.groups().first(), sprite.figure, sprite.form);
+        let color = match form {
+            Form::Liquid => looks.liquid_color(body, look),
+            _ => looks.color(body, look),
+        };
+        let is_alike =
+            |it: &Crowd| (it.figure, it.form, it.group.as_ref()) == (figure, form, group);
+        let known = crowds.iter().position(is_alike);
         let index = known.unwrap_or(crowds.len());
         if index == MOST {
             return others += 1;
@@ -155,7 +165,7 @@ fn crowds<const D: usize>(looks: &Looks<'_, D>, lens: &Lens, shot: &Shot) -> (Ve
         if known.is_none() {
             let (group, name) = (group.cloned(), body.name().map(Into::into));
             let sums = [Vector::ZERO; 2];
-            crowds.push(Crowd { group, figure, color: Some(color), count: 0, sums, name });
+            crowds.push(Crowd { group, figure, form, color: Some(color), count: 0, sums, name });
         }
         let crowd = &mut crowds[index];
         let share =

@@ -5,6 +5,7 @@ use impel::{Acts, BodyView, BoundsKind, SpringView, Vector, World};
 use impel_picture::{Color, Frame, Mark};
 
 use super::looks::Looks;
+use super::shapes::edge_color;
 use super::{Canvas, lift};
 
 /// Springs are drawn as coils if no more than this many are long enough. Rods never are.
@@ -22,7 +23,8 @@ fn tension(length: f32, rest: f32, full_strain: f32) -> f32 {
     if length == rest { 0.0 } else { ((length - rest) / (rest * full_strain)).clamp(-1.0, 1.0) }
 }
 
-pub(super) fn draw<const D: usize>(world: &World<D>, full_strain: f32, canvas: &mut Canvas<'_>) {
+pub(super) fn draw<const D: usize>(looks: &Looks<'_, D>, canvas: &mut Canvas<'_>) {
+    let (world, full_strain) = (looks.world, looks.sight.view.strain);
     let (palette, between, count) = (canvas.palette, canvas.shot.between, world.spring_count());
     let plain = canvas.unit * spread(world).clamp(0.3, 2.4);
     let least = COIL * canvas.unit / canvas.lens.scale();
@@ -34,6 +36,10 @@ pub(super) fn draw<const D: usize>(world: &World<D>, full_strain: f32, canvas: &
     let wrapped_size = wrapping.map(|bounds| bounds.region().corners()).map(|(min, max)| max - min);
     for spring in world.springs() {
         let (bodies, tied) = ([spring.a(), spring.b()], spring.ends());
+        let jelly = looks.forms.jelly_of(bodies[0].id());
+        if jelly.is_some() && jelly == looks.forms.jelly_of(bodies[1].id()) {
+            continue;
+        }
         let tension = tension((tied[1] - tied[0]).length(), spring.rest(), full_strain);
         let tension = match spring.acts() {
             Acts::Pull => tension.max(0.0),
@@ -45,11 +51,16 @@ pub(super) fn draw<const D: usize>(world: &World<D>, full_strain: f32, canvas: &
         let width = plain * (1.0 - tension * if tension > 0.0 { 0.4 } else { 1.0 });
         let width = if spring.is_driven() { MUSCLE * width } else { width };
         let [from, to] = [0, 1].map(|end| tied[end] + lag(world, bodies[end], between));
+        let solid = spring.solid_radius().filter(|&radius| radius > 0.0);
+        let color = if solid.is_some() { capsule_color(looks, bodies) } else { color };
         let mut draw = |from: Vector<D>, to: Vector<D>| {
             let Some([from, to]) = canvas.lens.segment(lift(from), lift(to)) else { return };
             let color = canvas.hazed(color, (from.depth + to.depth) / 2.0);
             let rest = spring.rest() * from.scale;
-            if has_coils && is_coil(&spring) {
+            if let Some(radius) = solid {
+                let width = (radius * (from.scale + to.scale)).max(canvas.unit);
+                canvas.frame.mark(Mark::line(from.pixel, to.pixel, width, color));
+            } else if has_coils && is_coil(&spring) && spring.solid_radius().is_none() {
                 coil([from.pixel, to.pixel], rest, width, color, canvas.unit, canvas.frame);
             } else {
                 canvas.frame.mark(Mark::line(from.pixel, to.pixel, width, color));
@@ -65,6 +76,13 @@ pub(super) fn draw<const D: usize>(world: &World<D>, full_strain: f32, canvas: &
             }
         }
     }
+}
+
+/// A solid spring is a shade darker than its thinner body, so that the bodies show as its joints.
+fn capsule_color<const D: usize>(looks: &Looks<'_, D>, [a, b]: [BodyView<'_, D>; 2]) -> Color {
+    let rank = |body: BodyView<'_, D>| (body.is_shape(), body.radius(), body.is_fixed());
+    let body = if rank(b) < rank(a) { b } else { a };
+    edge_color(looks.color(body, &looks.look(body, false)))
 }
 
 /// A pin wherever a spring is tied off the centre of a body, which would hide that end.
@@ -99,12 +117,16 @@ fn lag<const D: usize>(world: &World<D>, body: BodyView<'_, D>, between: f32) ->
     then.map_or(Vector::ZERO, |then| then - body.position())
 }
 
-/// Tints the inside of each blob.
+/// Tints the inside of each blob, and fills each that is a jelly.
 pub(super) fn draw_blobs<const D: usize>(looks: &Looks<'_, D>, canvas: &mut Canvas<'_>) {
     let (world, lens, between) = (looks.world, canvas.lens, canvas.shot.between);
     for (_, blob) in world.blobs() {
         let Some(first) = blob.ids().find_map(|id| world.body(id)) else { continue };
         let color = looks.color(first, &looks.look(first, false));
+        if let Some(jelly) = looks.forms.jelly_of(first.id()) {
+            looks.forms.jellies[jelly].draw(color, world, canvas);
+            continue;
+        }
         let corner = |id| lens.project(lift(world.interpolated_position(id, between)?));
         let Some(skin) = blob.ids().map(corner).collect::<Option<Vec<_>>>() else { continue };
         for face in blob.triangles() {

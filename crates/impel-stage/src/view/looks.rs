@@ -2,11 +2,17 @@
 
 use impel::params::ParamType;
 use impel::{BodyId, BodyKey, BodyView, Role, Selection, World};
-use impel_picture::{Color, Palette};
+use impel_picture::{Color, Palette, SHAPE_CONTRAST};
 
+use super::forms::Forms;
 use super::settings::{Figure, Style};
 use super::shading::{ColorBy, Shading};
-use super::{Sight, paint};
+use super::{Sight, liquid, paint};
+
+/// A blue that is deep enough for the palettes' colours to stand out on it.
+const WATER: Color = Color::hex(0x2b7de0);
+/// A liquid that is coloured along a ramp has this many bands, since each is an outline of its own.
+const BANDS: usize = 8;
 
 /// What a body shares with the others of its groups.
 #[derive(Clone, Copy)]
@@ -25,6 +31,11 @@ pub(super) struct Looks<'a, const D: usize> {
     pub world: &'a World<D>,
     pub sight: &'a Sight,
     pub palette: Palette,
+    pub forms: Forms<'a, D>,
+    /// The colour of a liquid that is given none.
+    water: Color,
+    /// The groups of the first body of such a liquid.
+    water_groups: Option<&'a [String]>,
     /// Whom each steering force acts on; with no selection, on all.
     steering: Vec<Option<Selection>>,
     /// Bodies that a style or a steering force names singly, in order.
@@ -52,7 +63,27 @@ impl<'a, const D: usize> Looks<'a, D> {
         let styles = sight.view.style.iter().map(Some).chain([None]);
         let shadings =
             styles.map(|style| Shading::new(&sight.view, style, &palette, speeds, world)).collect();
-        Self { world, sight, palette, steering, singled_out, shadings, ids }
+        let has_own_figure = |body: BodyId| {
+            let mut styles = sight.view.style.iter().filter(|style| style.shape.is_some());
+            styles.any(|style| world.body(body).is_some_and(|it| it.is_in(&style.on)))
+        };
+        let forms = Forms::of(world, has_own_figure);
+        let is_water_seen = WATER.contrast(palette.background) >= SHAPE_CONTRAST;
+        let water = if is_water_seen { WATER } else { palette.compressed };
+        let plain = forms.liquid.iter().find(|(body, _)| body.color().is_none());
+        let water_groups = plain.map(|(body, _)| body.groups());
+        Self {
+            world,
+            sight,
+            palette,
+            forms,
+            water,
+            water_groups,
+            steering,
+            singled_out,
+            shadings,
+            ids,
+        }
     }
 
     /// That of a look; or with none, the view's own.
@@ -125,6 +156,24 @@ impl<'a, const D: usize> Looks<'a, D> {
             (ColorBy::Index, _) => (body.id().number() - self.ids.0) as f32 * self.ids.1,
         };
         Color::along(&shading.ramp, share)
+    }
+
+    /// As [`color`](Self::color), but the first group that is a liquid is as blue as water.
+    #[inline]
+    pub fn liquid_color(&self, body: BodyView<'_, D>, look: &Look<'_>) -> Color {
+        let (color, shading) = (self.color(body, look), self.shading(Some(look)));
+        if body.color().or(look.style.and_then(|style| style.color)).is_some() {
+            return color;
+        }
+        if *shading.by != ColorBy::Group {
+            let band = |band: usize| Color::along(&shading.ramp, band as f32 / (BANDS - 1) as f32);
+            let bands: [Color; BANDS] = std::array::from_fn(band);
+            return bands[liquid::nearest(&bands, color)];
+        }
+        let is_water = |groups: &[String]| {
+            std::ptr::eq(groups, body.groups()) || groups.first() == body.groups().first()
+        };
+        if self.water_groups.is_some_and(is_water) { self.water } else { color }
     }
 
     #[inline(always)]

@@ -1,22 +1,29 @@
 //! A world as shapes and as words.
 
 mod canvas;
+mod density;
 mod describe;
+mod forms;
 mod framing;
 mod grids;
 mod guides;
 mod haze;
+mod jellies;
 mod legend;
 mod lens;
 mod lettering;
 mod links;
+mod liquid;
 mod looks;
 mod notices;
 mod occupancy;
 mod plots;
+mod rings;
 mod scenery;
+mod seams;
 mod settings;
 mod shading;
+mod shapes;
 mod sight;
 mod sprites;
 mod trails;
@@ -71,18 +78,25 @@ impl<const D: usize> Painter for (&Sight, &World<D>) {
     fn paint(&self, canvas: &mut Canvas<'_>) {
         let (sight, world) = *self;
         grids::draw(&sight.view, world, canvas);
+        let looks = looks::Looks::new(sight, world);
+        // A flat liquid reaches a little under the walls that hold it. In 3D, walls are behind all bodies.
+        if D == 2 {
+            liquid::draw(&looks, canvas);
+        }
         scenery::draw_bounds(world, canvas);
         if sight.view.guides {
             guides::draw(world, canvas);
         }
         walls::draw(world, canvas);
-        let looks = looks::Looks::new(sight, world);
+        if D > 2 {
+            liquid::draw(&looks, canvas);
+        }
         if !canvas.shot.still {
             sprites::draw_trails(&looks, canvas);
         }
         canvas.frame.blend = Blend::Normal;
         links::draw_blobs(&looks, canvas);
-        links::draw(world, sight.view.strain, canvas);
+        links::draw(&looks, canvas);
         sprites::draw(&looks, canvas);
         canvas.frame.blend = Blend::Normal;
         links::draw_ties(world, canvas);

@@ -18,6 +18,10 @@ pub(super) fn of_bodies<const D: usize>(world: &World<D>) -> Extent {
     let fence = Extent::fence(&mut positions);
     let inside = world.bodies().filter(|body| fence.holds(lift(body.position())));
     inside.fold(Extent::EMPTY, |all, body| {
+        if body.is_shape() {
+            let corners = body.rings().take(1).flatten();
+            return corners.fold(all, |all, corner| all.union(Extent::around(lift(corner), 0.0)));
+        }
         all.union(Extent::around(lift(body.position()), body.radius()))
     })
 }

@@ -3,11 +3,12 @@
 use impel::{BodyId, BodyView};
 use impel_picture::{Blend, Color, Frame, Mark};
 
+use super::forms::Form;
 use super::haze::Haze;
 use super::lens::Seen;
 use super::looks::{Look, Looks};
 use super::settings::Figure;
-use super::{Canvas, Lens, Shot, lift};
+use super::{Canvas, Lens, Shot, lift, liquid, shapes};
 
 /// A body as one picture shows it.
 #[derive(Clone, Copy)]
@@ -19,6 +20,7 @@ pub(super) struct Sprite {
     pub radius: f32,
     pub color: Color,
     pub figure: Figure,
+    pub form: Form,
     /// Where it points in the picture, at any length.
     heading: [f32; 2],
     glow: f32,
@@ -46,12 +48,17 @@ pub(super) fn each<'a, const D: usize>(
     let per_scale = 1.0 / lens.scale();
     let haze = Haze::new(looks.palette.background);
     let mut positions = world.positions(shot.between);
+    let mut forms = looks.forms.reader();
     looks.each(|body, look| {
         let figure = looks.figure(body, look);
         let at = lift(positions.next().unwrap_or_default());
         let Some(seen) = lens.see(at).filter(|_| figure != Figure::Hidden) else { return };
         let nearer = seen.scale * per_scale;
+        // A style that names a figure gets it, whatever the body is part of.
+        let has_own_figure = look.style.is_some_and(|style| style.shape.is_some());
+        let (form, spacing) = if has_own_figure { (Form::Mark, 0.0) } else { forms(body) };
         let radius = match (look.style.and_then(|style| style.size), figure) {
+            _ if form == Form::Liquid => liquid::DEPTH * spacing * seen.scale,
             (Some(size), _) => size * unit * nearer,
             (None, Figure::Dart) if body.radius() == 0.0 => DART_GROWTH * dot * nearer,
             (None, Figure::Dart) => (body.radius() * seen.scale).max(dot.min(3.0 * unit)),
@@ -65,7 +72,8 @@ pub(super) fn each<'a, const D: usize>(
             return;
         }
         let is_roomy = radius >= ROOMY;
-        let is_turned = figure == Figure::Disc && is_roomy && body.angle() != 0.0;
+        let can_roll = || D == 2 && (body.friction() > 0.0 || body.rolling() > 0.0);
+        let is_turned = figure == Figure::Disc && is_roomy && (body.angle() != 0.0 || can_roll());
         let velocity = lift(body.velocity());
         // A heading costs a sine, and on a small mark the velocity looks the same.
         let heading = match figure {
@@ -84,6 +92,7 @@ pub(super) fn each<'a, const D: usize>(
             radius,
             color: if D > 2 { haze.over(color, seen.depth) } else { color },
             figure,
+            form,
             heading: lens.heading(heading),
             glow: look.style.map_or(0.0, |style| style.glow),
             blend: shading.blend,
@@ -120,9 +129,16 @@ impl Sprite {
 }
 
 pub(super) fn draw<const D: usize>(looks: &Looks<'_, D>, canvas: &mut Canvas<'_>) {
-    let (lens, shot, frame) = (canvas.lens, canvas.shot, &mut *canvas.frame);
+    let (lens, shot) = (canvas.lens, canvas.shot);
+    if looks.forms.liquid.len() == looks.world.body_count() && looks.sight.view.style.is_empty() {
+        return;
+    }
     if D == 2 {
-        return each(looks, &lens, &shot, |sprite, _, _| sprite.draw(frame));
+        return each(looks, &lens, &shot, |sprite, body, _| match sprite.form {
+            Form::Mark => sprite.draw(canvas.frame),
+            Form::Shape => shapes::draw(body, sprite.color, looks.world, canvas),
+            Form::Liquid | Form::Jelly => {}
+        });
     }
     // From the back to the front, by a counting sort into thin slices of depth.
     const SLICES: usize = 1024;
@@ -132,8 +148,10 @@ pub(super) fn draw<const D: usize>(looks: &Looks<'_, D>, canvas: &mut Canvas<'_>
     let mut sprites = Vec::with_capacity(looks.world.body_count());
     let mut starts = [0u32; SLICES + 1];
     each(looks, &lens, &shot, |sprite, _, _| {
-        starts[slice(&sprite) + 1] += 1;
-        sprites.push(sprite);
+        if sprite.form == Form::Mark {
+            starts[slice(&sprite) + 1] += 1;
+            sprites.push(sprite);
+        }
     });
     for index in 0..SLICES {
         starts[index + 1] += starts[index];
@@ -144,7 +162,7 @@ pub(super) fn draw<const D: usize>(looks: &Looks<'_, D>, canvas: &mut Canvas<'_>
         order[*place as usize] = index as u32;
         *place += 1;
     }
-    order.iter().for_each(|&index| sprites[index as usize].draw(frame));
+    order.iter().for_each(|&index| sprites[index as usize].draw(canvas.frame));
 }
 
 pub(super) fn draw_trails<const D: usize>(looks: &Looks<'_, D>, canvas: &mut Canvas<'_>) {
@@ -192,10 +210,20 @@ pub(super) fn pick<const D: usize>(
     reach: f32,
 ) -> Option<BodyId> {
     let mut best: Option<([f32; 3], BodyId)> = None;
-    each(looks, lens, shot, |Sprite { id, seen, radius, .. }, _, _| {
+    let (world, moment) = (looks.world, (lens, shot.between));
+    let jellies = looks.forms.jellies.iter();
+    let jelly_gaps: Vec<f32> = jellies.map(|it| it.gap(world, moment, pixel.into())).collect();
+    each(looks, lens, shot, |Sprite { id, seen, radius, form, .. }, body, _| {
         let [x, y] = [seen.pixel[0] - pixel[0], seen.pixel[1] - pixel[1]];
         let apart = (x * x + y * y).sqrt();
-        let rank = [(apart - radius).max(0.0), seen.depth, apart];
+        let gap = match form {
+            Form::Mark => (apart - radius).max(0.0),
+            Form::Shape => shapes::gap(body, world, moment, pixel.into()),
+            // What is in a liquid is drawn over it, and so comes first.
+            Form::Liquid => (apart - radius).max(reach),
+            Form::Jelly => looks.forms.jelly_of(id).map_or(apart, |jelly| jelly_gaps[jelly]),
+        };
+        let rank = [gap, seen.depth, apart];
         if rank[0] <= reach && best.is_none_or(|(best, _)| rank < best) {
             best = Some((rank, id));
         }

@@ -8,6 +8,7 @@ mod hand;
 mod instrument;
 mod links;
 mod logic;
+mod matter;
 mod pictures;
 mod pong;
 mod replay;
