@@ -49,6 +49,10 @@ pub(crate) fn position(stage: &Stage, body: BodyId) -> Option<[f32; 3]> {
     in_world!(stage.scene().world(), world => Some(world.body(body)?.position().resize().into()))
 }
 
+pub(crate) fn is_shape(stage: &Stage, body: BodyId) -> bool {
+    in_world!(stage.scene().world(), world => world.body(body).is_some_and(|body| body.is_shape()))
+}
+
 /// What to call a body.
 pub(crate) fn label(stage: &Stage, body: BodyId) -> String {
     let name =

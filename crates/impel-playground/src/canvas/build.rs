@@ -41,9 +41,26 @@ impl Canvas {
                 }
                 Act::Cancel => None,
             };
-            if matches!(act, Act::Up(_)) {
-                self.finish(ctx, player);
+            match (act, self.tool().trace) {
+                (Act::Cancel, _) => {
+                    self.path.clear();
+                    self.give_up_pour(player);
+                }
+                (Act::Drag(_), Trace::Outline) => self.draw_on(player),
+                (Act::Up(press), Trace::Outline) if press.is_drag => {
+                    self.draw_on(player);
+                    self.finish(ctx, player);
+                }
+                (Act::Up(_), Trace::Outline) => self.add_corner(ctx, player),
+                (Act::Up(_), _) => self.finish(ctx, player),
+                _ => {}
             }
+        }
+        if let Some(sketch) = self.sketch.filter(|_| self.tool().trace == Trace::Stream)
+            && !self.pour(ctx, self.place(player, sketch.to), player)
+        {
+            self.sketch = None;
+            self.presses.abandon();
         }
         let presses = ctx.input(|input| {
             let stride = if input.modifiers.shift { FINE_STRIDE } else { STRIDE };
@@ -55,6 +72,34 @@ impl Canvas {
         if response.hovered() {
             ctx.set_cursor_icon(CursorIcon::Crosshair);
         }
+    }
+
+    /// The place under a pixel, as far away as the middle of the view.
+    fn place(&self, player: &Player, pixel: Vec2) -> [f32; 3] {
+        let lens = self.lens(player);
+        lens.unproject(pixel.into(), lens.center())
+    }
+
+    /// Carries an outline on to where its stroke now is.
+    fn draw_on(&mut self, player: &Player) {
+        let Some(sketch) = self.sketch else { return };
+        if self.path.is_empty() {
+            self.path.push(self.place(player, sketch.from));
+        }
+        self.path.push(self.place(player, sketch.to));
+    }
+
+    /// Adds a corner to an outline, or finishes it if the stroke is on its first or last.
+    fn add_corner(&mut self, ctx: &Context, player: &mut Player) {
+        let Some(Sketch { to, reach, .. }) = self.sketch else { return };
+        let lens = self.lens(player);
+        let ends = [self.path.first(), self.path.last()].into_iter().flatten();
+        if ends.filter_map(|&at| lens.project(at)).any(|at| (Vec2::from(at) - to).length() <= reach)
+        {
+            return self.finish(ctx, player);
+        }
+        self.path.push(self.place(player, to));
+        self.sketch = None;
     }
 
     pub fn show_cursor(&mut self) {
@@ -82,7 +127,9 @@ impl Canvas {
         self.hold_still(player);
         self.cursor = Some(at);
         self.sketch.get_or_insert(Sketch { from: at, to: at, reach: MOUSE_REACH });
-        if is_last {
+        if self.tool().trace == Trace::Outline {
+            self.add_corner(ctx, player);
+        } else if is_last {
             self.finish(ctx, player);
         }
     }
@@ -97,13 +144,17 @@ impl Canvas {
 
     fn finish(&mut self, ctx: &Context, player: &mut Player) {
         let (Some(sketch), Some(build)) = (self.sketch.take(), self.tool().build) else { return };
+        if self.tool().trace == Trace::Stream {
+            return self.end_pour(player);
+        }
+        let path = std::mem::take(&mut self.path);
         let from = self.end(player, sketch.from, sketch.reach, self.lens(player).center());
         let to = self.end(player, sketch.to, sketch.reach, from.at);
         let is_tap = (sketch.to - sketch.from).length() <= sketch.reach;
         let kind = self.kind;
-        let places = [from.at, to.at];
+        let places = [&[from.at, to.at], &path[..]].concat();
         self.change(ctx, player, |player, draft| {
-            build(&Stroke { stage: player.stage(), from, to, is_tap, kind }, draft)?;
+            build(&Stroke { stage: player.stage(), from, to, path: &path, is_tap, kind }, draft)?;
             if draft.added.is_some() {
                 draft.widen_view(&places);
             }
@@ -119,19 +170,32 @@ impl Canvas {
         player: &mut Player,
         write: impl FnOnce(&Player, &mut Draft<'_>) -> Result<(), Error>,
     ) {
+        let Some(added) = self.begin_change(ctx, player, write) else { return };
+        player.settle();
+        if let Some(added) = &added {
+            self.select(Thing::at_path(player.stage(), added), false);
+        }
+    }
+
+    /// Opens a step of undo with a change. Unless that is refused, it gives the path of what it adds.
+    pub(super) fn begin_change(
+        &self,
+        ctx: &Context,
+        player: &mut Player,
+        write: impl FnOnce(&Player, &mut Draft<'_>) -> Result<(), Error>,
+    ) -> Option<Option<String>> {
         if player.problem().is_some() {
-            return widgets::refuse(ctx, "Mend the error first, or undo it.");
+            widgets::refuse(ctx, "Mend the error first, or undo it.");
+            return None;
         }
         let sheet = Sheet::of(player, self.camera);
         let mut draft = Draft::new(&sheet);
         player.settle();
         if let Err(error) = write(player, &mut draft).and_then(|()| draft.apply(player)) {
-            return widgets::refuse(ctx, error.message());
+            widgets::refuse(ctx, error.message());
+            return None;
         }
-        player.settle();
-        if let Some(added) = &draft.added {
-            self.select(Thing::at_path(player.stage(), added), false);
-        }
+        Some(draft.added)
     }
 
     /// Draws the stroke so far, with a ring on each body that it would take, and the cursor.
@@ -141,6 +205,7 @@ impl Canvas {
         if let Some(Sketch { from, to, reach }) = self.sketch {
             let ends: &[Vec2] = match self.tool().trace {
                 Trace::Point => &[to],
+                Trace::Outline | Trace::Stream => &[],
                 Trace::Line => {
                     outlines.push(Outline::Line([from, to]));
                     &[from, to]
@@ -160,6 +225,12 @@ impl Canvas {
                 }
             }
         }
+        let lens = self.lens(player);
+        let drawn = self.path.iter().filter_map(|&at| lens.project(at)).map(Vec2::from);
+        let hovered = painter.ctx().pointer_hover_pos().map(|at| at - rect.min);
+        let line: Vec<Vec2> = drawn.clone().chain(self.cursor.or(hovered)).collect();
+        outlines.extend(line.windows(2).map(|ends| Outline::Line([ends[0], ends[1]])));
+        outlines.extend(drawn.take(1).map(Outline::Point));
         if let Some(at) = self.cursor {
             let arms = [vec2(CROSS, 0.0), vec2(0.0, CROSS)];
             outlines.extend(arms.map(|arm| Outline::Line([at - arm, at + arm])));
@@ -172,7 +243,11 @@ impl Canvas {
         let Some(at) = self.cursor.map(|at| 100.0 * at / self.extent()) else {
             return String::new();
         };
-        let state = if self.sketch.is_some() { "; Enter finishes" } else { "" };
+        let state = match (self.sketch.is_some(), self.path.is_empty()) {
+            (true, _) => "; Enter finishes",
+            (_, false) => "; Enter adds a corner, and a second Enter finishes",
+            _ => "",
+        };
         format!(" The cursor is {:.0}% across and {:.0}% down{state}.", at.x, at.y)
     }
 }

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use eframe::egui::Vec2;
-use impel::BodyId;
+use impel::{BodyId, Vector};
 use impel_stage::{Camera, Input, Lens};
 
 use super::Canvas;
@@ -20,6 +20,8 @@ use crate::world;
 pub(super) struct Grip {
     pub by: Holder,
     held: Held,
+    /// From the centre of a shape to the point by which it is held.
+    arm: Vector<3>,
     /// Where it was before it was moved, and where it is now. Until then a click only selects.
     moved: Option<[[f32; 3]; 2]>,
     /// The camera from before the grip, and the one that holds the view still during it.
@@ -49,7 +51,7 @@ enum Held {
 
 impl Grip {
     pub fn of_body(body: BodyId, by: Holder) -> Self {
-        Self { by, held: Held::Body(body), moved: None, cameras: None }
+        Self { by, held: Held::Body(body), arm: Vector::ZERO, moved: None, cameras: None }
     }
 }
 
@@ -86,7 +88,12 @@ impl Canvas {
         let places = thing.places(stage);
         let is_editable = player.problem().is_none() && !places.is_empty();
         if !is_editable || (thing.body.is_some() && !player.is_at_start()) {
-            return thing.body.map(|body| Grip::of_body(body, by));
+            let body = thing.body?;
+            let center = world::position(stage, body).filter(|_| world::is_shape(stage, body));
+            let arm = center.zip(pointed).map(|(center, (pixel, _))| {
+                Vector::new(lens.unproject(pixel.into(), center)) - Vector::new(center)
+            });
+            return Some(Grip { arm: arm.unwrap_or_default(), ..Grip::of_body(body, by) });
         }
         let first = places[0].at;
         let (places, handle) = match pointed {
@@ -97,7 +104,7 @@ impl Canvas {
         };
         let sheet = Sheet::of(player, self.camera).into();
         let held = Held::Entry { sheet, path: thing.path(), places, handle };
-        Some(Grip { by, held, moved: None, cameras: None })
+        Some(Grip { by, held, arm: Vector::ZERO, moved: None, cameras: None })
     }
 
     pub fn let_go(&mut self, player: &mut Player) {
@@ -114,8 +121,8 @@ impl Canvas {
     pub(super) fn put_back(&mut self, player: &mut Player) {
         match &self.grip {
             Some(Grip { held: Held::Entry { sheet, .. }, .. }) => player.edit(&sheet.text),
-            Some(Grip { held: Held::Body(body), moved: Some([at, _]), .. }) => {
-                player.send(Input::Place { body: *body, at: *at });
+            Some(Grip { held: Held::Body(body), moved: Some([at, _]), arm, .. }) => {
+                player.send(Input::Place { body: *body, at: (Vector::new(*at) - *arm).into() });
             }
             _ => {}
         }
@@ -131,7 +138,8 @@ impl Canvas {
     pub(super) fn carry(&mut self, player: &mut Player, place: impl FnOnce(Vec2) -> Vec2) {
         let Some(mut grip) = self.grip.clone() else { return };
         let present = match &grip.held {
-            Held::Body(body) => world::position(player.stage(), *body),
+            Held::Body(body) => world::position(player.stage(), *body)
+                .map(|center| (Vector::new(center) + grip.arm).into()),
             Held::Entry { handle, .. } => Some(*handle),
         };
         let Some(present) = present else { return self.let_go(player) };
@@ -147,6 +155,7 @@ impl Canvas {
         let at = if has_moved { lens.unproject(to.into(), from) } else { from };
         match &grip.held {
             &Held::Body(body) => {
+                let at = (Vector::new(at) - grip.arm).into();
                 if has_moved && !player.pace.is_running() {
                     player.send(Input::Place { body, at });
                 }

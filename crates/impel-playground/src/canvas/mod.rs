@@ -23,6 +23,7 @@ use impel_stage::{Camera, Lens, Shot, Stage};
 use press::Presses;
 pub(crate) use selection::Chosen;
 use thing::Thing;
+use tools::pour::Pour;
 use tools::{TOOLS, Tool};
 use toy::ToyPointers;
 
@@ -48,6 +49,9 @@ pub(crate) struct Canvas {
     dragged_to: Vec2,
     grip: Option<Grip>,
     sketch: Option<Sketch>,
+    /// The places of the outline that is being drawn, in the world.
+    path: Vec<[f32; 3]>,
+    pour: Option<Pour>,
     /// Where the keyboard builds, once it has been used.
     cursor: Option<Vec2>,
     selected: Option<Thing>,
@@ -102,6 +106,8 @@ impl Canvas {
     /// Takes up the tool at a place in [`TOOLS`].
     pub fn take_tool(&mut self, index: usize, player: &mut Player) {
         self.let_go(player);
+        self.end_pour(player);
+        self.path.clear();
         self.tool = index;
         self.kind = 0;
         self.sketch = None;
@@ -121,7 +127,11 @@ impl Canvas {
         self.presses.abandon();
         if self.is_editing() {
             self.put_back(player);
-        } else if self.sketch.take().is_none() {
+        } else if self.sketch.is_some() || !self.path.is_empty() {
+            self.sketch = None;
+            self.path.clear();
+            self.end_pour(player);
+        } else {
             self.take_tool(0, player);
             self.deselect(forces);
         }
@@ -175,7 +185,8 @@ impl Canvas {
     /// Says how to begin, on a canvas that has nothing on it.
     fn invite(&self, painter: &Painter, rect: Rect, player: &Player) {
         const WORDS: &str = "Choose a tool, and draw here.\nFor a pendulum: Rod, drag, Play.";
-        let is_free = self.sketch.is_none() && self.cursor.is_none() && !player.is_blank();
+        let is_drawing = self.sketch.is_some() || !self.path.is_empty();
+        let is_free = !is_drawing && self.cursor.is_none() && !player.is_blank();
         if is_free && world::is_empty(player.stage()) {
             let color = theme::color32(player.stage().palette().muted);
             painter.text(

@@ -60,6 +60,11 @@ pub(super) fn of(thing: &Thing, stage: &Stage, lens: &Lens) -> Vec<Outline> {
     let number = entry_id(stage.scene(), &thing.list, thing.index);
     let body = thing.body.or(number.filter(|_| thing.list == "body").map(BodyId::from_number));
     in_world!(stage.scene().world(), world => match (body, &*thing.list, number) {
+        (Some(body), ..) if world.body(body).is_some_and(|body| body.is_shape()) => {
+            let rings = world.body(body).into_iter().flat_map(|body| body.rings());
+            let edges = rings.flat_map(|ring| ring.clone().zip(ring.cycle().skip(1)));
+            edges.filter_map(|(from, to)| line(lens, [from, to])).collect()
+        }
         (Some(body), ..) => {
             let rim = |body: impel::BodyView<'_, _>| {
                 circle(

@@ -5,6 +5,7 @@ mod logic;
 pub(crate) mod places;
 mod sheet;
 mod starter;
+mod water;
 
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use impel_scene::{Document, Error};
 use impel_stage::Stage;
 pub(crate) use sheet::{Change, Entry, Sheet, compare, entry_at, variant};
 pub(crate) use starter::{Hints, rounded};
+pub(crate) use water::Water;
 
 use crate::player::Player;
 

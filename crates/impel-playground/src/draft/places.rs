@@ -29,6 +29,12 @@ pub(crate) fn of(list: &str, entry: &Value) -> Vec<Place> {
     if list == "wall" && is_posed {
         places.retain(|place| place.key == "position");
     }
+    // A spawn's holes are placed as its points are, but a body's are in its own frame.
+    if let Some(holes) =
+        entry.get("holes").filter(|_| list == "spawn" && entry.get("points").is_some())
+    {
+        gather(holes, "holes".into(), &mut places);
+    }
     let kind = entry.get("kind").and_then(Value::as_text);
     match (list, kind) {
         _ if !places.is_empty() => places,

@@ -12,6 +12,7 @@ mod forces;
 mod gallery;
 mod inspector;
 mod logic;
+mod matter;
 mod rig;
 mod time;
 mod touch;

@@ -11,7 +11,10 @@ mod erase;
 mod force;
 mod link;
 mod order;
+pub(super) mod pour;
 pub(super) mod select;
+mod shape;
+mod tidy;
 mod wall;
 
 use eframe::egui::Key;
@@ -35,12 +38,13 @@ pub(crate) const TOOLS: &[Tool] = &[
     emitter::TOOL,
     force::TOOL,
     erase::TOOL,
+    shape::TOOL,
+    pour::TOOL,
     order::TOOL,
 ];
 pub(crate) use erase::erase;
 
-/// How many of the tools a scene has a use for. The last gives orders, which few scenes take, and on a
-/// phone it would need a second row.
+/// How many of the tools a scene has a use for. The last gives orders, which few scenes take.
 pub(crate) fn offered(stage: &Stage) -> usize {
     TOOLS.len() - usize::from(!order::is_heeded(stage))
 }
@@ -83,6 +87,10 @@ pub(super) enum Trace {
     Line,
     /// A circle round its start.
     Circle,
+    /// Every place that it passes, or corners that are clicked one by one.
+    Outline,
+    /// Nothing, since it acts all the while.
+    Stream,
 }
 
 /// One use of a tool.
@@ -90,6 +98,8 @@ pub(super) struct Stroke<'a> {
     pub stage: &'a Stage,
     pub from: End,
     pub to: End,
+    /// The places along an outline.
+    pub path: &'a [[f32; 3]],
     /// Whether the ends are too near each other to mean two places.
     pub is_tap: bool,
     /// Which of the tool's kinds is chosen.
@@ -117,7 +127,13 @@ pub(super) struct Anchor {
     pub radius: f32,
 }
 
-impl Stroke<'_> {
+impl<'a> Stroke<'a> {
+    /// A tap on a place, whatever is there.
+    fn at(stage: &'a Stage, at: [f32; 3], kind: usize) -> Self {
+        let [from, to] = [at; 2].map(|at| End { at, thing: None });
+        Self { stage, from, to, path: &[], is_tap: true, kind }
+    }
+
     /// The body at each end, if there is one.
     pub fn anchors(&self, draft: &mut Draft<'_>) -> Result<[Option<Anchor>; 2], Error> {
         let ends = [&self.from, &self.to];
