@@ -107,6 +107,7 @@ impl Canvas {
     pub fn take_tool(&mut self, index: usize, player: &mut Player) {
         self.let_go(player);
         self.end_pour(player);
+        self.presses.abandon();
         self.path.clear();
         self.tool = index;
         self.kind = 0;

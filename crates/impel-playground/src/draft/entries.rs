@@ -253,6 +253,12 @@ impl Draft<'_> {
                 with(spawn, [("from", place(0.0, 3.0)), ("to", place(4.0, 3.0)), ("pin", pin)])
             }
             "blob" => with(spawn, [("center", place(0.0, 0.0)), ("count", 20_i64.into())]),
+            "shape" => {
+                let corners =
+                    [place(-1.0, 0.0), place(1.0, 0.0), place(1.0, 2.0), place(-1.0, 2.0)];
+                let keys = [("points", corners.into_iter().collect()), ("rigid", true.into())];
+                with(spawn, keys).with("radius", None)
+            }
             "graph" => {
                 let ends = [["a", "b"], ["b", "c"], ["c", "a"], ["c", "d"]];
                 let links = ends.into_iter().map(Value::from_iter).collect();

@@ -1,5 +1,7 @@
 //! Jellies: blobs whose skin is of solid springs. Each is drawn as one shape.
 
+use std::collections::BTreeSet;
+
 use impel::{BodyId, Vector, World};
 use impel_picture::{Color, Mark, Polygon};
 
@@ -73,15 +75,15 @@ impl Jelly {
     fn gather<const D: usize>(&mut self, ties: &[Tie], world: &World<D>) {
         let flat = |ring: &Vec<Vector<D>>| ring.iter().map(|corner| corner.resize()).collect();
         let outline: Vec<Ring> = self.outline(world, 1.0).iter().map(flat).collect();
-        let seams = Seams::of(world);
-        let mut seen: std::collections::BTreeSet<BodyId> = self.members.iter().copied().collect();
+        let sum = outline[0].iter().fold(Point::ZERO, |sum, &corner| sum + corner);
+        let (seams, middle) = (Seams::of(world), sum / outline[0].len() as f32);
+        let mut seen: BTreeSet<BodyId> = self.members.iter().copied().collect();
         let mut next = 0;
         while let Some(&body) = self.members.get(next) {
             next += 1;
             for other in ties_of(ties, body).filter(|tie| seen.insert(tie.1)) {
                 let Some(other) = world.body(other.1).filter(|it| !it.is_shape()) else { continue };
-                let corner = outline[0].first().copied().unwrap_or_default();
-                let at = seams.nearest(other.position(), corner.resize());
+                let at = seams.nearest(other.position(), middle.resize());
                 if rings::gap(&outline, at.resize()) <= self.radius {
                     self.members.push(other.id());
                 }
@@ -126,7 +128,7 @@ impl Jelly {
         let edge = EDGE * canvas.unit;
         let thickness = 2.0 * (self.radius * canvas.lens.scale()).max(edge);
         for copy in self.copies(world, &canvas.lens, canvas.shot.between) {
-            let smooth = |ring: &Ring| rings::thinned(&rings::rounded(ring));
+            let smooth = |ring: &Ring| rings::thinned(&rings::rounded(&rings::rounded(ring)));
             let rings = rings::plain(&copy.iter().map(smooth).collect::<Vec<_>>());
             let rim = |width: f32, color: Color| {
                 let edges = rings.iter().flat_map(|ring| rings::edges(ring));

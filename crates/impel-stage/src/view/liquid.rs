@@ -49,8 +49,8 @@ struct Drop {
 /// The place of the nearest of some colours.
 pub(super) fn nearest(colors: &[Color], color: Color) -> usize {
     let difference = |other: Color| {
-        let parts = color.to_array().into_iter().zip(other.to_array());
-        parts.map(|(own, other)| u32::from(own.abs_diff(other))).sum::<u32>()
+        let apart = |own: u8, other: u8| u32::from(own.abs_diff(other));
+        apart(color.r, other.r) + apart(color.g, other.g) + apart(color.b, other.b)
     };
     (0..colors.len()).min_by_key(|&place| difference(colors[place])).unwrap_or(0)
 }

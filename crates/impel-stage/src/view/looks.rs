@@ -34,6 +34,8 @@ pub(super) struct Looks<'a, const D: usize> {
     pub forms: Forms<'a, D>,
     /// The colour of a liquid that is given none.
     water: Color,
+    /// The colours that a liquid may have under each shading. With no liquid there are none.
+    bands: Vec<[Color; BANDS]>,
     /// The groups of the first body of such a liquid.
     water_groups: Option<&'a [String]>,
     /// Whom each steering force acts on; with no selection, on all.
@@ -61,7 +63,7 @@ impl<'a, const D: usize> Looks<'a, D> {
         let ids = (first, 1.0 / (last - first).max(1) as f32);
         let (palette, speeds) = (sight.view.palette(), sight.speeds(world));
         let styles = sight.view.style.iter().map(Some).chain([None]);
-        let shadings =
+        let shadings: Vec<_> =
             styles.map(|style| Shading::new(&sight.view, style, &palette, speeds, world)).collect();
         let has_own_figure = |body: BodyId| {
             let mut styles = sight.view.style.iter().filter(|style| style.shape.is_some());
@@ -70,6 +72,12 @@ impl<'a, const D: usize> Looks<'a, D> {
         let forms = Forms::of(world, has_own_figure);
         let is_water_seen = WATER.contrast(palette.background) >= SHAPE_CONTRAST;
         let water = if is_water_seen { WATER } else { palette.compressed };
+        let banded = |shading: &Shading<'_, D>| {
+            std::array::from_fn(|band| {
+                Color::along(&shading.ramp, band as f32 / (BANDS - 1) as f32)
+            })
+        };
+        let bands = shadings.iter().filter(|_| !forms.liquid.is_empty()).map(banded).collect();
         let plain = forms.liquid.iter().find(|(body, _)| body.color().is_none());
         let water_groups = plain.map(|(body, _)| body.groups());
         Self {
@@ -78,6 +86,7 @@ impl<'a, const D: usize> Looks<'a, D> {
             palette,
             forms,
             water,
+            bands,
             water_groups,
             steering,
             singled_out,
@@ -166,9 +175,8 @@ impl<'a, const D: usize> Looks<'a, D> {
             return color;
         }
         if *shading.by != ColorBy::Group {
-            let band = |band: usize| Color::along(&shading.ramp, band as f32 / (BANDS - 1) as f32);
-            let bands: [Color; BANDS] = std::array::from_fn(band);
-            return bands[liquid::nearest(&bands, color)];
+            let bands = &self.bands[look.shading];
+            return bands[liquid::nearest(bands, color)];
         }
         let is_water = |groups: &[String]| {
             std::ptr::eq(groups, body.groups()) || groups.first() == body.groups().first()
