@@ -49,7 +49,8 @@ fn failures(rig: &mut Rig, dimensions: usize) -> Vec<String> {
     failures
 }
 
-const FLAT_ONLY: [&str; 5] = ["navigate", "magnus", "torque", "angular_spring", "angular_friction"];
+const FLAT_ONLY: [&str; 6] =
+    ["navigate", "shape", "magnus", "torque", "angular_spring", "angular_friction"];
 
 #[test]
 fn everything_that_add_makes_runs_at_once_with_no_warning() {
