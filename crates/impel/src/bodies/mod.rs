@@ -35,7 +35,7 @@ pub use key::{BodyKey, Selection};
 pub(crate) use lifetimes::NEVER;
 pub(crate) use members::Members;
 pub(crate) use names::NameRun;
-pub(crate) use outline::{Corner, Outline};
+pub(crate) use outline::{Corner, Outline, segments_meet};
 pub(crate) use rows::Rows;
 pub(crate) use runs::{Closing, Runs};
 pub(crate) use table::{Bodies, Prepaid};

@@ -35,7 +35,7 @@ fn turn(a: Precise<2>, b: Precise<2>, c: Precise<2>) -> f64 {
 }
 
 /// Whether two segments have any point in common.
-fn segments_meet([a, b]: [Precise<2>; 2], [c, d]: [Precise<2>; 2]) -> bool {
+pub(crate) fn segments_meet([a, b]: [Precise<2>; 2], [c, d]: [Precise<2>; 2]) -> bool {
     let overlap_on = |axis: usize| {
         lesser(a[axis], b[axis]) <= greater(c[axis], d[axis])
             && lesser(c[axis], d[axis]) <= greater(a[axis], b[axis])

@@ -94,6 +94,7 @@ pub(crate) struct TraitCounts {
     /// Those whose `collide` is a list.
     pub choosy: usize,
     pub matter: usize,
+    pub shapes: usize,
 }
 
 impl TraitCounts {
@@ -104,6 +105,7 @@ impl TraitCounts {
             (SENSOR, &mut self.sensors),
             (CHOOSY, &mut self.choosy),
             (ROUGH | SHAPE, &mut self.matter),
+            (SHAPE, &mut self.shapes),
         ];
         for (_, count) in counts.into_iter().filter(|(bit, _)| traits.0 & bit != 0) {
             *count = count.wrapping_add_signed(change);

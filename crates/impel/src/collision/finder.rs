@@ -6,12 +6,13 @@
 use fearless_simd::Level;
 
 use super::Filter;
+use super::geometry::{Piece, Polygon};
 use super::row_order::put_in_order;
 use crate::bodies::Bodies;
 use crate::exec::precompiled;
 use crate::math::{Precise, Space, clamp, greater, max, min};
 use crate::spatial::{BallTree, BodyIndex, Gauge, Vicinity};
-use crate::{BodyKey, Vector};
+use crate::{BodyKey, BodyView, Vector};
 
 /// Room for a search that finds some dozens, so that it allocates only once.
 const ROOM: usize = 128;
@@ -65,6 +66,7 @@ impl<const D: usize> Finder<'_, D> {
         // With one length, one check of a row serves for every column.
         let radius = &self.bodies.radius[..];
         let position = self.bodies.state.position.slices().map(|column| &column[..radius.len()]);
+        let bodies = self.bodies;
         let wrapping = Some(&self.space).filter(|space| space.wraps());
         #[inline(always)]
         move |row| {
@@ -74,6 +76,9 @@ impl<const D: usize> Finder<'_, D> {
             }
             if let Some(space) = wrapping {
                 offset = space.shortest(offset);
+            }
+            if bodies.counts.shapes > 0 && bodies.traits[row].is_shape() {
+                return distance_to_shape(bodies.view(row), offset);
             }
             offset.length() - radius[row]
         }
@@ -112,7 +117,8 @@ impl<const D: usize> Finder<'_, D> {
     ) -> Vec<u32> {
         let mut rows = Vec::with_capacity(ROOM);
         let mut pools = 0;
-        let mut is_sure = filter.skip.is_none();
+        // The index knows a shape only by the disc around it.
+        let mut is_sure = filter.skip.is_none() && self.bodies.counts.shapes == 0;
         self.for_pools(filter, |pool| {
             pools += 1;
             is_sure &= match pool {
@@ -209,10 +215,17 @@ precompiled! {
         let distance = finder.distances_from((low + high) * 0.5);
         finder.within(filter, &Vicinity::boxed(space, low, high), 0.0, |row| {
             let gap = gap_to_box(space, bodies.state.position.get(row), low, high);
-            gap.length() <= f64::from(bodies.radius[row])
+            gap.length() <= f64::from(bodies.radius[row]) && (!bodies.traits[row].is_shape() || is_shape_in_box(bodies.view(row), space, low, high))
                 && filter.range.is_none_or(|range| distance(row) <= range)
         })
     }
+}
+
+/// From the origin, to a shape whose centre is at `offset`.
+#[cold]
+fn distance_to_shape<const D: usize>(body: BodyView<'_, D>, offset: Vector<D>) -> f32 {
+    let polygon = Polygon::placed(body, offset.into(), body.angle().into());
+    polygon.map_or(f32::INFINITY, |polygon| polygon.gap(Precise::ZERO).distance as f32)
 }
 
 /// How far a point is outside a box along each axis, the short way round.
@@ -232,4 +245,22 @@ fn gap_to_box<const D: usize>(
         }
         greater(greater(low[axis] - at, at - high[axis]), 0.0)
     })
+}
+
+#[cold]
+fn is_shape_in_box<const D: usize>(
+    body: BodyView<'_, D>,
+    space: &Space<D>,
+    low: Vector<D>,
+    high: Vector<D>,
+) -> bool {
+    let center = (Precise::from(low) + high.into()) * 0.5;
+    let block = Piece::Box { center, half: Precise::from(high) - center };
+    let position = Precise::from(body.position());
+    Polygon::placed(body, position + space.lap(center, position), body.angle().into()).is_some_and(
+        |polygon| {
+            polygon.gap(center).distance <= 0.0
+                || polygon.nearest_to(|point| block.gap(point)).1.distance <= 0.0
+        },
+    )
 }

@@ -1,7 +1,7 @@
 //! Questions about where things are, for games, editors and forces.
 
 use super::edge::Edge;
-use super::geometry::{Gap, Piece};
+use super::geometry::{Gap, Piece, Polygon};
 use super::walls::Placed;
 use super::{Filter, Finder, Scenery};
 use crate::bodies::Bodies;
@@ -219,11 +219,18 @@ impl<const D: usize> First<D> {
                 return;
             }
             let center = Precise::from(body.position());
-            let ball = Piece::Ball { center, radius: body.radius().into() };
             let (thick, slack) = thickened(*path, path.from.largest() + center.largest());
-            if let Some((distance, gap)) = ball.first_touch(&thick, self.reach, slack) {
-                self.offer(path, (distance, Party::Body(body.id()), 0), gap);
-                *until = rounded_up(self.until());
+            let mut meet = |index: usize, piece: Piece<D>| {
+                if let Some((distance, gap)) = piece.first_touch(&thick, self.reach, slack) {
+                    self.offer(path, (distance, Party::Body(body.id()), index), gap);
+                    *until = rounded_up(self.until());
+                }
+            };
+            match Polygon::of(body) {
+                Some(polygon) => (0..)
+                    .zip(polygon.edges())
+                    .for_each(|(index, [a, b])| meet(index, Piece::segment(a, b))),
+                None => meet(0, Piece::Ball { center, radius: body.radius().into() }),
             }
         });
     }

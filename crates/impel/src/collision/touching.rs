@@ -2,11 +2,11 @@
 
 use super::Scenery;
 use super::edge::Edge;
-use super::geometry::Gap;
+use super::geometry::{Figure, Gap, Piece, Polygon};
 use super::tolerances::{PARALLEL, SKIN, STILL_TOUCHING};
 use super::walls::Placed;
 use crate::math::{Precise, Space, lesser, sort_by};
-use crate::{BodyView, Found, Party};
+use crate::{BodyId, BodyView, Found, Party, Vector};
 
 /// In skins: a body at rest lies about one clear of a surface, and its position is then rounded.
 const RESTING_GAP: f64 = 4.0;
@@ -15,7 +15,8 @@ const RESTING_GAP: f64 = 4.0;
 fn leeway<const D: usize>(body: BodyView<'_, D>) -> f64 {
     let radius = f64::from(body.radius());
     let scale = Precise::from(body.position()).largest() + radius;
-    STILL_TOUCHING * radius + RESTING_GAP * SKIN * scale
+    let size = body.bodies.outline(body.row).map_or(radius, |outline| outline.size.into());
+    STILL_TOUCHING * size + RESTING_GAP * SKIN * scale
 }
 
 /// How far from a body's centre a surface counts as touched.
@@ -23,9 +24,39 @@ pub(crate) fn touch_reach<const D: usize>(body: BodyView<'_, D>) -> f64 {
     f64::from(body.radius()) + leeway(body)
 }
 
-/// `gap` is how the body's centre stands to the other's surface.
-fn touch<const D: usize>(body: BodyView<'_, D>, other: Party, gap: Gap<D>) -> Found<D> {
-    Found::new(other, gap.distance - f64::from(body.radius()), body.position().into(), gap)
+/// A body's touch of something convex that has a `radius` about it, if they are near enough. `gap` says
+/// how a point stands to that.
+fn touch<const D: usize>(
+    body: BodyView<'_, D>,
+    (other, radius): (Party, f64),
+    spare: f64,
+    gap: impl Fn(Precise<D>) -> Gap<D>,
+) -> Option<Found<D>> {
+    let center = Precise::from(body.position());
+    let ((point, gap), own_radius) = match Polygon::of(body) {
+        Some(polygon) => (polygon.nearest_to(gap), 0.0),
+        None => ((center, gap(center)), f64::from(body.radius())),
+    };
+    let gap = Gap { distance: gap.distance - radius, ..gap };
+    let distance = gap.distance - own_radius;
+    (distance <= leeway(body) + spare).then(|| Found::new(other, distance, point, gap))
+}
+
+/// The touch of a solid spring, which is known by the nearer of its two `bodies`.
+pub(crate) fn touch_of_capsule<const D: usize>(
+    space: &Space<D>,
+    body: BodyView<'_, D>,
+    bodies: [BodyId; 2],
+    (ends, radius): ([Vector<D>; 2], f32),
+) -> Option<Found<D>> {
+    let center = Precise::from(body.position());
+    let lap = space.lap(center, ends[0].into());
+    let [start, end] = ends.map(|end| lap + end.into());
+    let line = Piece::segment(start, end);
+    let nearer = bodies[usize::from((end - center).length() < (start - center).length())];
+    let is_near = line.gap(center).distance <= touch_reach(body) + f64::from(radius);
+    is_near
+        .then(|| touch(body, (Party::Body(nearer), radius.into()), 0.0, |point| line.gap(point)))?
 }
 
 /// The touch of two bodies, as the first sees it, if they meet and are near enough.
@@ -35,6 +66,9 @@ pub(crate) fn touch_of_body<const D: usize>(
     other: BodyView<'_, D>,
 ) -> Option<Found<D>> {
     let offset = Precise::from(space.offset(other.position(), body.position()));
+    if body.is_shape() || other.is_shape() {
+        return touch_with_a_shape(body, other, offset);
+    }
     let (normal, apart) = offset.direction_and_length();
     let distance = apart - f64::from(other.radius());
     let is_touching = match body.is_sensor() || other.is_sensor() {
@@ -44,8 +78,37 @@ pub(crate) fn touch_of_body<const D: usize>(
             apart <= f64::from(body.radius() + other.radius()) + lesser(leeway(body), leeway(other))
         }
     };
-    (is_touching && body.row != other.row && body.bodies.meet(body.row, other.row))
-        .then(|| touch(body, Party::Body(other.id()), Gap { distance, normal }))
+    (is_touching && body.row != other.row && body.bodies.meet(body.row, other.row)).then(|| {
+        let between = distance - f64::from(body.radius());
+        Found::new(
+            Party::Body(other.id()),
+            between,
+            body.position().into(),
+            Gap { distance, normal },
+        )
+    })
+}
+
+/// `offset` is from the other to the body.
+fn touch_with_a_shape<const D: usize>(
+    body: BodyView<'_, D>,
+    other: BodyView<'_, D>,
+    offset: Precise<D>,
+) -> Option<Found<D>> {
+    if body.row == other.row || !body.bodies.meet(body.row, other.row) {
+        return None;
+    }
+    let center = Precise::from(body.position());
+    let figure = |body, center| Figure::placed(body, center, body.angle().into());
+    let (point, gap) = figure(body, center).gap_to(figure(other, center - offset));
+    let leeway = if body.is_sensor() || other.is_sensor() {
+        0.0
+    } else {
+        lesser(leeway(body), leeway(other))
+    };
+    let on_surface = Gap { distance: 0.0, ..gap };
+    (gap.distance <= leeway)
+        .then(|| Found::new(Party::Body(other.id()), gap.distance, point, on_surface))
 }
 
 /// The walls and bounds that stop a body and that it is touching, once for each way that they face.
@@ -55,26 +118,32 @@ pub(crate) fn touched_surfaces<const D: usize>(
     body: BodyView<'_, D>,
 ) -> Vec<Found<D>> {
     let (center, mut reach) = (Precise::from(body.position()), touch_reach(body));
-    let (walls, mut gaps) = (&scenery.walls, Vec::new());
+    let (walls, mut touches) = (&scenery.walls, Vec::new());
     walls.index(dt).tree.near(center, &mut reach, |reach, place| {
         let placed @ Placed { id, pose, shape, .. } = &walls.list[place];
         if !placed.is_solid() || !placed.applies_to(body.bodies, body.row) {
             return;
         }
-        let own = pose.point_in(center);
-        let mut reach = *reach + RESTING_GAP * SKIN * placed.scale();
-        shape.tree.near(own, &mut reach, |reach, piece| {
-            let gap = pose.gap_out(shape.pieces[piece].gap(own));
-            gaps.extend((gap.distance <= *reach).then_some((Party::Wall(*id), piece, gap)));
+        let spare = RESTING_GAP * SKIN * placed.scale();
+        shape.tree.near(pose.point_in(center), &mut (*reach + spare), |_, piece| {
+            let gap = |point| pose.gap_out(shape.pieces[piece].gap(pose.point_in(point)));
+            touches.extend(
+                touch(body, (Party::Wall(*id), 0.0), spare, gap).map(|found| (piece, found)),
+            );
         });
     });
-    if let Some(edge) = scenery.bounds().map(Edge::of).filter(Edge::is_solid) {
-        let sides =
-            (0..edge.side_count()).map(|side| (Party::Bounds, side, edge.gap(side, center)));
-        gaps.extend(sides.filter(|side| side.2.distance <= reach && !body.is_fixed()));
+    if let Some(edge) =
+        scenery.bounds().map(Edge::of).filter(|edge| edge.is_solid() && !body.is_fixed())
+    {
+        for side in 0..edge.side_count() {
+            let found = touch(body, (Party::Bounds, 0.0), 0.0, |point| edge.gap(side, point));
+            touches.extend(found.map(|found| (side, found)));
+        }
     }
-    sort_by(&mut gaps, |a, b| (a.0, a.1).cmp(&(b.0, b.1)));
+    sort_by(&mut touches, |a, b| (a.1.other, a.0).cmp(&(b.1.other, b.0)));
     // Both pieces at a corner of a line give the same point.
-    gaps.dedup_by(|a, b| a.0 == b.0 && 1.0 - a.2.normal.dot(b.2.normal) < PARALLEL);
-    gaps.into_iter().map(|(other, _, gap)| touch(body, other, gap)).collect()
+    touches.dedup_by(|(_, a), (_, b)| {
+        a.other == b.other && 0.5 * f64::from((a.normal - b.normal).length_squared()) < PARALLEL
+    });
+    touches.into_iter().map(|(_, found)| found).collect()
 }

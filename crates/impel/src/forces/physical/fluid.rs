@@ -1,6 +1,6 @@
-//! Makes bodies a liquid. The work is done within the substeps, by `matter::fluid`.
+//! Makes bodies a liquid. The work is done within the substeps, by `matter::liquid`.
 
-use crate::{Batch, Force, Params};
+use crate::{Batch, BodyView, Error, Force, Params, Result, Warning};
 
 /// Makes its bodies a liquid, which keeps its volume, and floats whatever is lighter and has `collide`.
 /// Its density is a body's mass over `spacing` squared, or in 3D cubed.
@@ -31,4 +31,35 @@ pub struct Fluid {
 
 impl<const D: usize> Force<D> for Fluid {
     fn apply(&self, _: &mut Batch<'_, D>) {}
+
+    fn warnings(&self, batch: &Batch<'_, D>) -> Vec<Warning> {
+        let mut warnings = Vec::new();
+        let others = batch.context.forces.iter().filter_map(|slot| slot.applied.fluid());
+        if let Some(other) = others.map(|other| other.spacing).find(|&other| other < self.spacing) {
+            let message = format!(
+                "another fluid has the spacing {other}, so the two will pass through each other"
+            );
+            warnings.push(Warning::new(
+                "spacing",
+                message,
+                "give both the same spacing, and set them apart by `mass`",
+            ));
+        }
+        warnings
+    }
+
+    fn accepts(&self, batch: &Batch<'_, D>) -> Result<()> {
+        let is_too_large = |body: &BodyView<'_, D>| {
+            !body.is_fixed()
+                && !body.is_shape()
+                && !body.is_sensor()
+                && body.radius() > self.spacing
+        };
+        batch.bodies().find(is_too_large).map_or(Ok(()), |body| {
+            let (label, radius) = (body.label(), body.radius());
+            let message = format!("is less than the radius of {label}, {radius}, so that cannot be a drop of it");
+            let help = "use `on` to name the bodies that are liquid, or raise `spacing` to twice their radius";
+            Err(Error::invalid(message).with_help(help).at("spacing"))
+        })
+    }
 }

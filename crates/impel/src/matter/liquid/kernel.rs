@@ -5,6 +5,9 @@
 //!
 //! With `w₀` the sum of weights on a square grid, a body is crowded by `e = Σ w / w₀ - 1`. It stores the
 //! energy `K e² / 2`, so two bodies push each other apart by `K (e + e')` times the slope over `w₀`.
+//!
+//! Surface tension is a pull between bodies that are more than a spacing apart, and a push between nearer
+//! ones. A pressure below zero would not do: a thin sheet would escape it by crowding along its own length.
 
 use std::ops::Range;
 
@@ -22,18 +25,16 @@ const GRAIN: usize = 512;
 /// As a step begins, any crowding past this is forgiven until the next. Bodies that were put on top of
 /// each other then ease apart, and do not explode.
 const MOST_CROWDING: f32 = 0.03;
+/// Meanwhile they are thick, which keeps that slow. With this much forgiven, they are as thick as is stable.
+const THICKEST: f32 = 0.1;
 /// In reaches squared: added to the square of a distance, so that viscosity stays finite.
 const SOFTENING: f32 = 0.01;
 /// The most neighbours that eight bodies look at. Only a clump of many on one spot has more.
 const MOST_NEIGHBOURS: usize = 4 * SHORTLIST;
 
 /// How far a body feels others, in spacings. That takes in 15 of them in 2D, and 33 in 3D.
-fn reach<const D: usize>() -> f32 {
-    if D == 2 {
-        crate::matter::tune!("R2", 2.2) as f32
-    } else {
-        crate::matter::tune!("R3", 2.0) as f32
-    }
+const fn reach<const D: usize>() -> f32 {
+    if D == 2 { 2.2 } else { 2.0 }
 }
 
 /// `w₀`, and the sum of `(1 - q)³ r² / (r² + softening) r²` that viscosity goes by, both in spacings.
@@ -56,7 +57,7 @@ pub(super) struct Law {
     pub substeps: f32,
     /// `K`.
     pub stiffness: f32,
-    /// What each unit of surface tension takes from `K e`, and the most that it may.
+    /// The cohesion for each unit of surface tension, and the most that is stable.
     pub cohesion: f32,
     pub most_cohesion: f32,
     /// What is added to each body's viscosity, and the most that the sum may be.
@@ -71,6 +72,8 @@ struct Stress {
     pressure: f32,
     /// Its viscosity times its mass, and likewise. The lesser of two bodies' counts, which is stable.
     drag: f32,
+    /// Likewise for its surface tension.
+    cohesion: f32,
 }
 
 /// The neighbours of one piece's bodies.
@@ -147,10 +150,7 @@ impl<const D: usize> Neighbourhood<D> {
             let (crowding, forgiven) =
                 (weight / at_rest - 1.0, &mut self.forgiven[entry.row as usize]);
             if is_first {
-                *forgiven = max(
-                    crowding - (crate::matter::tune!("MOST_CROWDING", MOST_CROWDING) as f32),
-                    0.0,
-                );
+                *forgiven = max(crowding - MOST_CROWDING, 0.0);
             }
             let squeeze = max(crowding - *forgiven, 0.0);
             strain += squeeze * squeeze;
@@ -160,7 +160,7 @@ impl<const D: usize> Neighbourhood<D> {
             return 1.0;
         }
         let growth = (strain - before) / (strain + before) * law.substeps;
-        1.0 + clamp((crate::matter::tune!("LEAD", LEAD) as f32) * growth, -MOST_CHANGE, MOST_CHANGE)
+        1.0 + clamp(LEAD * growth, -MOST_CHANGE, MOST_CHANGE)
     }
 
     fn find_stresses(&mut self, law: &Law, droplets: &[Droplet], masses: &[f32], is_first: bool) {
@@ -176,12 +176,17 @@ impl<const D: usize> Neighbourhood<D> {
                 (&droplets[entry.row as usize], self.forgiven[entry.row as usize]);
             let crowding = weight / at_rest - 1.0;
 
-            let suction = min(law.cohesion * droplet.tension, law.most_cohesion);
-            let pressure = max(stiffness * (crowding - forgiven), -suction);
-            let viscosity = min(droplet.viscosity + law.calming, law.most_viscosity);
+            let pressure = max(stiffness * (crowding - forgiven), 0.0);
+            let cohesion = min(law.cohesion * droplet.tension, law.most_cohesion);
+            let thickening = law.most_viscosity * forgiven / THICKEST;
+            let viscosity = min(droplet.viscosity + law.calming + thickening, law.most_viscosity);
+            let drag = viscosity * masses[droplet.row as usize] * drag;
+            // A body that has too many neighbours drags less on each, or that would be unstable.
+            let share = 1.0 / (1.0 + forgiven);
             self.stresses.push(Stress {
                 pressure: pressure * slope,
-                drag: viscosity * masses[droplet.row as usize] * drag,
+                drag: drag * share,
+                cohesion: cohesion * share,
             });
         }
     }
@@ -272,17 +277,24 @@ fn sum_forces<S: Simd, const D: usize>(
         own_stresses[..own.len()].copy_from_slice(&stresses[own.clone()]);
         let pressure = gather(simd, &own_stresses, |stress| stress.pressure);
         let drag = gather(simd, &own_stresses, |stress| stress.drag);
+        let cohesion = gather(simd, &own_stresses, |stress| stress.cohesion);
+        let coheres = cohesion.simd_gt(0.0).any_true();
 
         let mut sum = Wide::zero(simd);
         for &other in &lists.neighbours[first..end as usize] {
             let (entry, stress) = (&grid.entries[other as usize], stresses[other as usize]);
             let offset = offset_to(&block, entry);
             let squared = offset.dot(offset);
-            let left = positive(-(squared.sqrt() * (1.0 / grid.reach)) + 1.0);
+            let q = squared.sqrt() * (1.0 / grid.reach);
+            let left = positive(-q + 1.0);
             let parting = (Wide::splat(simd, entry.velocity) - block.velocity).dot(offset)
                 / (squared + softening);
-            let pull = least(drag, stress.drag) * parting - (pressure + stress.pressure);
-            sum += offset * (pull * (left * left * left));
+            let mut pull =
+                (least(drag, stress.drag) * parting - (pressure + stress.pressure)) * left;
+            if coheres {
+                pull += least(cohesion, stress.cohesion) * (q - 1.0 / reach::<D>());
+            }
+            sum += offset * (pull * (left * left));
         }
         let sum = sum.store();
         for (lane, force) in forces[done..done + own.len()].iter_mut().enumerate() {

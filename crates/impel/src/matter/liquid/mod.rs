@@ -30,12 +30,15 @@ const MOST_SUBSTEPS: f64 = 64.0;
 /// The viscosity that calms the jostling of its bodies, over the speed of sound times the spacing.
 const CALMING: f64 = 0.004;
 /// The most viscosity that is stable, over the spacing squared for each substep.
-const MOST_VISCOUS: f64 = 0.3;
+const MOST_VISCOUS: f64 = 0.12;
 /// In spacings: how far its bodies keep from any surface. They are short of neighbours there, so at half a
 /// spacing they would crowd in and lose volume.
 const STANDOFF: f32 = 0.7;
-/// The pressure that draws it together, times the spacing, for each unit of surface tension.
-const COHESION: f64 = 3.0;
+/// The pull between bodies that gives a unit of surface tension, at a spacing of one. It is from Rayleigh's
+/// integral over that pull, and a puddle's depth confirms it.
+const COHESION: f64 = 33.0;
+/// About the pressure with which that pull squeezes it, times the spacing.
+const SUCTION: f64 = 3.0;
 /// In spacings: how far each body is taken to be from where it is. Bodies on one spot can then part.
 const JITTER: f32 = 1e-3;
 
@@ -145,7 +148,7 @@ impl<const D: usize> Pool<D> {
     }
 
     pub fn standoff(&self) -> f32 {
-        (crate::matter::tune!("STANDOFF", STANDOFF) as f32) * self.spacing
+        STANDOFF * self.spacing
     }
 
     /// The room that one body fills.
@@ -159,25 +162,12 @@ impl<const D: usize> Pool<D> {
         let most = |of: fn(&Droplet) -> f32| {
             self.droplets.iter().map(|it| of(it).into()).fold(0.0, greater)
         };
-        let suction = (crate::matter::tune!("COHESION", COHESION)) * most(|it| it.tension)
-            / spacing
-            * self.volume()
-            / lightest;
-        let wanted = greater(
-            ((head + suction) / (crate::matter::tune!("SQUEEZE", SQUEEZE))).sqrt(),
-            SLOWEST_SOUND * spacing / dt,
-        );
+        let suction = SUCTION * most(|it| it.tension) / spacing * self.volume() / lightest;
+        let wanted = greater(((head + suction) / SQUEEZE).sqrt(), SLOWEST_SOUND * spacing / dt);
         let for_viscosity = most(|it| it.viscosity) * dt / (MOST_VISCOUS * spacing * spacing);
-        self.sound = lesser(
-            wanted,
-            MOST_SUBSTEPS * (crate::matter::tune!("COURANT", COURANT)) * spacing / dt,
-        );
+        self.sound = lesser(wanted, MOST_SUBSTEPS * COURANT * spacing / dt);
         self.lightest = lightest;
-        rung_above(lesser(
-            self.sound * dt / ((crate::matter::tune!("COURANT", COURANT)) * spacing)
-                + for_viscosity,
-            MOST_SUBSTEPS,
-        ))
+        rung_above(lesser(self.sound * dt / (COURANT * spacing) + for_viscosity, MOST_SUBSTEPS))
     }
 
     fn law(&self, h: f32, dt: f64) -> Law {
@@ -187,10 +177,9 @@ impl<const D: usize> Pool<D> {
             spacing: self.spacing,
             substeps: dt as f32 / h,
             stiffness: stiffness as f32,
-            cohesion: ((crate::matter::tune!("COHESION", COHESION)) * self.volume() / spacing)
-                as f32,
-            most_cohesion: ((crate::matter::tune!("SQUEEZE", SQUEEZE)) * stiffness) as f32,
-            calming: ((crate::matter::tune!("CALMING", CALMING)) * self.sound * spacing) as f32,
+            cohesion: (COHESION * self.volume() / (spacing * spacing * spacing)) as f32,
+            most_cohesion: (COHESION / SUCTION * SQUEEZE * stiffness / (spacing * spacing)) as f32,
+            calming: (CALMING * self.sound * spacing) as f32,
             most_viscosity: (MOST_VISCOUS * spacing * spacing / f64::from(h)) as f32,
         }
     }

@@ -112,14 +112,6 @@ impl<const D: usize> Gathering<D> {
         }
         movers.owned.iter().for_each(|&row| self.used[row as usize] = 0);
 
-        if crate::matter::tune!("SAY", 0) > 1.0 {
-            eprintln!(
-                "pairs {} loaded {} own {} stretches",
-                self.seats.len(),
-                outset.carried.pairs.len(),
-                movers.owned.len()
-            );
-        }
         let mut total = 0;
         for next in &mut lanes {
             total += std::mem::replace(next, total).next_multiple_of(LANES);

@@ -153,16 +153,8 @@ impl<const D: usize> Solver<D> {
             self.movers.load_velocities(motion);
         }
         let Movers { velocities, gives, beads, .. } = &mut self.movers;
-        let passes = [
-            crate::matter::tune!("O0", 0) as f32,
-            crate::matter::tune!("O1", OVERSHOOTS[0]) as f32,
-            crate::matter::tune!("O2", 1.0) as f32,
-        ];
-        for &overshoot in passes
-            [if context.substep.is_closing { crate::matter::tune!("CL", 2) as usize } else { 0 }..]
-            .iter()
-            .filter(|&&o| o > 0.0)
-        {
+        // The closing kick is only half of one, and moves nothing.
+        for &overshoot in &OVERSHOOTS[usize::from(context.substep.is_closing)..] {
             self.drives.iter_mut().for_each(|drive| drive.solve(self.kick, gives, velocities));
             dispatch!(context.level, simd => {
                 for pack in &mut self.packs {

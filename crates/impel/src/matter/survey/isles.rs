@@ -30,7 +30,6 @@ impl<const D: usize> Survey<D> {
         &self.members[isle.members.clone()]
     }
 
-    #[inline(never)]
     pub(super) fn find_isles(
         &mut self,
         outset: &Outset<'_, D>,
@@ -66,7 +65,7 @@ impl<const D: usize> Survey<D> {
     }
 
     /// A counting sort of the free bodies by isle.
-    #[inline(never)]
+
     fn sort_members(&mut self, outset: &Outset<'_, D>) {
         // Now they are the isle of each root.
         self.numbers.clear();

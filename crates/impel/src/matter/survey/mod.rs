@@ -105,7 +105,6 @@ impl<const D: usize> Survey<D> {
         self.find_isles(outset, liquids, unit);
     }
 
-    #[inline(never)]
     fn list_awake(&mut self, outset: &Outset<'_, D>) {
         let bodies = outset.bodies;
         for list in [&mut self.listed, &mut self.fixed, &mut self.solid_rows, &mut self.liquid.rows]
@@ -133,7 +132,6 @@ impl<const D: usize> Survey<D> {
         self.plant_trees(outset);
     }
 
-    #[inline(never)]
     fn plant_trees(&mut self, outset: &Outset<'_, D>) {
         let bodies = outset.bodies;
         let extent = |&row: &u32| self.outlooks[row as usize].extent;

@@ -36,7 +36,6 @@ impl<const D: usize> Survey<D> {
         self.other_pairs = pairs;
     }
 
-    #[inline(never)]
     fn pair_solids(&mut self, outset: &Outset<'_, D>) {
         let Outset { bodies, links, space, level, .. } = outset;
         self.solids.find_pairs(bodies, space, *level);

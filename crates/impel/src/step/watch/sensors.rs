@@ -6,7 +6,7 @@
 use super::paths::{Path, Paths};
 use super::{Stride, chord};
 use crate::bodies::Bodies;
-use crate::collision::{Layers, Meeting};
+use crate::collision::{Figure, Layers, Meeting};
 use crate::math::{Precise, greater, lesser, sort_by_key};
 use crate::{BodyId, BodyView, Cross, Event, Party, Vector};
 
@@ -144,6 +144,11 @@ impl<const D: usize> Sensors<D> {
             events.push(Touch { point, ..touch }.event(stride.time_at(share), velocity, entering));
         };
 
+        if body.is_shape() || sensor.is_shape() {
+            let ends_touching =
+                sample_shapes(stride, [body, sensor], paths, was_touching, &mut report);
+            return ends_touching.then_some(touch);
+        }
         let earlier = |view| BodyView { state: &bodies.previous, ..view };
         let starts_touching = earlier(body).overlaps(earlier(sensor), &stride.space);
         let ends_touching = body.overlaps(sensor, &stride.space);
@@ -154,6 +159,38 @@ impl<const D: usize> Sensors<D> {
         find_crossings(stride, paths, reach, [starts_touching, ends_touching], &mut report);
         ends_touching.then_some(touch)
     }
+}
+
+/// Follows two bodies, of which one is a shape, in moves too short to pass through either. Returns whether
+/// they end the step touching.
+fn sample_shapes<const D: usize>(
+    stride: &Stride<D>,
+    bodies: [BodyView<'_, D>; 2],
+    paths: [Path<'_, D>; 2],
+    mut is_touching: bool,
+    report: &mut dyn FnMut(f64, bool),
+) -> bool {
+    let figures = |share: f64| {
+        let [here, there] = paths.map(|path| path.at(share).0);
+        let centers = [here, there + stride.space.lap(here, there)];
+        [0, 1].map(|side| {
+            let body = bodies[side];
+            let before = f64::from(body.bodies.previous.angle[body.row]);
+            Figure::placed(body, centers[side], before + (f64::from(body.angle()) - before) * share)
+        })
+    };
+    let travel = (paths[1].at(0.0).1 - paths[0].at(0.0).1).length();
+    let moves = lesser(travel / figures(0.0).map(Figure::size).iter().sum::<f64>(), MOST_STRETCHES)
+        as u32
+        + 1;
+    for share in (0..=moves).map(|index| f64::from(index) / f64::from(moves)) {
+        let [body, sensor] = figures(share);
+        if (body.gap_to(sensor).1.distance <= 0.0) != is_touching {
+            is_touching = !is_touching;
+            report(share, is_touching);
+        }
+    }
+    is_touching
 }
 
 /// Reports each share of the step at which two paths come within `reach`, or cease to be.
