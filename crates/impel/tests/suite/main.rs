@@ -15,6 +15,7 @@ mod games;
 mod grids;
 mod imports;
 mod large_sheets;
+mod matter;
 mod mixtures;
 mod neighbours;
 mod pairs;

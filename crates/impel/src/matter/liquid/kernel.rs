@@ -176,13 +176,16 @@ impl<const D: usize> Neighbourhood<D> {
                 (&droplets[entry.row as usize], self.forgiven[entry.row as usize]);
             let crowding = weight / at_rest - 1.0;
 
-            let pressure = max(stiffness * (crowding - forgiven), 0.0);
+            // A body that has too many neighbours does less to each, or it would be unstable.
+            let share = 1.0 / (1.0 + forgiven);
+            let pressure = max(
+                stiffness * (MOST_CROWDING + (crowding - forgiven - MOST_CROWDING) * share),
+                0.0,
+            ) * share.sqrt();
             let cohesion = min(law.cohesion * droplet.tension, law.most_cohesion);
             let thickening = law.most_viscosity * forgiven / THICKEST;
             let viscosity = min(droplet.viscosity + law.calming + thickening, law.most_viscosity);
             let drag = viscosity * masses[droplet.row as usize] * drag;
-            // A body that has too many neighbours drags less on each, or that would be unstable.
-            let share = 1.0 / (1.0 + forgiven);
             self.stresses.push(Stress {
                 pressure: pressure * slope,
                 drag: drag * share,

@@ -1,5 +1,6 @@
 //! Random mixtures of every feature keep the promises that each keeps alone.
 
+mod matter;
 mod parts;
 
 use impel::{Body, BodyId, Integrator, Random, Simd, Spring, Vector, World, internal};
@@ -9,9 +10,9 @@ use crate::support::{INTEGRATORS, on_threads, rebuilt, run, seeded, world_with};
 use parts::Mixer;
 
 /// The energy of a passive mixture never passes what it began with, but for the swing in a free body's,
-/// whose velocity is half a step behind its position.
-fn check_energy<const D: usize>(seed: u64) -> Result<(), TestCaseError> {
-    let mut mixer = Mixer::<D>::new(seed, Integrator::Auto);
+/// whose velocity is half a step behind its position. And nothing passes through its floor.
+fn check_energy<const D: usize>(seed: u64, has_matter: bool) -> Result<(), TestCaseError> {
+    let mut mixer = Mixer::<D>::new(seed, Integrator::Auto).with_matter(has_matter);
     mixer.add_pit();
     mixer.add_parts(Vector::ZERO);
     let world = &mut mixer.world;
@@ -25,6 +26,8 @@ fn check_energy<const D: usize>(seed: u64) -> Result<(), TestCaseError> {
             "{totals:?} from {start} at step {}",
             world.steps()
         );
+        let leaked = world.bodies().find(|body| !body.is_shape() && body.position().y() < 0.0);
+        prop_assert!(leaked.is_none(), "{leaked:?} at step {}", world.steps());
     }
     Ok(())
 }
@@ -34,9 +37,9 @@ fn motion<const D: usize>(world: &World<D>, before: BodyId) -> Vec<(Vector<D>, V
     near.map(|body| (body.position(), body.velocity(), body.spin())).collect()
 }
 
-fn check_distant_part<const D: usize>(seed: u64) -> Result<(), TestCaseError> {
+fn check_distant_part<const D: usize>(seed: u64, has_matter: bool) -> Result<(), TestCaseError> {
     let integrator = [Integrator::Auto, Integrator::Auto, Integrator::Stiff][seed as usize % 3];
-    let mut mixer = Mixer::<D>::new(seed, integrator);
+    let mut mixer = Mixer::<D>::new(seed, integrator).with_matter(has_matter);
     mixer.add_pit();
     mixer.add_parts(Vector::ZERO);
     let (mut alone, first_far) = (mixer.world.clone(), mixer.world.next_body_id());
@@ -82,9 +85,9 @@ fn meddle<const D: usize>(world: &mut World<D>, random: &mut Random) {
 }
 
 /// A copy has none of the caches that the edits have patched.
-fn check_bits<const D: usize>(seed: u64) -> Result<(), TestCaseError> {
+fn check_bits<const D: usize>(seed: u64, has_matter: bool) -> Result<(), TestCaseError> {
     let integrator = INTEGRATORS[[0, 0, 0, 0, 1, 2, 3][seed as usize % 7]];
-    let mut mixer = Mixer::<D>::new(seed, integrator);
+    let mut mixer = Mixer::<D>::new(seed, integrator).with_matter(has_matter);
     mixer.add_pit();
     mixer.add_parts(Vector::ZERO);
     mixer.add_drivers();
@@ -126,20 +129,26 @@ proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
-    fn energy_never_rises_in_a_passive_scene(seed: u64) {
-        check_energy::<2>(seed)?;
-        check_energy::<3>(seed)?;
+    fn energy_never_rises_and_nothing_leaks_in_a_passive_scene(seed: u64) {
+        for has_matter in [false, true] {
+            check_energy::<2>(seed, has_matter)?;
+            check_energy::<3>(seed, has_matter)?;
+        }
     }
 
     #[test]
     fn a_distant_part_changes_nothing(seed: u64) {
-        check_distant_part::<2>(seed)?;
-        check_distant_part::<3>(seed)?;
+        for has_matter in [false, true] {
+            check_distant_part::<2>(seed, has_matter)?;
+            check_distant_part::<3>(seed, has_matter)?;
+        }
     }
 
     #[test]
     fn threads_vector_width_a_clone_a_save_and_a_snapshot_give_the_same_bits(seed: u64) {
-        check_bits::<2>(seed)?;
-        check_bits::<3>(seed)?;
+        for has_matter in [false, true] {
+            check_bits::<2>(seed, has_matter)?;
+            check_bits::<3>(seed, has_matter)?;
+        }
     }
 }

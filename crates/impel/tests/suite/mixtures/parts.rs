@@ -17,14 +17,16 @@ const SHELF: f32 = 4.0;
 
 pub struct Mixer<const D: usize> {
     pub world: World<D>,
-    random: Random,
+    pub(super) random: Random,
     /// The middle of the shelf that is being filled.
-    center: Vector<D>,
+    pub(super) center: Vector<D>,
     /// Masses are from 1 to this.
-    heaviest: f32,
+    pub(super) heaviest: f32,
+    /// Whether it adds friction, solid springs, shapes and liquid.
+    has_matter: bool,
 }
 
-fn point<const D: usize>(x: f32, y: f32) -> Vector<D> {
+pub(super) fn point<const D: usize>(x: f32, y: f32) -> Vector<D> {
     Vector::new([x, y]).resize()
 }
 
@@ -32,10 +34,20 @@ impl<const D: usize> Mixer<D> {
     pub fn new(seed: u64, integrator: Integrator) -> Self {
         let mut world = world_with(integrator);
         world.add_force(Gravity::new(point(0.0, -GRAVITY as f32))).unwrap();
-        Self { world, random: Random::new(seed), center: Vector::ZERO, heaviest: 1.0 }
+        Self {
+            world,
+            random: Random::new(seed),
+            center: Vector::ZERO,
+            heaviest: 1.0,
+            has_matter: false,
+        }
     }
 
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+    pub fn with_matter(self, has_matter: bool) -> Self {
+        Self { has_matter, ..self }
+    }
+
+    pub(super) fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
         choices[self.random.bits() as usize % choices.len()].clone()
     }
 
@@ -71,7 +83,10 @@ impl<const D: usize> Mixer<D> {
                 Self::frame,
                 Self::pegs,
             ]);
-            add(self);
+            match self.has_matter && self.random.unit() < 0.5 {
+                true => self.add_matter(base),
+                false => add(self),
+            }
         }
     }
 
@@ -108,11 +123,17 @@ impl<const D: usize> Mixer<D> {
         }
     }
 
-    fn material(&mut self) -> Body<D> {
-        Body::new().collide(self.random.unit() < 0.85).restitution(self.pick(&[0.0, 0.5, 0.9, 1.0]))
+    pub(super) fn material(&mut self) -> Body<D> {
+        let body = Body::new()
+            .collide(self.random.unit() < 0.85)
+            .restitution(self.pick(&[0.0, 0.5, 0.9, 1.0]));
+        match self.has_matter {
+            true => body.friction(self.pick(&[0.0, 0.3, 1.0])).rolling(self.pick(&[0.0, 0.0, 0.2])),
+            false => body,
+        }
     }
 
-    fn add(&mut self, body: &Body<D>, x: f32, y: f32, radius: f32) -> BodyId {
+    pub(super) fn add(&mut self, body: &Body<D>, x: f32, y: f32, radius: f32) -> BodyId {
         let mass = if self.random.unit() < 0.2 { self.heaviest } else { 1.0 };
         let body = body.clone().position(self.center + point(x, y)).radius(radius).mass(mass);
         self.world.add_body(body.velocity(self.random.in_ball::<D>())).unwrap()
@@ -122,11 +143,12 @@ impl<const D: usize> Mixer<D> {
         self.world.edit_body(id, |body| body.fixed().velocity(Vector::ZERO)).unwrap();
     }
 
-    fn spring(&mut self) -> Spring {
+    pub(super) fn spring(&mut self) -> Spring {
         let spring = match self.pick(&[None, None, Some(30.0), Some(1e3), Some(1e5), Some(1e9)]) {
             Some(stiffness) => Spring::new().stiffness(stiffness),
             None => Spring::new().rigid(true),
         };
+        let spring = spring.solid(self.has_matter && self.random.unit() < 0.6);
         spring
             .acts(self.pick(&[Acts::Both, Acts::Both, Acts::Pull]))
             .damping(self.pick(&[0.0, 0.0, 0.5]))
