@@ -15,6 +15,8 @@ pub(super) const RECOVERY: f32 = 0.3;
 pub(super) const FASTEST_RECOVERY: f32 = 0.25;
 /// The same for a body of liquid. A quicker push would squeeze its neighbours, and make a splash.
 pub(super) const LIQUID_RECOVERY: f32 = 0.02;
+/// Whatever is buried deeper than its own size may be pushed out by this share of that depth in a step.
+pub(super) const DEEP_RECOVERY: f32 = 0.15;
 /// The share of its last push that a contact starts from. Starting from none, a deep pile would take
 /// thousands of steps to rise; from all, it would overshoot.
 pub(super) const PUSH_KEPT: f32 = 0.9;
@@ -43,10 +45,12 @@ pub(super) const TOGETHER: f32 = 0.02;
 
 /// In sizes: how far a body is expected to stray from the straight path of its velocity.
 pub(super) const LEEWAY: f32 = 0.1;
-/// The same for a body of liquid, which pressure moves in ways that cannot be foreseen.
-pub(super) const LIQUID_LEEWAY: f32 = 0.7;
+/// The same for a body of liquid, which must also find the shores that are a spacing from its centre.
+pub(super) const LIQUID_LEEWAY: f32 = 1.4;
 /// The same for the end of a solid spring, as a share of that spring's length.
 pub(super) const LINK_LEEWAY: f32 = 0.15;
+/// In spacings of a liquid: the widest gap beside a shape that it seeps into. A shape looks that far.
+pub(super) const SEEPAGE_ENDS: f32 = 1.3;
 /// What is added for each unit of the path's length, up to one size.
 pub(super) const SWERVE: f32 = 0.25;
 

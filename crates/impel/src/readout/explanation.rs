@@ -216,8 +216,10 @@ fn explain_tidy<const D: usize>(world: &World<D>, may_simulate: bool) -> Result<
         let mut fluids = Vec::from_iter(parts.iter_mut().filter(|part| is_fluid(part)));
         workspace.read_liquids(&inputs, |row, force| {
             let own = fluids.iter_mut().find(|part| part.rows.position(row).is_some());
-            own.into_iter().for_each(|part| part.add(row, force, 0.0));
-            total.add(row, force, 0.0);
+            if let Some(part) = own {
+                part.add(row, force, 0.0);
+                total.add(row, force, 0.0);
+            }
         });
     }
     if has_links {

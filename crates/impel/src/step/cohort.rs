@@ -263,13 +263,9 @@ impl<const D: usize> Cohort<D> {
             let known_tears = self.network.tears.len();
             self.add_link_forces(shared.inputs, substep.start, substep, true);
             self.passes.add_forces(shared.inputs, &self.motion, substep, &mut self.total);
-            if let Some(Workshop { outset, materials }) = &mut shared.workshop {
-                materials.liquids.add_forces(
-                    outset,
-                    &self.motion,
-                    (substep.h, substep.is_first),
-                    &mut self.total,
-                );
+            if let Some(workshop) = &mut shared.workshop {
+                shared.context.enter(substep);
+                workshop.add_forces(&shared.context, &mut self.motion, &mut self.total);
             }
             kick::limit(self.total.linear.slices_mut(), &self.motion.max_force, context.level);
             kick::accelerate(

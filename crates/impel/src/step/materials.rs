@@ -2,11 +2,11 @@
 
 use super::cohort::Cohort;
 use super::islands::Islands;
-use super::roster::Roster;
+
 use super::{Inputs, Loads};
 use crate::collision::SweepContext;
 use crate::matter::{Droplet, Liquids, Outset, Solver, Survey};
-use crate::solver::Forces;
+use crate::solver::{Forces, Motion};
 
 #[derive(Default)]
 pub(super) struct Materials<const D: usize> {
@@ -74,36 +74,28 @@ impl<const D: usize> Materials<D> {
         self.solver.begin_step();
         self.survey.weigh_sleepers(outset);
     }
-
-    /// The forces that its liquids give just now: each row, with its force. The bodies must be seated.
-    pub fn read_liquids(
-        &mut self,
-        outset: &Outset<'_, D>,
-        roster: &mut Roster<D>,
-        mut visit: impl FnMut(usize, crate::Vector<D>),
-    ) {
-        for index in 0..roster.cohorts.len() {
-            if roster.cohorts[index].pace.has_matter {
-                self.liquids.begin_cohort(outset, |row| roster.place_in(index, row));
-                let Cohort { motion, pace, .. } = &mut roster.cohorts[index];
-                let mut total = Forces::default();
-                total.linear.resize(motion.len());
-                motion.load_state(outset.bodies);
-                let h = outset.dt as f32 / pace.substeps as f32;
-                self.liquids.add_forces(outset, motion, (h, true), &mut total);
-                motion.each_owned().for_each(|(place, row)| visit(row, total.linear.get(place)));
-            }
-        }
-    }
 }
 
 impl<const D: usize> Workshop<'_, D> {
+    /// Adds to the forces of a substep's kick.
+    pub fn add_forces(
+        &mut self,
+        context: &SweepContext<'_, D>,
+        motion: &mut Motion<D>,
+        total: &mut Forces<D>,
+    ) {
+        let Materials { survey, solver, liquids } = self.materials;
+        let catalogue = survey.catalogue(self.outset);
+        solver.locate(catalogue, context, motion);
+        solver.add_liquid_forces(catalogue, context, liquids, motion, total);
+    }
+
     pub fn begin_cohort(&mut self, cohort: &mut Cohort<D>, context: &SweepContext<'_, D>) {
         let Materials { survey, solver, liquids } = self.materials;
         let motion = &mut cohort.motion;
         motion.each_owned().for_each(|(_, row)| survey.foresee_if_new(self.outset, row));
         solver.begin_cohort(survey.catalogue(self.outset), context, motion, &cohort.network.hard);
-        liquids.begin_cohort(self.outset, |row| solver.place_of(row));
+        liquids.begin_cohort(self.outset, |row| solver.place_of(row)); solver.meet_liquids(survey.catalogue(self.outset), context, liquids);
         // What was asleep was held up, so it is owed nothing of the last step's kick.
         for place in survey.woken(self.outset).filter_map(|row| solver.place_of(row)) {
             motion

@@ -53,11 +53,6 @@ impl<const D: usize> Roster<D> {
         *self.seats.get(row)?
     }
 
-    /// A body's place, if it is in a cohort.
-    pub fn place_in(&self, cohort: usize, row: usize) -> Option<u32> {
-        self.seat_of(row).filter(|seat| seat.cohort as usize == cohort).map(|seat| seat.place)
-    }
-
     /// Moves the bodies and links that have changed, or whose islands have, and takes the changes.
     /// `guests` are the fixed bodies that each island may strike.
     pub fn seat(

@@ -17,12 +17,15 @@ use crate::forces::Slot;
 use crate::links::{Census, Changes, Links};
 use crate::math::{sort_by, sort_by_key};
 use crate::matter::Carried;
-use crate::solver::{Forces, System};
+use crate::solver::{Forces, Substep, System};
 use crate::{BodyId, Cap, Event, Integrator, Result, Settings, Vector};
 
 /// The times that a step may be taken, if bodies keep meeting that were stepped apart. Any that still
 /// do have overlapped a little, and the next step has them in one island.
 const MOST_ATTEMPTS: usize = 3;
+
+/// Those for a blow that throws things about among shapes or solid springs, where a miss would be a leak.
+const MOST_ATTEMPTS_FOR_MATTER: usize = 6;
 
 /// What a step writes.
 pub(crate) struct Outputs<'a, const D: usize> {
@@ -140,10 +143,11 @@ impl<const D: usize> Workspace<D> {
         self.loads.leave_out_passes();
         self.reach.begin_step();
         self.materials.iter_mut().for_each(|materials| materials.survey.begin_step());
-        for attempt in 1..=MOST_ATTEMPTS {
+        for attempt in 1..=MOST_ATTEMPTS_FOR_MATTER {
             let may_collide = self.seat(inputs);
             self.attempt(inputs, may_collide)?;
-            if attempt == MOST_ATTEMPTS || !self.has_missed(inputs, may_collide) {
+            let may_have_met = may_collide && attempt < MOST_ATTEMPTS;
+            if attempt == MOST_ATTEMPTS_FOR_MATTER || !self.has_missed(inputs, may_have_met) {
                 break;
             }
             self.roster.cohorts.iter_mut().for_each(|cohort| cohort.network.mend());
@@ -296,11 +300,30 @@ impl<const D: usize> Workspace<D> {
     }
 
     /// For `explain`, once the loads are found: visits each row with the force that its liquid gives it.
-    pub fn read_liquids(&mut self, inputs: &Inputs<'_, D>, visit: impl FnMut(usize, Vector<D>)) {
+    pub fn read_liquids(
+        &mut self,
+        inputs: &Inputs<'_, D>,
+        mut visit: impl FnMut(usize, Vector<D>),
+    ) {
         self.reach.begin_step();
         self.seat(inputs);
-        if let Some(materials) = &mut self.materials {
-            materials.read_liquids(&inputs.outset(&self.loads), &mut self.roster, visit);
+        let Some(materials) = self.materials.as_deref_mut() else { return };
+        let crate::Context { bodies, scenery, settings, level, time, .. } = inputs.context;
+        let mut context =
+            SweepContext::new(bodies, scenery, &self.clearance, settings, level, time);
+        let mut workshop = Workshop { outset: &inputs.outset(&self.loads), materials };
+        for cohort in self.roster.cohorts.iter_mut().filter(|cohort| cohort.pace.has_matter) {
+            // With no kick, it tells the walls' gauge of nothing.
+            context.enter(Substep {
+                kick: 0.0,
+                ..Substep::whole(time, settings.dt(), cohort.pace.substeps, 0)
+            });
+            let mut total = Forces::default();
+            total.linear.resize(cohort.motion.len());
+            cohort.motion.load_state(bodies);
+            workshop.begin_cohort(cohort, &context);
+            workshop.add_forces(&context, &mut cohort.motion, &mut total);
+            cohort.motion.each_owned().for_each(|(place, row)| visit(row, total.linear.get(place)));
         }
     }
 

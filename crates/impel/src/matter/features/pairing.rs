@@ -58,14 +58,15 @@ pub(in crate::matter) fn pair_up<'a, const D: usize>(
             }
             for first in firsts() {
                 let meeting = pairing(first, None).at(0.0);
-                let normal = meeting.normal.narrow();
-                let approach =
-                    max(normal.dot(travels[own]), 0.0) + max(-normal.dot(travels[other]), 0.0);
+                // A point that is behind a line can reach it only by coming back.
+                let radii = first.radius + second.radius;
+                let distance = meeting.gap as f32 + radii;
+                let is_behind = distance < 0.0 && matches!(first.form, Form::Line | Form::Edge);
+                let normal = meeting.normal.narrow() * if is_behind { -1.0 } else { 1.0 };
+                let gap = if is_behind { -distance - radii - size } else { meeting.gap as f32 };
+                let approach = max(normal.dot(travels[own]), 0.0) + max(-normal.dot(travels[other]), 0.0);
                 let way_out = way_out.filter(|(edge, _)| edge.number == first.number);
-                let is_far_behind = !meeting.counts
-                    && meeting.gap < -f64::from(first.radius + second.radius + leeway + size)
-                    && way_out.is_none();
-                if meeting.gap < (leeway + approach).into() && !is_far_behind {
+                if gap < leeway + approach || way_out.is_some() {
                     let way_out = way_out.map(|(_, exit)| exit.normal);
                     visit(Candidate { features: [first, second], way_out });
                 }

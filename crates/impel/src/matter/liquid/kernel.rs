@@ -37,18 +37,33 @@ const fn reach<const D: usize>() -> f32 {
     if D == 2 { 2.2 } else { 2.0 }
 }
 
-/// `w₀`, and the sum of `(1 - q)³ r² / (r² + softening) r²` that viscosity goes by, both in spacings.
-fn grid_sums<const D: usize>() -> [f32; 2] {
-    let mut sums = [0.0; 2];
-    for code in 0..5_usize.pow(D as u32) {
-        let place = Vector::<D>::from_fn(|axis| (code / 5_usize.pow(axis as u32) % 5) as f32 - 2.0);
-        let (squared, q) = (place.length_squared(), place.length() / reach::<D>());
-        let left = max(1.0 - q, 0.0);
-        sums[0] += left * left * left * left * (1.0 + 4.0 * q);
-        sums[1] += left * left * left * squared * squared
-            / (squared + SOFTENING * reach::<D>() * reach::<D>());
+/// Sums over the neighbours on a square grid whose spacing is one.
+pub(super) struct Lattice<const D: usize> {
+    /// `w₀`.
+    at_rest: f32,
+    /// The share of that which a body lacks at the grid's side.
+    pub beyond_a_side: f32,
+    /// That of `(1 - q)³ r⁴ / (r² + softening)`, which viscosity goes by.
+    shear: f32,
+}
+
+impl<const D: usize> Default for Lattice<D> {
+    fn default() -> Self {
+        let mut sums = Self { at_rest: 0.0, beyond_a_side: 0.0, shear: 0.0 };
+        for code in 0..5_usize.pow(D as u32) {
+            let place =
+                Vector::<D>::from_fn(|axis| (code / 5_usize.pow(axis as u32) % 5) as f32 - 2.0);
+            let (squared, q) = (place.length_squared(), place.length() / reach::<D>());
+            let left = max(1.0 - q, 0.0);
+            let weight = left * left * left * left * (1.0 + 4.0 * q);
+            sums.at_rest += weight;
+            sums.beyond_a_side += if place[0] < 0.0 { weight } else { 0.0 };
+            sums.shear += left * left * left * squared * squared
+                / (squared + SOFTENING * reach::<D>() * reach::<D>());
+        }
+        sums.beyond_a_side /= sums.at_rest;
+        sums
     }
-    sums
 }
 
 /// How a pool behaves in this substep.
@@ -96,6 +111,7 @@ pub(super) struct Neighbourhood<const D: usize> {
     forgiven: Vec<f32>,
     /// The sum of the squares of the crowding in the last substep.
     strain: f32,
+    pub lattice: Lattice<D>,
 }
 
 impl<const D: usize> Neighbourhood<D> {
@@ -105,13 +121,25 @@ impl<const D: usize> Neighbourhood<D> {
         self.forces[self.grid.places[index] as usize]
     }
 
-    /// `masses` is the table's column.
+    /// `K e`, for the body at `index` of the pool.
+    #[inline]
+    pub fn pressure(&self, index: usize) -> f32 {
+        self.stresses[self.grid.places[index] as usize].pressure / self.slope()
+    }
+
+    /// The constant part of the slope of a body's crowding.
+    #[inline]
+    fn slope(&self) -> f32 {
+        20.0 / (self.grid.reach * self.grid.reach * self.lattice.at_rest)
+    }
+
+    /// `masses` is the table's column, and `cover` is how much each body is crowded by surfaces.
     pub fn find_forces(
         &mut self,
         points: &Points<'_, D>,
         indices: &Rows,
         law: &Law,
-        (droplets, masses): (&[Droplet], &[f32]),
+        (droplets, masses, cover): (&[Droplet], &[f32], &[f32]),
         is_first: bool,
     ) {
         let (len, level) = (indices.len(), points.level);
@@ -130,6 +158,9 @@ impl<const D: usize> Neighbourhood<D> {
         )| {
             dispatch!(level, simd => sum_weights(simd, grid, piece, weights, &mut lists.items[0]));
         });
+        for (weight, entry) in self.weights.iter_mut().zip(&self.grid.entries) {
+            *weight += cover[entry.row as usize] * self.lattice.at_rest;
+        }
         self.find_stresses(law, droplets, masses, is_first);
         let Self { grid, lists, stresses, forces, .. } = self;
         for_each_piece(len, GRAIN, threaded, &mut forces[..], &|piece, forces| {
@@ -164,8 +195,8 @@ impl<const D: usize> Neighbourhood<D> {
     }
 
     fn find_stresses(&mut self, law: &Law, droplets: &[Droplet], masses: &[f32], is_first: bool) {
-        let [at_rest, shear] = grid_sums::<D>();
-        let slope = 20.0 / (self.grid.reach * self.grid.reach * at_rest);
+        let Lattice { at_rest, shear, .. } = self.lattice;
+        let slope = self.slope();
         // Under an even shear, forces along the lines between bodies add up to this share of `shear`.
         let drag = (2 * D * (D + 2)) as f32 / (shear * law.spacing * law.spacing);
         self.forgiven.resize(self.weights.len(), 0.0);
@@ -181,7 +212,7 @@ impl<const D: usize> Neighbourhood<D> {
             let pressure = max(
                 stiffness * (MOST_CROWDING + (crowding - forgiven - MOST_CROWDING) * share),
                 0.0,
-            ) * share.sqrt();
+            ) * share;
             let cohesion = min(law.cohesion * droplet.tension, law.most_cohesion);
             let thickening = law.most_viscosity * forgiven / THICKEST;
             let viscosity = min(droplet.viscosity + law.calming + thickening, law.most_viscosity);
@@ -272,6 +303,7 @@ fn sum_forces<S: Simd, const D: usize>(
     forces: &mut [Vector<D>],
 ) {
     let (laps, softening) = (Laps::of(&grid.space), SOFTENING * grid.reach * grid.reach);
+    let at_one_spacing = 1.0 / reach::<D>();
     let (mut done, mut first) = (0, 0);
     for &(count, end) in &lists.blocks {
         let own = start + done..start + done + count as usize;
@@ -295,7 +327,7 @@ fn sum_forces<S: Simd, const D: usize>(
             let mut pull =
                 (least(drag, stress.drag) * parting - (pressure + stress.pressure)) * left;
             if coheres {
-                pull += least(cohesion, stress.cohesion) * (q - 1.0 / reach::<D>());
+                pull += least(cohesion, stress.cohesion) * (q - at_one_spacing);
             }
             sum += offset * (pull * (left * left));
         }

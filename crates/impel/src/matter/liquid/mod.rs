@@ -5,8 +5,8 @@
 //! the slope of the weight. Every force acts along the line between two bodies, so momentum and angular
 //! momentum are kept. It goes by number and not by mass, so heavy and light liquids can meet.
 //!
-//! A liquid meets everything else by contacts, as small smooth balls do. So it cannot leak, and what it
-//! floats is held up by the bodies that press on it. Its pressure follows from positions alone, and so
+//! A liquid meets everything else by contacts, as small smooth balls do. So it cannot leak. What it
+//! floats is held up by its pressure, as `solver/shores.rs` tells. Its pressure follows from positions alone, and so
 //! there is nothing of it to save.
 
 mod kernel;
@@ -15,8 +15,8 @@ use super::Outset;
 use crate::Vector;
 use crate::bodies::{Kinematics, Rows};
 use crate::links::rung_above;
-use crate::math::{Random, greater, lesser};
-use crate::solver::{Forces, Motion};
+use crate::math::{Random, clamp, greater, lesser};
+use crate::solver::{Forces, Motion, Substep};
 use kernel::{Law, Neighbourhood};
 
 /// How much the full head squeezes it.
@@ -31,9 +31,8 @@ const MOST_SUBSTEPS: f64 = 64.0;
 const CALMING: f64 = 0.004;
 /// The most viscosity that is stable, over the spacing squared for each substep.
 const MOST_VISCOUS: f64 = 0.12;
-/// In spacings: how far its bodies keep from any surface. They are short of neighbours there, so at half a
-/// spacing they would crowd in and lose volume.
-const STANDOFF: f32 = 0.7;
+/// In spacings: the least radius with which its bodies meet a surface. Pressure holds them at about half a spacing.
+const STANDOFF: f32 = 0.45;
 /// The pull between bodies that gives a unit of surface tension, at a spacing of one. It is from Rayleigh's
 /// integral over that pull, and a puddle's depth confirms it.
 const COHESION: f64 = 33.0;
@@ -52,8 +51,7 @@ pub(crate) struct Droplet {
 
 /// All the liquid that has one spacing.
 #[derive(Default)]
-pub(super) struct Pool<const D: usize> {
-    spacing: f32,
+pub(super) struct Pool<const D: usize> { pub spacing: f32,
     /// In order of row.
     droplets: Vec<Droplet>,
     /// Its speed of sound, and the mass that this is for.
@@ -62,57 +60,66 @@ pub(super) struct Pool<const D: usize> {
     /// The place of each in the working copy. It is empty unless they are in the cohort in hand.
     places: Vec<u32>,
     jitters: Vec<Vector<D>>,
+    /// How much each is crowded by surfaces.
+    cover: Vec<f32>,
     state: Kinematics<D>,
     indices: Rows,
     neighbourhood: Neighbourhood<D>,
 }
 
 #[derive(Default)]
-pub(crate) struct Liquids<const D: usize>(Vec<Pool<D>>);
+pub(crate) struct Liquids<const D: usize> {
+    pools: Vec<Pool<D>>,
+    /// By row: the pool that a body of liquid is in, and its place there.
+    seats: Vec<(u32, u32)>,
+}
 
 impl<const D: usize> Liquids<D> {
     pub fn clear(&mut self) {
-        self.0.retain(|pool| !pool.droplets.is_empty());
-        self.0.iter_mut().for_each(|pool| pool.droplets.clear());
+        self.pools.retain(|pool| !pool.droplets.is_empty());
+        self.pools.iter_mut().for_each(|pool| pool.droplets.clear());
     }
 
     /// Adds the bodies of one fluid. A body that is in an earlier one stays as that made it.
     pub fn add(&mut self, spacing: f32, droplets: impl Iterator<Item = Droplet>) {
-        let index = self.0.iter().position(|pool| pool.spacing == spacing).unwrap_or_else(|| {
-            self.0.push(Pool { spacing, ..Pool::default() });
-            self.0.len() - 1
-        });
-        let mut own = std::mem::take(&mut self.0[index].droplets);
+        let index =
+            self.pools.iter().position(|pool| pool.spacing == spacing).unwrap_or_else(|| {
+                self.pools.push(Pool { spacing, ..Pool::default() });
+                self.pools.len() - 1
+            });
+        let mut own = std::mem::take(&mut self.pools[index].droplets);
         let known = own.len();
         for droplet in droplets {
             let has =
                 |list: &[Droplet]| list.binary_search_by_key(&droplet.row, |it| it.row).is_ok();
-            if !has(&own[..known]) && !self.0.iter().any(|pool| has(&pool.droplets)) {
+            if !has(&own[..known]) && !self.pools.iter().any(|pool| has(&pool.droplets)) {
                 own.push(droplet);
             }
         }
         if known > 0 {
             crate::math::sort_by_key(&mut own, |droplet| droplet.row);
         }
-        self.0[index].droplets = own;
+        self.pools[index].droplets = own;
     }
 
     pub(super) fn pools(&self) -> impl Iterator<Item = &Pool<D>> {
-        self.0.iter().filter(|pool| !pool.droplets.is_empty())
+        self.pools.iter().filter(|pool| !pool.droplets.is_empty())
     }
 
     pub(super) fn pools_mut(&mut self) -> impl Iterator<Item = &mut Pool<D>> {
-        self.0.iter_mut().filter(|pool| !pool.droplets.is_empty())
+        self.pools.iter_mut().filter(|pool| !pool.droplets.is_empty())
     }
 
     /// Takes up the pools that are in a cohort. `place` gives a row's place, if it is there.
     pub fn begin_cohort(&mut self, outset: &Outset<'_, D>, place: impl Fn(usize) -> Option<u32>) {
-        for pool in self.pools_mut() {
+        self.seats.resize(self.seats.len().max(outset.bodies.len()), (0, 0));
+        for (pool, number) in self.pools.iter_mut().zip(0..) {
             pool.places.clear();
             pool.places
                 .extend(pool.droplets.iter().map_while(|droplet| place(droplet.row as usize)));
             pool.jitters.clear();
-            for droplet in &pool.droplets[..pool.places.len()] {
+            for (droplet, index) in pool.droplets[..pool.places.len()].iter().zip(0..) {
+                self.seats[droplet.row as usize] = (number, index);
                 let mut random = Random::new(outset.bodies.id[droplet.row as usize].0);
                 pool.jitters
                     .push(Vector::from_fn(|_| random.unit() - 0.5) * (JITTER * pool.spacing));
@@ -120,21 +127,59 @@ impl<const D: usize> Liquids<D> {
         }
     }
 
-    /// Adds pressure and viscosity, for a substep of length `h`.
-    pub fn add_forces(
+    pub(super) fn clear_cover(&mut self) {
+        for pool in &mut self.pools {
+            pool.cover.clear();
+            pool.cover.resize(pool.places.len(), 0.0);
+        }
+    }
+
+    /// Crowds a body by a surface at some distance from its centre, that counts for `weight`. Returns how fast
+    /// that crowding grows as they close.
+    ///
+    /// It is a cubic that matches the mirror's row of neighbours at half a spacing, and ends at a whole one.
+    #[inline]
+    pub(super) fn cover(&mut self, row: u32, distance: f32, weight: f32) -> f32 {
+        let (pool, index) = self.seats[row as usize];
+        let pool = &mut self.pools[pool as usize];
+        // One that has been pressed into a surface is its contact's to put out.
+        let distance = distance + pool.jitters[index as usize][0] / JITTER * (crate::matter::tune!("ROUGH",0) as f32);
+let left = clamp(1.0 - distance / pool.spacing, 0.0, 1.0 - STANDOFF);
+        let most = 8.0 * pool.neighbourhood.lattice.beyond_a_side * weight;
+        pool.cover[index as usize] += most * left * left * left;
+        3.0 * most * left * left / pool.spacing
+    }
+
+    pub(super) fn spacing_of(&self, row: u32) -> f32 { self.pools[self.seats[row as usize].0 as usize].spacing }
+
+/// The force that a body gives for each unit of slope in its crowding.
+    #[inline]
+    pub(super) fn pressure(&self, row: u32) -> f32 {
+        let (pool, index) = self.seats[row as usize];
+        self.pools[pool as usize].neighbourhood.pressure(index as usize)
+    }
+
+    /// Adds pressure and viscosity.
+    pub(super) fn add_forces(
         &mut self,
         outset: &Outset<'_, D>,
         motion: &Motion<D>,
-        (h, is_first): (f32, bool),
+        substep: Substep,
         total: &mut Forces<D>,
     ) {
         for pool in self.pools_mut().filter(|pool| !pool.places.is_empty()) {
             pool.read(outset, motion);
-            let law = pool.law(h, outset.dt);
-            let Pool { neighbourhood, state, indices, droplets, places, .. } = pool;
+            let law = pool.law(substep.h, outset.dt);
+            let Pool { neighbourhood, state, indices, droplets, places, cover, .. } = pool;
             let points = crate::spatial::Points { state, space: outset.space, level: outset.level };
             let masses = &outset.bodies.mass;
-            neighbourhood.find_forces(&points, indices, &law, (droplets, masses), is_first);
+            neighbourhood.find_forces(
+                &points,
+                indices,
+                &law,
+                (droplets, masses, cover),
+                substep.is_first,
+            );
             for (index, &place) in places.iter().enumerate() {
                 total.linear.add(place as usize, neighbourhood.force(index));
             }
@@ -148,7 +193,7 @@ impl<const D: usize> Pool<D> {
     }
 
     pub fn standoff(&self) -> f32 {
-        STANDOFF * self.spacing
+        (crate::matter::tune!("ST", STANDOFF) as f32) * self.spacing
     }
 
     /// The room that one body fills.
@@ -179,7 +224,7 @@ impl<const D: usize> Pool<D> {
             stiffness: stiffness as f32,
             cohesion: (COHESION * self.volume() / (spacing * spacing * spacing)) as f32,
             most_cohesion: (COHESION / SUCTION * SQUEEZE * stiffness / (spacing * spacing)) as f32,
-            calming: (CALMING * self.sound * spacing) as f32,
+            calming: (crate::matter::tune!("CALM", CALMING) * self.sound * spacing) as f32,
             most_viscosity: (MOST_VISCOUS * spacing * spacing / f64::from(h)) as f32,
         }
     }

@@ -3,7 +3,7 @@
 //! It may let its gap close in the drift, and no more. Friction stops its slip, up to the coefficient
 //! times the impulse along the normal. Rolling resistance does the same for its turning.
 
-use super::grip::{Grip, Grips, mass_of};
+use super::grip::{Grips, mass_of};
 use super::movers::Movers;
 use crate::Vector;
 use crate::collision::SweepContext;
@@ -11,7 +11,7 @@ use crate::math::{Precise, max, min};
 use crate::matter::carried::{Key, Load};
 use crate::matter::features::{Feature, Meeting, Pairing};
 use crate::matter::spin::{Twist, axes};
-use crate::matter::tolerances::{CALM_STEPS, PUSH_KEPT, RECOVERY, SLOP};
+use crate::matter::tolerances::{CALM_STEPS, DEEP_RECOVERY, PUSH_KEPT, RECOVERY, SLOP};
 
 /// How two things meet, whichever of their features touch.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,7 +32,8 @@ impl Texture {
     #[inline(always)]
     pub fn least_push(&self, gap: f32) -> f32 {
         let excess = -gap - SLOP * self.size;
-        min(excess, min(RECOVERY * excess, self.fastest_push))
+        let fastest = max(self.fastest_push, DEEP_RECOVERY * (excess - self.size));
+        min(excess, min(RECOVERY * excess, fastest))
     }
 }
 
@@ -139,31 +140,41 @@ impl<const D: usize> Contact<D> {
         self.push = 0.0;
     }
 
+    #[inline(always)]
+    pub fn pairing<'a>(
+        &'a self,
+        context: &'a SweepContext<'a, D>,
+        movers: &Movers<D>,
+    ) -> Pairing<'a, D> {
+        let features = self.features.each_ref();
+        let stances = [0, 1].map(|side| movers.stance(features[side], &self.laps[side]));
+        Pairing {
+            context,
+            features,
+            stances,
+            size: self.texture.size,
+            last_normal: self.last_normal,
+        }
+    }
+
     /// Finds how its features stand, given the velocities as they are. Returns whether it is an impact.
     pub fn prepare(&mut self, context: &SweepContext<'_, D>, movers: &Movers<D>) -> bool {
         let substep = context.substep;
-        let features = self.features.each_ref();
-        let stances = [0, 1].map(|side| movers.stance(features[side], &self.laps[side]));
-        let Self { texture, last_normal, .. } = *self;
-        let mut pairing = Pairing { context, features, stances, size: texture.size, last_normal };
+        let mut pairing = self.pairing(context, movers);
         let struck = |mover: u32| movers.progress[mover as usize].struck_at;
         let since = self.movers().map(struck).fold(0.0, max);
         let until = if substep.is_closing { 0.0 } else { substep.h.into() };
         let meeting = pairing.first_touch(since.into(), until);
-        self.meeting = meeting;
+        let grips = meeting.counts.then(|| Grips::at(movers, &pairing, &meeting));
+self.meeting = meeting;
         self.normal = meeting.normal.narrow();
-        if !meeting.counts {
+        let Some(grips) = grips else {
             self.let_go();
             return false;
-        }
-
-        let Meeting { point, shares, time, .. } = meeting;
-        let grip = |side: usize| {
-            Grip::new(movers, (features[side], &pairing.stances[side]), point, shares[side], time)
         };
-        self.grips = Grips([grip(0), grip(1)]);
+        self.grips = grips;
         let give = self.find_masses(&movers.gives);
-        let room = max(meeting.gap as f32, 0.0) - (meeting.parting * time) as f32;
+        let room = max(meeting.gap as f32, 0.0) - (meeting.parting * meeting.time) as f32;
         // The closing kick has no drift, so only a contact that is pressed has anything to hold.
         self.least_speed = match substep.is_closing {
             true if self.impulse > 0.0 => 0.0,
@@ -171,7 +182,7 @@ impl<const D: usize> Contact<D> {
             false => -room / substep.h,
         };
         self.friction -= self.normal * self.friction.dot(self.normal);
-        let calm = texture.calm + CALM_STEPS * self.impulse / substep.kick * give * substep.dt;
+        let calm = self.texture.calm + CALM_STEPS * self.impulse / substep.kick * give * substep.dt;
         meeting.closes_by(until) && -meeting.parting > calm.into()
     }
 

@@ -206,8 +206,17 @@ impl<const D: usize> Lister<'_, '_, D> {
         let catalogue @ Catalogue { outset, survey } = self.catalogue;
         let extents = things.map(|thing| survey.extent(thing));
         let lap = outset.space.lap(extents[0].middle(), extents[1].middle());
-        let first = self.take_features(0, things[0], extents[1].moved(lap));
-        let second = self.take_features(1, things[1], extents[0].moved(-lap));
+        // What is buried in a shape may be far from every edge, and needs them all to find its way out.
+        let near = |side: usize, other: Aabb<D>| match Self::is_inside(
+            catalogue,
+            things[side],
+            other.middle(),
+        ) {
+            true => Aabb::EVERYWHERE,
+            false => other,
+        };
+        let first = self.take_features(0, things[0], near(0, extents[1].moved(lap)));
+        let second = self.take_features(1, things[1], near(1, extents[0].moved(-lap)));
         for feature in &mut self.room.features[1] {
             feature.at = feature.at.map(|at| at + lap);
         }

@@ -6,7 +6,7 @@
 use super::movers::Movers;
 use crate::Vector;
 use crate::math::Precise;
-use crate::matter::features::{Feature, Stance};
+use crate::matter::features::{Feature, Meeting, Pairing, Stance};
 use crate::matter::spin::{Twist, moment, swept};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,7 +25,7 @@ pub(super) struct Grip<const D: usize> {
 impl<const D: usize> Grip<D> {
     /// The grip on a feature at `point`, which is at `share` along it at `time`.
     #[inline(always)]
-    pub fn new(
+    fn new(
         movers: &Movers<D>,
         (feature, stance): (&Feature<D>, &Stance<D>),
         point: Precise<D>,
@@ -97,6 +97,15 @@ impl<const D: usize> Grip<D> {
 pub(super) struct Grips<const D: usize>(pub [Grip<D>; 2]);
 
 impl<const D: usize> Grips<D> {
+    #[inline(always)]
+    pub fn at(movers: &Movers<D>, pairing: &Pairing<'_, D>, meeting: &Meeting<D>) -> Self {
+        let grip = |side: usize| {
+            let standing = (pairing.features[side], &pairing.stances[side]);
+            Grip::new(movers, standing, meeting.point, meeting.shares[side], meeting.time)
+        };
+        Self([grip(0), grip(1)])
+    }
+
     /// How the second moves, as the first sees it.
     #[inline(always)]
     pub fn motion(&self, twists: &[Twist<D>]) -> Twist<D> {

@@ -20,8 +20,10 @@ mod knots;
 mod motors;
 mod movers;
 mod packs;
+mod seepage;
+mod shores;
 
-use super::carried::{Key, Load, merge_loads};
+use super::carried::{Key, Load, Owner, merge_loads};
 use super::features::Catalogue;
 use super::spin::Twist;
 use crate::collision::SweepContext;
@@ -36,6 +38,8 @@ use knots::Knots;
 use motors::Drive;
 use movers::{ABSENT, Movers, keep_on_rails};
 use packs::Pack;
+use seepage::Seepage;
+use shores::Shore;
 
 /// What each pass multiplies its impulses by. An exact impulse is too little in a heap, where each body
 /// has others behind it. The last is exact, so that a lone contact comes out so.
@@ -48,8 +52,8 @@ pub(super) struct Findings<const D: usize> {
     /// Those between plain balls are in order.
     pub pairs: Vec<(Key, Load)>,
     pub others: Vec<(Key, Load)>,
-    /// If the world has any lines to pass through: each body's row, with how far it went and turned.
-    pub journeys: Vec<(u32, Vector<D>, f32)>,
+    /// The rows of the bodies that left their expected paths, with how far.
+    pub strays: Vec<(u32, f32)>,
     /// In 3D, the rows and spins of the balls that can spin.
     pub spins: Vec<(u32, Vector<3>)>,
 }
@@ -60,6 +64,9 @@ pub(crate) struct Solver<const D: usize> {
     packs: Vec<Pack<D>>,
     contacts: Vec<Contact<D>>,
     drives: Vec<Drive>,
+    shores: Vec<Shore<D>>, seepage: Seepage,
+    /// By mover, the mass of the liquid that may press on it. It is zero between uses.
+    wetting: Vec<f32>,
     gathering: Gathering<D>,
     impacts: Impacts<D>,
     knots: Knots,
@@ -75,11 +82,11 @@ pub(crate) struct Solver<const D: usize> {
 impl<const D: usize> Solver<D> {
     /// Forgets any earlier attempt at this step.
     pub fn begin_step(&mut self) {
-        let Findings { pairs, others, journeys, spins } = &mut self.findings;
+        let Findings { pairs, others, strays, spins } = &mut self.findings;
         pairs.clear();
 
         others.clear();
-        journeys.clear();
+        strays.clear();
         spins.clear();
     }
 
@@ -97,13 +104,46 @@ impl<const D: usize> Solver<D> {
         motors::list(catalogue, &self.movers, &mut self.drives);
         self.knots.begin(&self.movers, motion, linkages, &mut self.contacts);
         self.pushes.resize(self.movers.shifts.len(), Twist::default());
+        
         self.kick = 1.0;
+    }
+
+    /// Lists where its liquids meet other things. They must have taken up the cohort.
+    pub fn meet_liquids(&mut self, catalogue: Catalogue<'_, D>, context: &SweepContext<'_, D>, liquids: &super::Liquids<D>) {
+        self.list_shores(catalogue);
+        self.list_seams(catalogue, context, liquids);
     }
 
     /// The place of a body in the working copy, if it is one of the cohort's own.
     #[inline]
     pub fn place_of(&self, row: usize) -> Option<u32> {
         Some(self.movers.places[row]).filter(|&place| place != ABSENT)
+    }
+
+    /// Reads where everything is, before a substep's kick.
+    pub fn locate(
+        &mut self,
+        catalogue: Catalogue<'_, D>,
+        context: &SweepContext<'_, D>,
+        motion: &mut Motion<D>,
+    ) {
+        self.movers.load(context, catalogue.outset, motion);
+        if catalogue.survey.has_lines() {
+            self.note_strays(catalogue, motion);
+        }
+    }
+
+    /// Takes note of how far each body now is from where it was expected to go.
+    fn note_strays(&mut self, catalogue: Catalogue<'_, D>, motion: &Motion<D>) {
+        let Catalogue { outset, survey } = catalogue;
+        let state = &outset.bodies.state;
+        for (place, row) in motion.each_owned() {
+            let moved = outset.space.offset(state.position.get(row), motion.position(place));
+            let strayed =
+                survey.strayed(outset, row, moved, motion.angle[place] - state.angle[row]);
+            let frame = &mut self.movers.frames[row];
+            frame.strayed = max(frame.strayed, strayed);
+        }
     }
 
     /// Takes the impacts, and gives the impulses that the contacts start from.
@@ -124,7 +164,7 @@ impl<const D: usize> Solver<D> {
         }
         self.contacts.iter_mut().for_each(|contact| contact.carry_over(ratio));
         self.drives.iter_mut().for_each(|drive| drive.impulse *= ratio);
-        self.movers.load(context, catalogue.outset, motion);
+        self.movers.load_velocities(motion);
 
         let Self { movers, packs, contacts, .. } = self;
         let mut scene = impacts::Scene { catalogue, context, motion, movers, events };
@@ -158,7 +198,9 @@ impl<const D: usize> Solver<D> {
             self.drives.iter_mut().for_each(|drive| drive.solve(self.kick, gives, velocities));
             dispatch!(context.level, simd => {
                 for pack in &mut self.packs {
-                    pack.solve(simd, overshoot, velocities);
+                    if !(context.substep.is_closing && pack.is_idle(simd)) {
+                        pack.solve(simd, overshoot, velocities);
+                    }
                 }
             });
             for contact in self.contacts.iter_mut().filter(|contact| contact.meeting.counts) {
@@ -239,6 +281,9 @@ impl<const D: usize> Solver<D> {
 
     /// Keeps what a cohort's contacts bore, once it has taken its substeps.
     pub fn end_cohort(&mut self, catalogue: Catalogue<'_, D>, motion: &mut Motion<D>) {
+        if catalogue.survey.has_lines() {
+            self.note_strays(catalogue, motion);
+        }
         let Self { movers, findings, kick, .. } = self;
         let (known, ids) = (findings.pairs.len(), &catalogue.outset.bodies.id);
         for seat in &self.gathering.seats {
@@ -265,13 +310,9 @@ impl<const D: usize> Solver<D> {
         }
         findings.others.extend(self.drives.iter().map(|drive| drive.load(*kick)));
 
-        let outset = catalogue.outset;
-        motion.change_owned(|motion, place, row| {
-            let state = &outset.bodies.state;
-            if catalogue.survey.has_lines() {
-                let moved = outset.space.offset(state.position.get(row), motion.position(place));
-                findings.journeys.push((row as u32, moved, motion.angle[place] - state.angle[row]));
-            }
+        motion.change_owned(|motion, _, row| {
+            let strayed = movers.frames[row].strayed;
+            findings.strays.extend((strayed > 0.0).then_some((row as u32, strayed)));
             let is_spinning = D == 3 && movers.gives[row][1] > 0.0;
             if is_spinning {
                 findings.spins.push((row as u32, movers.velocities[row].angular));
@@ -321,12 +362,18 @@ fn note_touch<const D: usize>(
 ) {
     let nearest = contact.grips.0.map(|grip| grip.nearest());
     note_bracing(movers, motion, nearest);
-    let gauge = &catalogue.outset.scenery.gauge;
-    for side in (0..2).take_while(|_| gauge.is_on()) {
-        if let Some(party @ (Party::Wall(_) | Party::Bounds)) = contact.features[side].owner.party()
-        {
-            let body = catalogue.outset.bodies.id[nearest[1 - side] as usize];
-            gauge.add(party, body, max(impulse, 0.0).into());
-        }
+    for side in 0..2 {
+        weigh(catalogue, contact.features[side].owner, nearest[1 - side], impulse);
+    }
+}
+
+/// Tells the gauge of an impulse between the body in `row` and something else, if that is a wall.
+#[inline]
+fn weigh<const D: usize>(catalogue: Catalogue<'_, D>, other: Owner, row: u32, impulse: f32) {
+    let outset = catalogue.outset;
+    if outset.scenery.gauge.is_on()
+        && let Some(party @ (Party::Wall(_) | Party::Bounds)) = other.party()
+    {
+        outset.scenery.gauge.add(party, outset.bodies.id[row as usize], impulse.into());
     }
 }

@@ -25,6 +25,8 @@ pub(super) struct Frame<const D: usize> {
     /// The angle that it has turned by since then. It is kept only if it has arms.
     pub turned: f32,
     sin_cos: [f32; 2],
+    /// The farthest that it has strayed, if that was further than foreseen.
+    pub strayed: f32,
     /// Whether it carries any feature off its centre.
     has_arms: bool,
 }
@@ -169,9 +171,7 @@ impl<const D: usize> Movers<D> {
         for (row, tangent) in &mut self.beads {
             *tangent = context.rail_tangent(motion, self.places[*row as usize] as usize);
         }
-        self.load_velocities(motion);
     }
-
     fn set_turn(&mut self, mover: usize, turned: f32) {
         self.frames[mover].turned = turned;
         self.frames[mover].sin_cos = libm::sincosf(turned).into();

@@ -199,6 +199,10 @@ impl<const D: usize> Pack<D> {
     /// Finds how the balls stand, given the velocities as they are. Returns a bit for each impact.
     #[inline(always)]
     pub fn prepare<S: Simd>(&mut self, simd: S, movers: &Movers<D>, substep: Substep) -> u32 {
+        // The closing kick has no drift, so only a contact that is pressed has anything to hold.
+        if substep.is_closing && self.is_idle(simd) {
+            return 0;
+        }
         let (mut moved, mut struck) = ([[[0.0; LANES]; D]; 2], [[0.0; LANES]; 2]);
         for end in 0..2 {
             for lane in 0..LANES {
@@ -316,7 +320,7 @@ impl<const D: usize> Pack<D> {
 
     /// Whether none of its contacts has given anything.
     #[inline(always)]
-    fn is_idle<S: Simd>(&self, simd: S) -> bool {
+    pub fn is_idle<S: Simd>(&self, simd: S) -> bool {
         !lanes(simd, &self.impulse).simd_gt(0.0).any_true()
     }
 

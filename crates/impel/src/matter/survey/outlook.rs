@@ -4,7 +4,7 @@ use super::Survey;
 use crate::Vector;
 use crate::links::thickness;
 use crate::math::{Precise, max, min, sin_cos};
-use crate::matter::tolerances::{CALM_STEPS, LEEWAY, LINK_LEEWAY, LIQUID_LEEWAY, SWERVE};
+use crate::matter::tolerances::{CALM_STEPS, LEEWAY, LINK_LEEWAY, LIQUID_LEEWAY, SEEPAGE_ENDS, SWERVE};
 use crate::matter::{Liquids, Outset};
 use crate::spatial::Aabb;
 
@@ -105,7 +105,8 @@ impl<const D: usize> Survey<D> {
     }
 
     pub(super) fn mark_liquids(&mut self, outset: &Outset<'_, D>, liquids: &Liquids<D>) {
-        for pool in liquids.pools() {
+        self.widest_spacing = liquids.pools().map(|pool| pool.spacing).fold(0.0, max);
+for pool in liquids.pools() {
             for row in pool.rows() {
                 self.cast(row, Role::Liquid).radius =
                     max(outset.bodies.radius[row], pool.standoff());
@@ -202,7 +203,8 @@ impl<const D: usize> Survey<D> {
         let center = bodies.state.position.get(row);
         let mut standing = Aabb::around(center.into(), center.into(), outlook.radius.into());
         if let Some(outline) = &details.outline {
-            outlook.turn = sin_cos(bodies.state.angle[row]).into();
+            outlook.leeway = max(outlook.leeway, SEEPAGE_ENDS * self.widest_spacing);
+outlook.turn = sin_cos(bodies.state.angle[row]).into();
             outlook.leeway += outline.reach * min(bodies.state.spin[row].abs() * dt, 2.0);
             let [sin, cos] = outlook.turn.map(f64::from);
             standing = outline.corners.iter().fold(Aabb::EMPTY, |all, corner| {

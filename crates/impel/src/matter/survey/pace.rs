@@ -94,9 +94,11 @@ pub(super) fn choose<const D: usize>(
         let width = 2.0 * solids.size;
         let load = solids.heaviest / solids.lightest * solids.acceleration * width;
         let head = solids.depth + load + SPEED_SHARE * solids.speed_squared;
-        needed = dt * (head / SQUEEZE).sqrt() / width;
+        needed = dt * (head / crate::matter::tune!("SQ", SQUEEZE)).sqrt() / width;
     }
-    isle.substeps = rung_above(needed).clamp(FEWEST, MOST).max(for_levers(survey, outset, isle));
+    isle.substeps = rung_above(needed)
+        .clamp(crate::matter::tune!("FEW", FEWEST) as u32, MOST)
+        .max(for_levers(survey, outset, isle));
     isle.twitch = super::sleep::twitch(solids.acceleration, solids.size, dt);
 
     let is_wet = solids.count < isle.members.len() as f64;

@@ -5,13 +5,14 @@
 
 use super::Survey;
 use super::outlook::Thing;
-use crate::math::{max, min};
+use crate::Vector;
+use crate::math::{clamp, min};
 use crate::matter::{Outset, Solver};
 
 /// In sizes: what has gone less far than this into something is still put out on the side that it came from.
 const HARMLESS: f32 = 0.25;
 /// How far it is expected to go in the next attempt, over how far it went.
-const FURTHER: f32 = 1.25;
+const FURTHER: f32 = 1.5;
 
 impl<const D: usize> Survey<D> {
     /// Whether there are any shapes or solid springs.
@@ -20,25 +21,32 @@ impl<const D: usize> Survey<D> {
         self.has_shapes || !self.capsules.is_empty() || !self.sleeping_shapes.is_empty()
     }
 
+    /// How far a body that has moved and turned so is from its expected path, if that is too far. Otherwise 0.
+    #[inline]
+    pub(in crate::matter) fn strayed(
+        &self,
+        outset: &Outset<'_, D>,
+        row: usize,
+        moved: Vector<D>,
+        turned: f32,
+    ) -> f32 {
+        let outlook = &self.outlooks[row];
+        let is_shape = outset.bodies.traits[row].is_shape();
+        let swing = if is_shape { outlook.radius * min(turned.abs(), 2.0) } else { 0.0 };
+        let share = clamp(moved.dot(outlook.travel) / outlook.travel.length_squared(), 0.0, 1.0);
+        let strayed = (moved - outlook.travel * share).length() + swing;
+        let allowed = outlook.leeway + outlook.doubt + HARMLESS * outlook.trappings.size;
+        if strayed > allowed { strayed } else { 0.0 }
+    }
+
     /// Returns whether the step should be taken again.
     pub fn has_strays(&mut self, outset: &Outset<'_, D>, solver: &Solver<D>) -> bool {
         let bodies = outset.bodies;
         let known = self.strays.len();
-        for &(row, moved, turned) in &solver.findings.journeys {
+        for &(row, strayed) in &solver.findings.strays {
             let outlook = &self.outlooks[row as usize];
             let is_shape = bodies.traits[row as usize].is_shape();
-            let swing = if is_shape { outlook.radius * min(turned.abs(), 2.0) } else { 0.0 };
-            let beyond = |axis: usize| {
-                max(
-                    moved[axis] - max(outlook.travel[axis], 0.0),
-                    min(outlook.travel[axis], 0.0) - moved[axis],
-                )
-            };
-            let strayed = (0..D).map(beyond).fold(0.0, max) + swing;
-            if strayed <= outlook.leeway + outlook.doubt + HARMLESS * outlook.trappings.size {
-                continue;
-            }
-            let extent = outlook.extent.swept(moved, swing);
+            let extent = outlook.extent.swept(Vector::ZERO, strayed);
             let mut is_near_a_line = is_shape || outlook.span > 0.0;
             self.each_awake(outset, extent, |thing| {
                 is_near_a_line |= match thing {
