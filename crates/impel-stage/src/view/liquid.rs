@@ -30,7 +30,7 @@ const MOST_COLORS: usize = 12;
 /// How much lighter the rim is, and in 3D the top.
 const RIM: f32 = 0.55;
 const TOP: f32 = 0.3;
-/// More colours than this are the bands of a ramp, and a strong rim round each would hide them.
+/// A strong rim round each would hide more colours than this, or the bands of a ramp.
 const FEW_COLORS: usize = 4;
 const FAINT_RIM: f32 = 0.12;
 
@@ -44,6 +44,8 @@ struct Drop {
     color: usize,
     /// In 3D: whether there is no liquid just above it.
     is_on_top: bool,
+    /// Whether its colour is a band of a ramp.
+    is_on_ramp: bool,
 }
 
 /// The place of the nearest of some colours.
@@ -103,6 +105,7 @@ fn drops<const D: usize>(looks: &Looks<'_, D>, canvas: &Canvas<'_>) -> (Vec<Drop
             colors.extend((colors.len() < MOST_COLORS).then_some(own));
             nearest(&colors, own)
         });
+        let is_on_ramp = looks.is_on_ramp(body, look);
         let (_, apart) = forms(body);
         let is_on_top = cubes.as_ref().is_some_and(|it| it.is_on_top(body.position(), apart));
         let spacing = sprite.radius / DEPTH * if D > 2 { SLIMMER } else { 1.0 };
@@ -113,7 +116,7 @@ fn drops<const D: usize>(looks: &Looks<'_, D>, canvas: &Canvas<'_>) -> (Vec<Drop
             let shows =
                 |axis: usize| (pixel[axis] - half[axis]).abs() < half[axis] + REACH * spacing;
             if shows(0) && shows(1) && (spacing * spacing).is_finite() {
-                drops.push(Drop { pixel, spacing, color, is_on_top });
+                drops.push(Drop { pixel, spacing, color, is_on_top, is_on_ramp });
             }
         }
     });
@@ -188,7 +191,8 @@ pub(super) fn draw<const D: usize>(looks: &Looks<'_, D>, canvas: &mut Canvas<'_>
     let (tank, unit) = (tank(looks.world, canvas), canvas.unit);
     let is_wrapped = looks.world.bounds().is_some_and(|bounds| bounds.kind() == BoundsKind::Wrap);
     tank.filter(|_| !is_wrapped).into_iter().for_each(|tank| reflect(&mut drops, tank));
-    let rim = |color| lighter(color, if colors.len() > FEW_COLORS { FAINT_RIM } else { RIM });
+    let is_banded = colors.len() > FEW_COLORS || drops.iter().any(|drop| drop.is_on_ramp);
+    let rim = |color| lighter(color, if is_banded { FAINT_RIM } else { RIM });
     let (empty, cell) = grid(&drops, canvas);
     let density = |is_counted: &dyn Fn(&Drop) -> bool| {
         let mut density = empty.clone();

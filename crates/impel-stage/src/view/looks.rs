@@ -167,14 +167,21 @@ impl<'a, const D: usize> Looks<'a, D> {
         Color::along(&shading.ramp, share)
     }
 
+    /// Whether a body takes its colour from a ramp.
+    #[inline]
+    pub fn is_on_ramp(&self, body: BodyView<'_, D>, look: &Look<'_>) -> bool {
+        let own = body.color().or(look.style.and_then(|style| style.color));
+        own.is_none() && *self.shading(Some(look)).by != ColorBy::Group
+    }
+
     /// As [`color`](Self::color), but the first group that is a liquid is as blue as water.
     #[inline]
     pub fn liquid_color(&self, body: BodyView<'_, D>, look: &Look<'_>) -> Color {
-        let (color, shading) = (self.color(body, look), self.shading(Some(look)));
+        let color = self.color(body, look);
         if body.color().or(look.style.and_then(|style| style.color)).is_some() {
             return color;
         }
-        if *shading.by != ColorBy::Group {
+        if self.is_on_ramp(body, look) {
             let bands = &self.bands[look.shading];
             return bands[liquid::nearest(bands, color)];
         }

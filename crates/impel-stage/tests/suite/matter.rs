@@ -176,3 +176,13 @@ fn a_large_liquid_is_a_small_svg_at_any_zoom_and_in_either_dimension() {
         }
     }
 }
+
+#[test]
+fn two_bands_of_a_ramp_have_no_bright_line_between_them() {
+    let view = "view = { min = [-5, -5], max = [5, 5], color_by = 'x > 0', range = [0, 1], \
+        ramp = ['#0000ff', '#0080ff'], legend = false }\n";
+    let stage = stage(&[view, FLUID, &block([-0.9, -0.9], [10, 10], "")].concat());
+    let across: [_; 41] = std::array::from_fn(|step| [0.01 * step as f32 - 0.2, 0.0]);
+    let across = colors(&stage, across);
+    assert!(across[0] != across[40] && across.iter().all(|color| color.r < 50), "{across:?}");
+}
