@@ -79,6 +79,10 @@ impl Scene {
         if restarts {
             return self.loader.load(source).map(|_| Update::NeedsReload);
         }
+        if spawns::adds_or_removes(edit) {
+            // A running world would let a force or a spring outlive the spawn that it names.
+            self.loader.load(source)?;
+        }
 
         // Logic may name any table, and a host's formula may be the first to name the pointer.
         let has_logic = self.logic.is_some() || !names::supplied(&tree, &self.loader).is_empty();
@@ -114,7 +118,7 @@ impl Scene {
             .collect();
         let (numbers, first_spawned) = references::numbers(edit.new);
         let spawns_moved =
-            self.made.spawns.first().is_some_and(|made| made.bodies.start != first_spawned);
+            spawns::adds_or_removes(edit) || !spawns::follow_on(&self.made.spawns, first_spawned);
         if !spawns_moved && ids.iter().copied().eq(numbers.iter().copied().map(Some)) {
             return false;
         }
@@ -130,8 +134,7 @@ impl Scene {
 
 fn is_renumbered(made: &Made, tree: &Value) -> bool {
     let (numbers, first_spawned) = references::numbers(tree);
-    made.ids("body") != numbers
-        || made.spawns.first().is_some_and(|spawn| spawn.bodies.start != first_spawned)
+    made.ids("body") != numbers || !spawns::follow_on(&made.spawns, first_spawned)
 }
 
 #[derive(Clone, Copy)]
@@ -167,8 +170,9 @@ impl<'a> Edit<'a> {
         }
         // Forces that are leaving go first: they might refuse a body that is coming.
         let forces = self.remove_forces(world, made.ids("force"));
+        spawns::remove(self, world, &made.spawns);
         self.list(world, made, &lists::bodies(), context)?;
-        spawns::apply(self, world, &made.spawns)?;
+        made.spawns = spawns::apply(self, world, &made.spawns, context)?;
         for list in lists::after_bodies() {
             self.list(world, made, &list, context)?;
         }

@@ -1,4 +1,5 @@
-//! Live edits of a spawn: the keys of its bodies and joints, but not where they start.
+//! Live edits of spawns: adding or removing one, and the keys of its bodies and joints, but not
+//! where they start.
 
 use std::ops::Range;
 
@@ -6,8 +7,8 @@ use impel::params::{Params, Value};
 use impel::{Result, Spring, World};
 
 use super::Edit;
-use super::align::changed_keys;
-use crate::entry::lists;
+use super::align::{align, changed_keys};
+use crate::entry::{Context, Fault, lists};
 use crate::spawn::joints::Joint;
 use crate::spawn::{self, Spawned, Streams, joints, ranges, shapes};
 
@@ -19,7 +20,34 @@ const MEASURED: [&str; 2] = ["rest", "volume"];
 
 pub(super) fn can_apply(edit: Edit<'_>) -> bool {
     let (old, new) = edit.entries("spawn");
-    old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_live(old, new))
+    let origins = origins(edit);
+    let is_saved = ["state", "saved"].iter().any(|section| edit.new.get(section).is_some());
+    let can_follow = |(entry, origin): (&Value, &Option<usize>)| match origin {
+        Some(at) => is_live(&old[*at], entry),
+        // Bodies start apart from the whole of a scene's start, which only loading has.
+        None => entry.get("apart") != Some(&true.into()),
+    };
+    !(is_saved && adds_or_removes(edit))
+        && origins.iter().flatten().is_sorted()
+        && new.iter().zip(&origins).all(can_follow)
+}
+
+/// For each new spawn, the index of the old one that it goes on from.
+fn origins(edit: Edit<'_>) -> Vec<Option<usize>> {
+    let (old, new) = edit.entries("spawn");
+    align("spawn", old, new)
+}
+
+pub(super) fn adds_or_removes(edit: Edit<'_>) -> bool {
+    let (old, new) = edit.entries("spawn");
+    old.len() != new.len()
+}
+
+/// Whether the spawns' bodies have the numbers that loading gives them, counting from `first`.
+pub(super) fn follow_on(made: &[Spawned], first: u64) -> bool {
+    let follow =
+        |next, spawned: &Spawned| (spawned.bodies.start == next).then_some(spawned.bodies.end);
+    made.iter().try_fold(first, follow).is_some()
 }
 
 /// Whether what the spawn `old` made can be turned into what `new` describes.
@@ -58,17 +86,37 @@ fn reshapes(key: &str, old: &Value, new: &Value) -> bool {
     }
 }
 
+/// Takes out of the world what is left of the spawns that the new text lacks.
+pub(super) fn remove<const D: usize>(edit: Edit<'_>, world: &mut World<D>, made: &[Spawned]) {
+    let origins = origins(edit);
+    let gone = made.iter().enumerate().filter(|(at, _)| !origins.contains(&Some(*at)));
+    for (_, spawned) in gone {
+        let joints = spawned.joints.iter().map(|(joint, ids)| (joint.list(), ids));
+        for (list, ids) in joints.chain([(lists::bodies(), &spawned.bodies)]) {
+            ids.clone().for_each(|id| _ = (list.remove)(world, id));
+        }
+    }
+}
+
+/// Edits the spawns that stay and adds the new ones. Returns what each has made.
 pub(super) fn apply<const D: usize>(
     edit: Edit<'_>,
     world: &mut World<D>,
     made: &[Spawned],
-) -> Result<()> {
+    context: &mut Context<'_>,
+) -> Result<Vec<Spawned>, Fault> {
     let (old, new) = edit.entries("spawn");
-    for (index, spawned) in made.iter().enumerate().filter(|&(index, _)| old[index] != new[index]) {
-        apply_one(world, (index, spawned), &old[index], &new[index])
-            .map_err(|error| error.at(index).at("spawn"))?;
-    }
-    Ok(())
+    let mut follow = |index: usize, origin: Option<usize>| {
+        let Some(at) = origin else {
+            let streams = Streams::new(world.seed(), index);
+            return spawn::add(world, &new[index], &streams, context);
+        };
+        apply_one(world, (index, &made[at]), &old[at], &new[index])?;
+        Ok(made[at].clone())
+    };
+    (origins(edit).into_iter().enumerate())
+        .map(|(index, origin)| follow(index, origin).map_err(|fault| fault.at(index).at("spawn")))
+        .collect()
 }
 
 /// Edits what the spawn at `index` made.

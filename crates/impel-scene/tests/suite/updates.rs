@@ -108,7 +108,7 @@ fn entries_keep_their_ids_as_others_come_and_go() {
 fn what_cannot_be_applied_changes_nothing() {
     let mut scene = load(TEXT);
     let hash = run(&mut scene, 10);
-    for assignment in ["spawn.rope.count=9", "spawn.rope=", "world.seed=2"] {
+    for assignment in ["spawn.rope.count=9", "world.seed=2"] {
         assert_eq!(set(&mut scene, assignment), Ok(Update::NeedsReload), "{assignment}");
     }
     for assignment in [
@@ -121,6 +121,54 @@ fn what_cannot_be_applied_changes_nothing() {
         assert!(set(&mut scene, assignment).is_err(), "{assignment}");
     }
     assert_eq!((run(&mut scene, 0), scene.source().text()), (hash, TEXT));
+}
+
+const JELLY: &str = "
+[[spawn]]
+kind = 'shape'
+name = 'jelly'
+points = [[30, 0], [33, 0], [30, 3]]
+spring = { frequency = 10 }
+";
+
+#[test]
+fn a_spawn_comes_and_goes_and_the_rest_runs_on() {
+    let (mut scene, mut alone) = (load(TEXT), load(TEXT));
+    assert_eq!(run(&mut scene, 30), run(&mut alone, 30));
+    let counts = |scene: &Scene| (flat(scene).spring_count(), flat(scene).blobs().count());
+    let with_jelly = format!("{TEXT}{JELLY}");
+    // The second time is a redo, which uses the names again.
+    for _ in 0..2 {
+        assert_eq!(scene.update(&scene.source().with_text(&with_jelly)), Ok(Update::Applied));
+        assert_eq!(counts(&scene), counts(&load(&with_jelly)));
+        assert_eq!(positions::<2>(&scene)[..alone.world().body_count()], positions::<2>(&alone));
+        assert_eq!(scene.update(alone.source()), Ok(Update::Applied));
+        assert_eq!(
+            (counts(&scene), positions::<2>(&scene)),
+            (counts(&alone), positions::<2>(&alone))
+        );
+    }
+}
+
+#[test]
+fn a_spawn_is_still_edited_after_an_earlier_one_has_gone() {
+    let mut scene = load(&format!("{TEXT}{JELLY}"));
+    assert_eq!(set(&mut scene, "spawn.rope="), Ok(Update::Applied));
+    assert_eq!(set(&mut scene, "spawn.jelly.damping=3"), Ok(Update::Applied));
+    let spawned = Vec::from_iter(flat(&scene).bodies().filter(|body| body.position().x() > 25.0));
+    assert!(spawned.len() > 10 && spawned.iter().all(|body| body.damping() == 3.0));
+    assert_eq!(set(&mut scene, "force.drag.on=jelly"), Ok(Update::Applied));
+    assert!(set(&mut scene, "spawn.jelly=").is_err(), "the drag names it");
+}
+
+#[test]
+fn a_number_in_a_spawn_that_came_late_needs_a_reload() {
+    let mut scene = load(TEXT);
+    // The emitter takes the numbers that loading would give to the jelly.
+    run(&mut scene, 30);
+    let with_jelly = scene.source().with_text(format!("{TEXT}{JELLY}"));
+    assert_eq!(scene.update(&with_jelly), Ok(Update::Applied));
+    assert_eq!(set(&mut scene, "force.drag.on=6"), Ok(Update::NeedsReload));
 }
 
 #[test]
