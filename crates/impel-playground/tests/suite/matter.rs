@@ -27,6 +27,18 @@ fn with_tool(key: Key) -> Rig {
     rig
 }
 
+/// The same, with a floor at -1 and two sides.
+fn in_tank(key: Key) -> Rig {
+    let mut rig = Rig::paused(
+        "view = { min = [-5, -5], max = [5, 5] }
+        bounds = { kind = 'bounce', min = [-1, -1], max = [4, 9], friction = 0.5 }
+        force = [{ kind = 'gravity', acceleration = [0, -9.81] }]",
+    );
+    rig.press(key);
+    rig.run_steps(4);
+    rig
+}
+
 /// Between the bodies that are above a height.
 fn least_gap(world: &World2, height: f32) -> f32 {
     let places = world.bodies().map(|body| body.position());
@@ -63,6 +75,73 @@ fn clicked_corners_make_a_jelly() {
     rig.click_at([0.0, 0.0]);
     assert_eq!((rig.count("spawn[0].points"), rig.world().blobs().count()), (3, 1));
     assert!(rig.alt_text().contains("jelly part"));
+}
+
+/// The lowest and highest corners round the bodies of a group.
+fn extent(world: &World2, group: &str) -> [[f32; 2]; 2] {
+    let is_in = |name: &str| name.starts_with(group);
+    let members = world.bodies().filter(|body| body.name().is_some_and(|name| is_in(&name)));
+    let places: Vec<_> = members.map(|body| body.position()).collect();
+    [f32::min, f32::max]
+        .map(|pick| [0, 1].map(|axis| places.iter().map(|at| at[axis]).reduce(pick).unwrap()))
+}
+
+#[test]
+fn a_jelly_lands_and_keeps_its_shape() {
+    let mut rig = in_tank(Key::S);
+    rig.click("jelly");
+    // An L, whose upright would be the first thing to fall.
+    let corners = [[0.0, 0.0], [3.0, 0.0], [3.0, 1.0], [1.0, 1.0], [1.0, 3.0], [0.0, 3.0]];
+    stroke(&mut rig, &corners, 0);
+    let mut stage = Stage::new(&Source::new("drawn", rig.state().text())).unwrap();
+    let size = |stage: &Stage| {
+        let [low, high] = extent(stage.scene().world().get().unwrap(), "jelly");
+        [high[0] - low[0], high[1] - low[1]]
+    };
+    let drawn = size(&stage);
+    (0..360).for_each(|_| stage.step().unwrap());
+    assert_near(size(&stage), drawn, 0.2);
+}
+
+#[test]
+fn poured_sand_sinks_and_a_drawn_shape_floats() {
+    let mut rig = in_tank(Key::W);
+    stroke(&mut rig, &[[0.0, 3.0]], 10);
+    rig.click("sand");
+    stroke(&mut rig, &[[3.0, 3.0]], 10);
+    rig.press(Key::S);
+    rig.run_steps(4);
+    stroke(&mut rig, &[[1.0, 3.0], [2.0, 3.0], [2.0, 4.0], [1.0, 4.0]], 0);
+    // The pour is made longer, and the shape is thrown up so that it lands after the water.
+    let longer = (0..3).map(|file| format!("emitter[{file}].count=80"));
+    let changes = Vec::from_iter(longer.chain(["spawn[0].velocity=[0, 20]".into()]));
+    let mut stage = Stage::open(&Source::new("poured", rig.state().text()), &changes).unwrap();
+    (0..720).for_each(|_| stage.step().unwrap());
+    let world: &World2 = stage.scene().world().get().unwrap();
+    let sand = world.bodies().filter(|body| body.rolling() > 0.0);
+    let heights = Vec::from_iter(sand.map(|grain| grain.position().y()));
+    let sand = heights.iter().sum::<f32>() / heights.len() as f32;
+    let shape = world.bodies().find(|body| body.is_shape()).unwrap().position().y();
+    // 240 bodies of water fill the tank to about 1.
+    assert!(sand < -0.3 && (0.7..1.8).contains(&shape), "{sand} {shape}");
+}
+
+#[test]
+fn shapes_are_drawn_and_undone_while_poured_water_runs_on() {
+    let mut rig = with_tool(Key::W);
+    stroke(&mut rig, &[[0.0, 4.0]], 10);
+    let poured = rig.world().body_count();
+    rig.press(Key::S);
+    rig.run_steps(4);
+    for (kind, x) in [("rigid", -4.0), ("jelly", 2.0)] {
+        let (steps, bodies) = (rig.steps(), rig.world().body_count());
+        rig.click(kind);
+        stroke(&mut rig, &[[x, 2.0], [x + 2.0, 2.0], [x + 1.0, 4.0]], 0);
+        assert!(rig.steps() > steps && rig.world().body_count() > bodies, "{kind}");
+        assert_eq!(rig.world().liquid_bodies().count(), poured);
+    }
+    [Key::Z, Key::Z].into_iter().for_each(|key| rig.chord(CTRL, key));
+    assert_eq!((rig.count("spawn"), rig.world().body_count()), (0, poured));
 }
 
 #[test]

@@ -16,6 +16,8 @@ const SMALLEST: f32 = 0.02;
 const SLIPS: f32 = 0.2;
 /// Its density, as a share of the water's. It floats half under, as wood does.
 const DENSITY: f64 = 0.5;
+/// The frequency of a jelly's springs. At 20, a C that is a third of the view high folds up.
+const FIRMNESS: f64 = 30.0;
 
 pub(super) const TOOL: Tool = Tool {
     name: "Shape",
@@ -63,7 +65,7 @@ fn build(stroke: &Stroke<'_>, draft: &mut Draft<'_>) -> Result<(), Error> {
     let (stem, make) = match TOOL.kinds[stroke.kind] {
         "rigid" => ("shape", ("rigid", true.into())),
         _ => {
-            let spring = [("frequency", 12.0.into()), ("damping_ratio", 0.3.into())];
+            let spring = [("frequency", FIRMNESS.into()), ("damping_ratio", 0.3.into())];
             ("jelly", ("spring", Value::table(spring)))
         }
     };
