@@ -132,3 +132,7 @@ pub(crate) fn profile(
 pub(crate) fn takes_pointer(stage: &Stage) -> bool {
     stage.scene().takes_pointer() && dimensions(stage) == 2
 }
+
+pub(crate) fn largest_radius(stage: &Stage) -> f32 {
+    in_world!(stage.scene().world(), world => world.bodies().map(|body| body.radius()).fold(0.0, f32::max))
+}

@@ -224,6 +224,11 @@ impl Draft<'_> {
                 let groups = hints.groups.iter().map(String::as_str).collect();
                 with(needed, [("groups", groups), ("radius", hints.lengths(3.0))])
             }
+            // It is on every body, and each must fit in its spacing.
+            "fluid" => {
+                let spacing = super::rounded(hints.length.max(2.0 * hints.largest_radius), 2);
+                with(needed, [("spacing", spacing.into())])
+            }
             "drag" => with(needed, [("linear", amount("force/speed"))]),
             "angular_friction" => with(needed, [("magnitude", amount("force·length/rad"))]),
             "field" => with(needed, [("x", format!("{} * sin(t)", hints.amount("force")).into())]),

@@ -20,6 +20,7 @@ pub(crate) struct Hints {
     pub dimensions: usize,
     /// That of the scene's first free body.
     pub(super) mass: f64,
+    pub(super) largest_radius: f64,
     /// A new ball has a colour of its own, or it would take the first of the series from the others.
     color: String,
     /// The first few names of bodies and of groups.
@@ -47,6 +48,7 @@ impl Hints {
             center: lens([100, 100]).center(),
             dimensions: world::dimensions(stage),
             mass: world::usual_mass(stage),
+            largest_radius: world::largest_radius(stage).into(),
             color: stage.palette().nth(1).to_string(),
             bodies,
             groups,
