@@ -48,6 +48,12 @@ for shot in word:3 slime:10 life:7 epidemic:24 gas:17 breakout:40; do
 done
 tile logic.png 2 560 160
 
+count=0
+for shot in hourglass:6 dam:2.4 car:6 jelly:3; do
+    "$impel" render "${shot%:*}" --seconds "${shot#*:}" --size 800x450 -o "$((count += 1)).png"
+done
+tile matter.png 2 560 160
+
 node "$here/../../web/tools/phone-pictures.js"
 tile phone.png 3 390 128
 

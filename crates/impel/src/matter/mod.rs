@@ -64,11 +64,3 @@ impl<const D: usize> Outset<'_, D> {
         if self.bodies.fixed[row] { Vector::ZERO } else { self.force(row) / self.bodies.mass[row] }
     }
 }
-
-macro_rules! tune {
-    ($n:literal, $d:expr) => {{
-        static V: std::sync::OnceLock<f64> = std::sync::OnceLock::new();
-        *V.get_or_init(|| std::env::var($n).map_or($d as f64, |s| s.parse().unwrap()))
-    }};
-}
-pub(crate) use tune;

@@ -49,8 +49,8 @@ pub(super) const LEEWAY: f32 = 0.1;
 pub(super) const LIQUID_LEEWAY: f32 = 1.4;
 /// The same for the end of a solid spring, as a share of that spring's length.
 pub(super) const LINK_LEEWAY: f32 = 0.15;
-/// In spacings of a liquid: the widest gap beside a shape that it seeps into. A shape looks that far.
-pub(super) const SEEPAGE_ENDS: f32 = 1.3;
+/// In spacings of a liquid: the widest gap beside a shape that it seeps into. It fades over the last of them.
+pub(super) const WIDEST_SEEPAGE: f32 = 4.0;
 /// What is added for each unit of the path's length, up to one size.
 pub(super) const SWERVE: f32 = 0.25;
 

@@ -95,7 +95,8 @@ impl<const D: usize> Workshop<'_, D> {
         let motion = &mut cohort.motion;
         motion.each_owned().for_each(|(_, row)| survey.foresee_if_new(self.outset, row));
         solver.begin_cohort(survey.catalogue(self.outset), context, motion, &cohort.network.hard);
-        liquids.begin_cohort(self.outset, |row| solver.place_of(row)); solver.meet_liquids(survey.catalogue(self.outset), context, liquids);
+        liquids.begin_cohort(self.outset, |row| solver.place_of(row));
+        solver.meet_liquids(survey.catalogue(self.outset), context, liquids);
         // What was asleep was held up, so it is owed nothing of the last step's kick.
         for place in survey.woken(self.outset).filter_map(|row| solver.place_of(row)) {
             motion

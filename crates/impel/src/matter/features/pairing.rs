@@ -64,7 +64,8 @@ pub(in crate::matter) fn pair_up<'a, const D: usize>(
                 let is_behind = distance < 0.0 && matches!(first.form, Form::Line | Form::Edge);
                 let normal = meeting.normal.narrow() * if is_behind { -1.0 } else { 1.0 };
                 let gap = if is_behind { -distance - radii - size } else { meeting.gap as f32 };
-                let approach = max(normal.dot(travels[own]), 0.0) + max(-normal.dot(travels[other]), 0.0);
+                let approach =
+                    max(normal.dot(travels[own]), 0.0) + max(-normal.dot(travels[other]), 0.0);
                 let way_out = way_out.filter(|(edge, _)| edge.number == first.number);
                 if gap < leeway + approach || way_out.is_some() {
                     let way_out = way_out.map(|(_, exit)| exit.normal);

@@ -41,6 +41,9 @@ const SUCTION: f64 = 3.0;
 /// In spacings: how far each body is taken to be from where it is. Bodies on one spot can then part.
 const JITTER: f32 = 1e-3;
 
+/// In spacings: the range of distances at which its bodies lie from a surface. All at one would make a crystal.
+const ROUGHNESS: f32 = 0.3;
+
 /// A body of liquid.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Droplet {
@@ -51,7 +54,8 @@ pub(crate) struct Droplet {
 
 /// All the liquid that has one spacing.
 #[derive(Default)]
-pub(super) struct Pool<const D: usize> { pub spacing: f32,
+pub(super) struct Pool<const D: usize> {
+    pub spacing: f32,
     /// In order of row.
     droplets: Vec<Droplet>,
     /// Its speed of sound, and the mass that this is for.
@@ -143,16 +147,18 @@ impl<const D: usize> Liquids<D> {
         let (pool, index) = self.seats[row as usize];
         let pool = &mut self.pools[pool as usize];
         // One that has been pressed into a surface is its contact's to put out.
-        let distance = distance + pool.jitters[index as usize][0] / JITTER * (crate::matter::tune!("ROUGH",0) as f32);
-let left = clamp(1.0 - distance / pool.spacing, 0.0, 1.0 - STANDOFF);
+        let distance = distance + pool.jitters[index as usize][0] * (ROUGHNESS / JITTER);
+        let left = clamp(1.0 - distance / pool.spacing, 0.0, 1.0 - STANDOFF);
         let most = 8.0 * pool.neighbourhood.lattice.beyond_a_side * weight;
         pool.cover[index as usize] += most * left * left * left;
         3.0 * most * left * left / pool.spacing
     }
 
-    pub(super) fn spacing_of(&self, row: u32) -> f32 { self.pools[self.seats[row as usize].0 as usize].spacing }
+    pub(super) fn spacing_of(&self, row: u32) -> f32 {
+        self.pools[self.seats[row as usize].0 as usize].spacing
+    }
 
-/// The force that a body gives for each unit of slope in its crowding.
+    /// The force that a body gives for each unit of slope in its crowding.
     #[inline]
     pub(super) fn pressure(&self, row: u32) -> f32 {
         let (pool, index) = self.seats[row as usize];
@@ -193,7 +199,7 @@ impl<const D: usize> Pool<D> {
     }
 
     pub fn standoff(&self) -> f32 {
-        (crate::matter::tune!("ST", STANDOFF) as f32) * self.spacing
+        STANDOFF * self.spacing
     }
 
     /// The room that one body fills.
@@ -224,7 +230,7 @@ impl<const D: usize> Pool<D> {
             stiffness: stiffness as f32,
             cohesion: (COHESION * self.volume() / (spacing * spacing * spacing)) as f32,
             most_cohesion: (COHESION / SUCTION * SQUEEZE * stiffness / (spacing * spacing)) as f32,
-            calming: (crate::matter::tune!("CALM", CALMING) * self.sound * spacing) as f32,
+            calming: (CALMING * self.sound * spacing) as f32,
             most_viscosity: (MOST_VISCOUS * spacing * spacing / f64::from(h)) as f32,
         }
     }

@@ -166,7 +166,7 @@ impl<const D: usize> Contact<D> {
         let until = if substep.is_closing { 0.0 } else { substep.h.into() };
         let meeting = pairing.first_touch(since.into(), until);
         let grips = meeting.counts.then(|| Grips::at(movers, &pairing, &meeting));
-self.meeting = meeting;
+        self.meeting = meeting;
         self.normal = meeting.normal.narrow();
         let Some(grips) = grips else {
             self.let_go();

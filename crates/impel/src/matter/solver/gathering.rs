@@ -7,7 +7,7 @@ use crate::Vector;
 use crate::collision::{Piece, Placed, SweepContext};
 use crate::math::{LANES, Precise, max};
 use crate::matter::carried::{Key, PairCursor};
-use crate::matter::features::{Catalogue, Feature, pair_up};
+use crate::matter::features::{Catalogue, Feature, Form, pair_up};
 use crate::matter::survey::{Thing, Trappings};
 use crate::matter::tolerances::{
     CREEP, FASTEST_RECOVERY, LEAST_SIZE, LIQUID_RECOVERY, contact_size,
@@ -74,6 +74,7 @@ fn texture_against(own: &Trappings, friction: f32, restitution: f32, dt: f32) ->
 struct Party<const D: usize> {
     travel: Vector<D>,
     leeway: f32,
+    seepage: f32,
 }
 
 impl<const D: usize> Gathering<D> {
@@ -193,7 +194,7 @@ impl<const D: usize> Lister<'_, '_, D> {
                 self.catalogue.add_body(row as usize, near.swept(-travel, leeway), list)
             }
         }
-        Party { travel, leeway }
+        Party { travel, leeway, seepage: survey.trappings(thing).seepage }
     }
 
     fn is_inside(catalogue: Catalogue<'_, D>, thing: Thing, point: Precise<D>) -> bool {
@@ -237,7 +238,7 @@ impl<const D: usize> Lister<'_, '_, D> {
             self.room.features[0].clear();
             self.catalogue.add_bounds(self.movers.ground, extent, &mut self.room.features[0]);
             let texture = self.texture(thing, edge.friction as f32, edge.restitution as f32);
-            let still = Party { travel: Vector::ZERO, leeway: 0.0 };
+            let still = Party { travel: Vector::ZERO, leeway: 0.0, seepage: 0.0 };
             let own = self.take_features(1, thing, extent);
             self.add([still, own], texture, |_, _| false);
         }
@@ -264,7 +265,8 @@ impl<const D: usize> Lister<'_, '_, D> {
         let (catalogue, pose) = (self.catalogue, &placed.pose);
         let dt = catalogue.outset.dt;
         let swing = pose.spin.abs() * dt * extent.farthest_from(pose.pivot + pose.shift);
-        let wall = Party { travel: (pose.velocity * dt).narrow(), leeway: swing as f32 };
+        let wall =
+            Party { travel: (pose.velocity * dt).narrow(), leeway: swing as f32, seepage: 0.0 };
         let mover = self.movers.ground + if pose.is_moving() { 1 + place as u32 } else { 0 };
         let list = &mut self.room.features[0];
         list.clear();
@@ -295,7 +297,11 @@ impl<const D: usize> Lister<'_, '_, D> {
         let outset = self.catalogue.outset;
         let lists = self.room.features.each_ref().map(Vec::as_slice);
         let travels = parties.each_ref().map(|party| party.travel);
-        let leeway = parties[0].leeway + parties[1].leeway + LEAST_SIZE * texture.size;
+        let has_ball = lists
+            .iter()
+            .any(|list| matches!(list, [only] if matches!(only.form, Form::Point(None))));
+        let seepage = if has_ball { 0.0 } else { max(parties[0].seepage, parties[1].seepage) };
+        let leeway = parties[0].leeway + parties[1].leeway + seepage + LEAST_SIZE * texture.size;
         self.room.pairs_so_far += 1;
         pair_up(self.context, lists, (travels, leeway, texture.size), is_inside, |candidate| {
             let laps = candidate.features.map(|feature| self.movers.laps(&outset.space, feature));

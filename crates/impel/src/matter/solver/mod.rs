@@ -64,7 +64,8 @@ pub(crate) struct Solver<const D: usize> {
     packs: Vec<Pack<D>>,
     contacts: Vec<Contact<D>>,
     drives: Vec<Drive>,
-    shores: Vec<Shore<D>>, seepage: Seepage,
+    shores: Vec<Shore<D>>,
+    seepage: Seepage,
     /// By mover, the mass of the liquid that may press on it. It is zero between uses.
     wetting: Vec<f32>,
     gathering: Gathering<D>,
@@ -104,12 +105,17 @@ impl<const D: usize> Solver<D> {
         motors::list(catalogue, &self.movers, &mut self.drives);
         self.knots.begin(&self.movers, motion, linkages, &mut self.contacts);
         self.pushes.resize(self.movers.shifts.len(), Twist::default());
-        
+
         self.kick = 1.0;
     }
 
     /// Lists where its liquids meet other things. They must have taken up the cohort.
-    pub fn meet_liquids(&mut self, catalogue: Catalogue<'_, D>, context: &SweepContext<'_, D>, liquids: &super::Liquids<D>) {
+    pub fn meet_liquids(
+        &mut self,
+        catalogue: Catalogue<'_, D>,
+        context: &SweepContext<'_, D>,
+        liquids: &super::Liquids<D>,
+    ) {
         self.list_shores(catalogue);
         self.list_seams(catalogue, context, liquids);
     }

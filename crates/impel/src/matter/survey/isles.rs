@@ -65,7 +65,7 @@ impl<const D: usize> Survey<D> {
     }
 
     /// A counting sort of the free bodies by isle.
- fn sort_members(&mut self, outset: &Outset<'_, D>) {
+    fn sort_members(&mut self, outset: &Outset<'_, D>) {
         // Now they are the isle of each root.
         self.numbers.clear();
         self.numbers.resize(outset.bodies.len(), NONE);

@@ -50,8 +50,8 @@ pub(crate) struct Survey<const D: usize> {
     /// Its items are the capsules.
     springs: Crowd<D>,
     has_shapes: bool,
-/// Of any liquid, or 0 if there is none.
-widest_spacing: f32,
+    /// Of any liquid, or 0 if there is none.
+    widest_spacing: f32,
 
     /// What may touch, in order. The first list has the rows of balls that have no links and are not liquid.
     pub(super) ball_pairs: Vec<[u32; 2]>,

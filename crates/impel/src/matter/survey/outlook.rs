@@ -4,7 +4,9 @@ use super::Survey;
 use crate::Vector;
 use crate::links::thickness;
 use crate::math::{Precise, max, min, sin_cos};
-use crate::matter::tolerances::{CALM_STEPS, LEEWAY, LINK_LEEWAY, LIQUID_LEEWAY, SEEPAGE_ENDS, SWERVE};
+use crate::matter::tolerances::{
+    CALM_STEPS, LEEWAY, LINK_LEEWAY, LIQUID_LEEWAY, SWERVE, WIDEST_SEEPAGE,
+};
 use crate::matter::{Liquids, Outset};
 use crate::spatial::Aabb;
 
@@ -38,6 +40,8 @@ pub(in crate::matter) struct Trappings {
     /// A slower impact is resting contact.
     pub calm: f32,
     pub is_liquid: bool,
+    /// For a shape where there is liquid: how much further it must look for faces that are flush with its own.
+    pub seepage: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -106,7 +110,7 @@ impl<const D: usize> Survey<D> {
 
     pub(super) fn mark_liquids(&mut self, outset: &Outset<'_, D>, liquids: &Liquids<D>) {
         self.widest_spacing = liquids.pools().map(|pool| pool.spacing).fold(0.0, max);
-for pool in liquids.pools() {
+        for pool in liquids.pools() {
             for row in pool.rows() {
                 self.cast(row, Role::Liquid).radius =
                     max(outset.bodies.radius[row], pool.standoff());
@@ -193,6 +197,7 @@ for pool in liquids.pools() {
             size,
             calm: CALM_STEPS * gain,
             is_liquid,
+            seepage: 0.0,
         };
         outlook.travel = bodies.state.velocity.get(row) * dt;
         outlook.leeway = size * if is_liquid { LIQUID_LEEWAY } else { LEEWAY }
@@ -203,8 +208,8 @@ for pool in liquids.pools() {
         let center = bodies.state.position.get(row);
         let mut standing = Aabb::around(center.into(), center.into(), outlook.radius.into());
         if let Some(outline) = &details.outline {
-            outlook.leeway = max(outlook.leeway, SEEPAGE_ENDS * self.widest_spacing);
-outlook.turn = sin_cos(bodies.state.angle[row]).into();
+            outlook.trappings.seepage = WIDEST_SEEPAGE * self.widest_spacing;
+            outlook.turn = sin_cos(bodies.state.angle[row]).into();
             outlook.leeway += outline.reach * min(bodies.state.spin[row].abs() * dt, 2.0);
             let [sin, cos] = outlook.turn.map(f64::from);
             standing = outline.corners.iter().fold(Aabb::EMPTY, |all, corner| {
@@ -213,7 +218,8 @@ outlook.turn = sin_cos(bodies.state.angle[row]).into();
                 all.union(Aabb::around(at, at, 0.0))
             });
         }
-        outlook.extent = standing.swept(outlook.travel, outlook.leeway + outlook.doubt);
+        outlook.extent = standing
+            .swept(outlook.travel, outlook.leeway + outlook.doubt + outlook.trappings.seepage);
     }
 
     /// A body's row twice, or those of a capsule's ends.
@@ -258,6 +264,7 @@ outlook.turn = sin_cos(bodies.state.angle[row]).into();
             size: min(one.size, other.size),
             calm: max(one.calm, other.calm),
             is_liquid: one.is_liquid && other.is_liquid,
+            seepage: min(one.seepage, other.seepage),
         }
     }
 }

@@ -12,11 +12,11 @@ use crate::matter::tolerances::CALM_STEPS;
 use crate::matter::{Liquids, Outset};
 
 /// The squeeze of solids, before the pushes mend it.
-const SQUEEZE: f64 = 0.01;
+const SQUEEZE: f64 = 0.02;
 /// What a speed's square counts for in the head of solids, which mostly pass one another by.
 const SPEED_SHARE: f64 = 0.1;
 /// The fewest substeps for balls, and for shapes and solid springs, which can also tip and turn.
-const FEWEST: u32 = 4;
+const FEWEST: u32 = 3;
 const FEWEST_WITH_LEVERS: u32 = 8;
 const MOST: u32 = 32;
 /// In radians: the most that a shape or a solid spring should turn in a substep.
@@ -94,11 +94,9 @@ pub(super) fn choose<const D: usize>(
         let width = 2.0 * solids.size;
         let load = solids.heaviest / solids.lightest * solids.acceleration * width;
         let head = solids.depth + load + SPEED_SHARE * solids.speed_squared;
-        needed = dt * (head / crate::matter::tune!("SQ", SQUEEZE)).sqrt() / width;
+        needed = dt * (head / SQUEEZE).sqrt() / width;
     }
-    isle.substeps = rung_above(needed)
-        .clamp(crate::matter::tune!("FEW", FEWEST) as u32, MOST)
-        .max(for_levers(survey, outset, isle));
+    isle.substeps = rung_above(needed).clamp(FEWEST, MOST).max(for_levers(survey, outset, isle));
     isle.twitch = super::sleep::twitch(solids.acceleration, solids.size, dt);
 
     let is_wet = solids.count < isle.members.len() as f64;

@@ -128,16 +128,16 @@ fn outflow(slot: f32, rows: usize) -> f32 {
     let mut world: World2 = with_gravity();
     for side in [-1.0, 1.0] {
         let wall =
-            Wall::polyline([[3.3 * side, 40.0], [3.3 * side, 0.0], [0.5 * slot * side, 0.0]]);
+            Wall::polyline([[4.5 * side, 40.0], [4.5 * side, 0.0], [0.5 * slot * side, 0.0]]);
         world.add_wall(wall.friction(0.5)).unwrap();
     }
     world
         .set_bounds(Bounds::new(BoundsKind::Remove, Region::boxed([-9.0, -1.0], [9.0, 50.0])))
         .unwrap();
     let mut random = Random::new(2);
-    for place in 0..29 * rows {
+    for place in 0..40 * rows {
         let grain =
-            dead().position([(place % 29) as f32 * 0.22 - 3.08, (place / 29) as f32 * 0.22 + 0.15]);
+            dead().position([(place % 40) as f32 * 0.22 - 4.29, (place / 40) as f32 * 0.22 + 0.15]);
         let grain = grain.velocity(random.in_ball() * 0.5).radius(random.between(0.09, 0.11));
         world.add_body(grain.friction(0.5).rolling(0.1)).unwrap();
     }
@@ -151,14 +151,14 @@ fn outflow(slot: f32, rows: usize) -> f32 {
 /// `C` near 1.5.
 #[test]
 fn an_hourglass_follows_beverloo_whatever_the_height_of_its_sand() {
-    let [narrow, middle, wide] =
-        [1.6, 2.2, 2.8].map(|slot| libm::powf(outflow(slot, 90), 2.0 / 3.0));
+    // A slot under ten grains wide may clog.
+let [narrow, middle, wide] = [2.2, 3.0, 3.8].map(|slot| libm::powf(outflow(slot, 90), 2.0 / 3.0));
     assert_near(middle / (0.5 * (narrow + wide)), 1.0, 0.06);
-    let slope = (wide - narrow) / 1.2;
-    assert_near((1.6 - narrow / slope) / 0.2, 2.0, 1.5);
+    let slope = (wide - narrow) / 1.6;
+    assert_near((2.2 - narrow / slope) / 0.2, 2.0, 1.5);
     let grains_for_each_area = 0.78 / (std::f32::consts::PI * 0.01);
     assert_near(libm::powf(slope, 1.5) / (grains_for_each_area * G.sqrt()), 1.4, 0.4);
 
     // A liquid would run faster by the root of 2.
-    assert_near(outflow(1.6, 90) / outflow(1.6, 45), 1.0, 0.12);
+    assert_near(libm::powf(narrow, 1.5) / outflow(2.2, 45), 1.0, 0.12);
 }

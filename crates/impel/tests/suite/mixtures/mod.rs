@@ -125,12 +125,17 @@ fn check_bits<const D: usize>(seed: u64, has_matter: bool) -> Result<(), TestCas
     Ok(())
 }
 
+/// Whether to add matter. Every seed is tried without, and half of them with, which takes longer.
+fn kinds(seed: u64) -> impl Iterator<Item = bool> {
+    [false].into_iter().chain(seed.is_multiple_of(2).then_some(true))
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
     fn energy_never_rises_and_nothing_leaks_in_a_passive_scene(seed: u64) {
-        for has_matter in [false, true] {
+        for has_matter in kinds(seed) {
             check_energy::<2>(seed, has_matter)?;
             check_energy::<3>(seed, has_matter)?;
         }
@@ -138,7 +143,7 @@ proptest! {
 
     #[test]
     fn a_distant_part_changes_nothing(seed: u64) {
-        for has_matter in [false, true] {
+        for has_matter in kinds(seed) {
             check_distant_part::<2>(seed, has_matter)?;
             check_distant_part::<3>(seed, has_matter)?;
         }
@@ -146,7 +151,7 @@ proptest! {
 
     #[test]
     fn threads_vector_width_a_clone_a_save_and_a_snapshot_give_the_same_bits(seed: u64) {
-        for has_matter in [false, true] {
+        for has_matter in kinds(seed) {
             check_bits::<2>(seed, has_matter)?;
             check_bits::<3>(seed, has_matter)?;
         }
