@@ -72,6 +72,8 @@ pub(super) struct Law {
     pub substeps: f32,
     /// `K`.
     pub stiffness: f32,
+    /// The share of that which it would have at rest.
+    pub resting_share: f32,
     /// The cohesion for each unit of surface tension, and the most that is stable.
     pub cohesion: f32,
     pub most_cohesion: f32,
@@ -209,12 +211,14 @@ impl<const D: usize> Neighbourhood<D> {
 
             // A body that has too many neighbours does less to each, or it would be unstable.
             let share = 1.0 / (1.0 + forgiven);
-            let pressure = max(
-                stiffness * (MOST_CROWDING + (crowding - forgiven - MOST_CROWDING) * share),
-                0.0,
-            ) * share;
+            // Nor may its own spreading stiffen it, which would make it spread ever faster.
+            let fading = min(forgiven / THICKEST, 1.0);
+            let kept = MOST_CROWDING * (1.0 + (law.resting_share - 1.0) * fading);
+            let pressure =
+                max(stiffness * (kept + (crowding - forgiven - MOST_CROWDING) * share), 0.0)
+                    * share;
             let cohesion = min(law.cohesion * droplet.tension, law.most_cohesion);
-            let thickening = law.most_viscosity * forgiven / THICKEST;
+            let thickening = law.most_viscosity * fading;
             let viscosity = min(droplet.viscosity + law.calming + thickening, law.most_viscosity);
             let drag = viscosity * masses[droplet.row as usize] * drag;
             self.stresses.push(Stress {

@@ -61,6 +61,8 @@ pub(super) struct Pool<const D: usize> {
     /// Its speed of sound, and the mass that this is for.
     sound: f64,
     lightest: f64,
+    /// The speed of sound that its weight alone would need.
+    resting_sound: f64,
     /// The place of each in the working copy. It is empty unless they are in the cohort in hand.
     places: Vec<u32>,
     jitters: Vec<Vector<D>>,
@@ -207,16 +209,20 @@ impl<const D: usize> Pool<D> {
         (0..D).map(|_| f64::from(self.spacing)).product()
     }
 
-    /// Makes it stiff enough for a head, and returns the substeps that it then needs.
-    pub fn stiffen(&mut self, head: f64, lightest: f64, dt: f64) -> u32 {
+    /// Makes it stiff enough for the head of its weight and its speed, and returns the substeps that it then needs.
+    pub fn stiffen(&mut self, [of_weight, of_speed]: [f64; 2], lightest: f64, dt: f64) -> u32 {
         let spacing = f64::from(self.spacing);
         let most = |of: fn(&Droplet) -> f32| {
             self.droplets.iter().map(|it| of(it).into()).fold(0.0, greater)
         };
         let suction = SUCTION * most(|it| it.tension) / spacing * self.volume() / lightest;
-        let wanted = greater(((head + suction) / SQUEEZE).sqrt(), SLOWEST_SOUND * spacing / dt);
+        let sound_for = |head: f64| {
+            let wanted = greater(((head + suction) / SQUEEZE).sqrt(), SLOWEST_SOUND * spacing / dt);
+            lesser(wanted, MOST_SUBSTEPS * COURANT * spacing / dt)
+        };
         let for_viscosity = most(|it| it.viscosity) * dt / (MOST_VISCOUS * spacing * spacing);
-        self.sound = lesser(wanted, MOST_SUBSTEPS * COURANT * spacing / dt);
+        self.sound = sound_for(of_weight + of_speed);
+        self.resting_sound = sound_for(of_weight);
         self.lightest = lightest;
         rung_above(lesser(self.sound * dt / (COURANT * spacing) + for_viscosity, MOST_SUBSTEPS))
     }
@@ -228,6 +234,8 @@ impl<const D: usize> Pool<D> {
             spacing: self.spacing,
             substeps: dt as f32 / h,
             stiffness: stiffness as f32,
+            resting_share: (self.resting_sound * self.resting_sound / (self.sound * self.sound))
+                as f32,
             cohesion: (COHESION * self.volume() / (spacing * spacing * spacing)) as f32,
             most_cohesion: (COHESION / SUCTION * SQUEEZE * stiffness / (spacing * spacing)) as f32,
             calming: (CALMING * self.sound * spacing) as f32,

@@ -107,8 +107,8 @@ pub(super) fn choose<const D: usize>(
             let burden = 1.0
                 + lesser(solids.count * solids.mass / (liquid.count * liquid.mass), MOST_BURDEN);
             // The lightest body sets the limit on stiffness, and must bear the weight of all.
-            let head =
-                (liquid.depth * burden + liquid.speed_squared) * liquid.mass / liquid.lightest;
+            let head = [liquid.depth * burden, liquid.speed_squared]
+                .map(|head| head * liquid.mass / liquid.lightest);
             isle.substeps = isle.substeps.max(pool.stiffen(head, liquid.lightest, dt));
         }
     }

@@ -152,7 +152,8 @@ fn outflow(slot: f32, rows: usize) -> f32 {
 #[test]
 fn an_hourglass_follows_beverloo_whatever_the_height_of_its_sand() {
     // A slot under ten grains wide may clog.
-let [narrow, middle, wide] = [2.2, 3.0, 3.8].map(|slot| libm::powf(outflow(slot, 90), 2.0 / 3.0));
+    let [narrow, middle, wide] =
+        [2.2, 3.0, 3.8].map(|slot| libm::powf(outflow(slot, 90), 2.0 / 3.0));
     assert_near(middle / (0.5 * (narrow + wide)), 1.0, 0.06);
     let slope = (wide - narrow) / 1.6;
     assert_near((2.2 - narrow / slope) / 0.2, 2.0, 1.5);

@@ -109,7 +109,7 @@ fn oil_rises_through_water() {
     world.add_force(Fluid::new(SPACING).viscosity(0.02).on("oil")).unwrap();
     run(&mut world, 900);
     // It is -1.6 at first, 0 if they mix, and 1.6 if they part cleanly.
-assert!(mean_height(&world, "oil") - mean_height(&world, "water") > 1.0);
+    assert!(mean_height(&world, "oil") - mean_height(&world, "water") > 1.0);
 }
 
 /// A wave of shear dies away at the rate `ν k²`. On a square grid, that comes out a quarter low.
