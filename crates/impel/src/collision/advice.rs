@@ -59,7 +59,7 @@ pub(crate) fn warnings<const D: usize>(
             let help = "give it `collide = true`, or a list of the groups to sense";
             Warning::new("sensor", message, help).about(Subject::Body(body.id()))
         }),
-        buried(scenery, bodies, dt),
+        buried(scenery, bodies, dt), lopsided(bodies),
         stranded(scenery, bodies),
     ]
     .into_iter()
@@ -100,4 +100,22 @@ fn stranded<const D: usize>(scenery: &Scenery<D>, bodies: &Bodies<D>) -> Option<
     let message = format!("{} starts outside the bounds, and will jump inside them", body.label());
     let warning = Warning::new("position", message, "start it inside, or widen the bounds");
     Some(warning.about(Subject::Body(body.id())))
+}
+
+/// A free shape whose outline is not about its own middle.
+fn lopsided<const D: usize>(bodies: &Bodies<D>) -> Option<Warning> {
+    let mut free = bodies.views().filter(|body| body.is_shape() && !body.is_fixed());
+    let (body, outline) = free.find_map(|body| {
+        let outline = bodies.outline(body.row)?;
+        (outline.core == 0.0 && outline.centroid.length() > 0.5 * f64::from(outline.size))
+            .then_some((body, outline))
+    })?;
+    let message = format!(
+        "the mass of {} is at its `position`, which is not inside its outline, whose middle is at {:?} from there",
+        body.label(),
+        outline.centroid.narrow().to_array()
+    );
+    let help =
+        "give the corners from its middle, or use the spawn `shape`, whose points are in the world";
+    Some(Warning::new("outline", message, help).about(Subject::Body(body.id())))
 }

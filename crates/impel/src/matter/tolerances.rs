@@ -21,6 +21,10 @@ pub(super) const DEEP_RECOVERY: f32 = 0.15;
 /// thousands of steps to rise; from all, it would overshoot.
 pub(super) const PUSH_KEPT: f32 = 0.9;
 
+/// A contact starts from at most this many times what it started from in the last substep, and what would
+/// stop this share of a calm approach. The rest was a blow, which given again would make it bounce.
+pub(super) const FASTEST_LOADING: [f32; 2] = [1.5, 0.25];
+
 // Corners
 
 /// In sizes: how far behind an edge a corner may be found, and still be taken to have come from the front.

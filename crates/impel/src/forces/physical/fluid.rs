@@ -49,6 +49,12 @@ impl<const D: usize> Force<D> for Fluid {
     }
 
     fn accepts(&self, batch: &Batch<'_, D>) -> Result<()> {
+        let bounds = batch.context.scenery.bounds();
+        if bounds.is_some_and(|bounds| bounds.check_room(0.5 * self.spacing).is_err()) {
+            return Err(
+                Error::invalid("is wider than the bounds, so not one drop would fit").at("spacing")
+            );
+        }
         let is_too_large = |body: &BodyView<'_, D>| {
             !body.is_fixed()
                 && !body.is_shape()

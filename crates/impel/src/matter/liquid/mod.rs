@@ -15,7 +15,7 @@ use super::Outset;
 use crate::Vector;
 use crate::bodies::{Kinematics, Rows};
 use crate::links::rung_above;
-use crate::math::{Random, clamp, greater, lesser};
+use crate::math::{Random, greater, lesser, max, min};
 use crate::solver::{Forces, Motion, Substep};
 use kernel::{Law, Neighbourhood};
 
@@ -33,6 +33,8 @@ const CALMING: f64 = 0.004;
 const MOST_VISCOUS: f64 = 0.12;
 /// In spacings: the least radius with which its bodies meet a surface. Pressure holds them at about half a spacing.
 const STANDOFF: f32 = 0.45;
+/// The share of that to which a contact may let one sink.
+const SUNK: f32 = 0.95;
 /// The pull between bodies that gives a unit of surface tension, at a spacing of one. It is from Rayleigh's
 /// integral over that pull, and a puddle's depth confirms it.
 const COHESION: f64 = 33.0;
@@ -149,11 +151,15 @@ impl<const D: usize> Liquids<D> {
         let (pool, index) = self.seats[row as usize];
         let pool = &mut self.pools[pool as usize];
         // One that has been pressed into a surface is its contact's to put out.
-        let distance = distance + pool.jitters[index as usize][0] * (ROUGHNESS / JITTER);
-        let left = clamp(1.0 - distance / pool.spacing, 0.0, 1.0 - STANDOFF);
+        let distance = max(distance / pool.spacing, SUNK * STANDOFF);
+        let roughness = pool.jitters[index as usize][0] * (ROUGHNESS / JITTER) / pool.spacing;
+        let left = max(1.0 - distance - roughness, 0.0);
+        // Close in, it goes on as a straight line. If it stopped growing while it still pushed, it would do work.
+        let curved = min(left, 1.0 - STANDOFF);
         let most = 8.0 * pool.neighbourhood.lattice.beyond_a_side * weight;
-        pool.cover[index as usize] += most * left * left * left;
-        3.0 * most * left * left / pool.spacing
+        let slope = 3.0 * most * curved * curved;
+        pool.cover[index as usize] += slope * (left - curved * (2.0 / 3.0));
+        slope / pool.spacing
     }
 
     pub(super) fn spacing_of(&self, row: u32) -> f32 {

@@ -11,7 +11,9 @@ use crate::math::{Precise, max, min};
 use crate::matter::carried::{Key, Load};
 use crate::matter::features::{Feature, Meeting, Pairing};
 use crate::matter::spin::{Twist, axes};
-use crate::matter::tolerances::{CALM_STEPS, DEEP_RECOVERY, PUSH_KEPT, RECOVERY, SLOP};
+use crate::matter::tolerances::{
+    CALM_STEPS, DEEP_RECOVERY, FASTEST_LOADING, PUSH_KEPT, RECOVERY, SLOP,
+};
 
 /// How two things meet, whichever of their features touch.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,7 +44,7 @@ pub(super) struct Contact<const D: usize> {
     pub features: [Feature<D>; 2],
     laps: [[Vector<D>; 2]; 2],
     pub texture: Texture,
-    /// The number of the pair of things that it is between.
+    /// The number of the pair of things that it is between. All the scenery counts as one thing.
     pub between: u32,
     /// Whether a linkage carries either side.
     pub is_on_linkage: bool,
@@ -60,6 +62,8 @@ pub(super) struct Contact<const D: usize> {
 
     /// The totals that it has given in this substep.
     pub impulse: f32,
+    /// What that was as the substep began.
+    started: f32,
     friction: Vector<D>,
     torque: Vector<3>,
     push: f32,
@@ -82,6 +86,7 @@ impl<const D: usize> Contact<D> {
             masses: [0.0; 3],
             bounce: None,
             impulse: 0.0,
+            started: 0.0,
             friction: Vector::ZERO,
             torque: Vector::ZERO,
             push: 0.0,
@@ -131,6 +136,19 @@ impl<const D: usize> Contact<D> {
         self.impulse *= ratio;
         self.friction *= ratio;
         self.torque *= ratio;
+        self.started = self.impulse;
+    }
+
+    /// Takes out of its totals whatever was a blow, once they have been given.
+    #[inline]
+    pub fn forget_blow(&mut self) {
+        let most = FASTEST_LOADING[0] * self.started
+            + FASTEST_LOADING[1] * self.masses[0] * self.texture.calm;
+        if self.impulse > most && !self.is_on_linkage {
+            self.friction *= most / self.impulse;
+            self.torque *= most / self.impulse;
+            self.impulse = most;
+        }
     }
 
     fn let_go(&mut self) {

@@ -155,6 +155,7 @@ impl<const D: usize> Gathering<D> {
         let mut lister = Lister { catalogue, context, movers, contacts, room: self };
         for &things in &survey.other_pairs {
             if things.into_iter().any(is_own) {
+                lister.room.pairs_so_far += 1;
                 lister.between_things(things);
             }
         }
@@ -162,6 +163,7 @@ impl<const D: usize> Gathering<D> {
             let capsules =
                 (0..survey.capsules.len() as u32).map(Thing::Capsule).filter(|&it| is_own(it));
             for thing in capsules.chain(movers.owned.iter().map(|&row| Thing::Body(row))) {
+                lister.room.pairs_so_far += 1;
                 lister.against_scenery(thing);
             }
         }
@@ -302,7 +304,7 @@ impl<const D: usize> Lister<'_, '_, D> {
             .any(|list| matches!(list, [only] if matches!(only.form, Form::Point(None))));
         let seepage = if has_ball { 0.0 } else { max(parties[0].seepage, parties[1].seepage) };
         let leeway = parties[0].leeway + parties[1].leeway + seepage + LEAST_SIZE * texture.size;
-        self.room.pairs_so_far += 1;
+
         pair_up(self.context, lists, (travels, leeway, texture.size), is_inside, |candidate| {
             let laps = candidate.features.map(|feature| self.movers.laps(&outset.space, feature));
             let mut contact =

@@ -19,24 +19,28 @@ mod impacts;
 mod knots;
 mod motors;
 mod movers;
+mod notes;
 mod packs;
 mod seepage;
 mod shores;
 
-use super::carried::{Key, Load, Owner, merge_loads};
+use fearless_simd::{f32x8, prelude::*};
+
+use super::carried::{Key, Load, merge_loads};
 use super::features::Catalogue;
 use super::spin::Twist;
 use crate::collision::SweepContext;
 use crate::exec::dispatch;
 use crate::math::{LANES, max};
-use crate::solver::{Linkages, Marks, Motion};
-use crate::{Event, Party, Vector};
+use crate::solver::{Linkages, Motion};
+use crate::{Event, Vector};
 use contact::Contact;
 use gathering::Gathering;
 use impacts::Impacts;
 use knots::Knots;
 use motors::Drive;
 use movers::{ABSENT, Movers, keep_on_rails};
+use notes::{mark, note_bracing, note_touch};
 use packs::Pack;
 use seepage::Seepage;
 use shores::Shore;
@@ -105,6 +109,11 @@ impl<const D: usize> Solver<D> {
         motors::list(catalogue, &self.movers, &mut self.drives);
         self.knots.begin(&self.movers, motion, linkages, &mut self.contacts);
         self.pushes.resize(self.movers.shifts.len(), Twist::default());
+        // Those of what cannot move stay zero, unless a step that was refused has spoilt them.
+        let unmoved = catalogue.survey.fixed.iter().map(|&row| row as usize);
+        unmoved
+            .chain(self.movers.ground as usize..self.pushes.len())
+            .for_each(|mover| self.pushes[mover] = Twist::default());
 
         self.kick = 1.0;
     }
@@ -164,7 +173,7 @@ impl<const D: usize> Solver<D> {
         if ratio != 1.0 {
             dispatch!(context.level, simd => {
                 for pack in &mut self.packs {
-                    pack.carry_over(simd, ratio);
+                    pack.scale(simd, f32x8::splat(simd, ratio));
                 }
             });
         }
@@ -178,7 +187,7 @@ impl<const D: usize> Solver<D> {
 
         let Movers { velocities, gives, beads, .. } = movers;
         dispatch!(context.level, simd => {
-            for pack in packs.iter() {
+            for pack in packs.iter_mut() {
                 pack.warm(simd, velocities);
             }
         });
@@ -200,12 +209,17 @@ impl<const D: usize> Solver<D> {
         }
         let Movers { velocities, gives, beads, .. } = &mut self.movers;
         // The closing kick is only half of one, and moves nothing.
-        for &overshoot in &OVERSHOOTS[usize::from(context.substep.is_closing)..] {
+        for (pass, &overshoot) in
+            OVERSHOOTS.iter().enumerate().skip(context.substep.is_closing.into())
+        {
             self.drives.iter_mut().for_each(|drive| drive.solve(self.kick, gives, velocities));
             dispatch!(context.level, simd => {
                 for pack in &mut self.packs {
                     if !(context.substep.is_closing && pack.is_idle(simd)) {
                         pack.solve(simd, overshoot, velocities);
+                    }
+                    if pass + 1 == OVERSHOOTS.len() {
+                        pack.forget_blows(simd);
                     }
                 }
             });
@@ -219,6 +233,7 @@ impl<const D: usize> Solver<D> {
         }
         self.movers.store_velocities(motion);
         self.report(catalogue, motion);
+        self.contacts.iter_mut().for_each(Contact::forget_blow);
     }
 
     fn find_pushes(&mut self, context: &SweepContext<'_, D>) {
@@ -330,56 +345,5 @@ impl<const D: usize> Solver<D> {
                 marks.is_leaning |= is_liquid;
             });
         });
-    }
-}
-
-#[inline(always)]
-fn mark<const D: usize>(
-    movers: &Movers<D>,
-    motion: &mut Motion<D>,
-    mover: u32,
-    change: impl Fn(&mut Marks),
-) {
-    motion.marks.get_mut(movers.places[mover as usize] as usize).map(change);
-}
-
-/// Marks each of two movers that the other one, being immovable, holds or drives.
-#[inline(always)]
-fn note_bracing<const D: usize>(movers: &Movers<D>, motion: &mut Motion<D>, pair: [u32; 2]) {
-    for [own, other] in [pair, [pair[1], pair[0]]] {
-        if !movers.owns(other) {
-            let is_moving = movers.velocities[other as usize] != Twist::default();
-            mark(movers, motion, own, |marks| {
-                marks.is_braced = true;
-                marks.is_driven |= is_moving;
-            });
-        }
-    }
-}
-
-/// Takes note of an impulse along a contact's normal.
-#[inline]
-fn note_touch<const D: usize>(
-    catalogue: Catalogue<'_, D>,
-    movers: &Movers<D>,
-    motion: &mut Motion<D>,
-    contact: &Contact<D>,
-    impulse: f32,
-) {
-    let nearest = contact.grips.0.map(|grip| grip.nearest());
-    note_bracing(movers, motion, nearest);
-    for side in 0..2 {
-        weigh(catalogue, contact.features[side].owner, nearest[1 - side], impulse);
-    }
-}
-
-/// Tells the gauge of an impulse between the body in `row` and something else, if that is a wall.
-#[inline]
-fn weigh<const D: usize>(catalogue: Catalogue<'_, D>, other: Owner, row: u32, impulse: f32) {
-    let outset = catalogue.outset;
-    if outset.scenery.gauge.is_on()
-        && let Some(party @ (Party::Wall(_) | Party::Bounds)) = other.party()
-    {
-        outset.scenery.gauge.add(party, outset.bodies.id[row as usize], impulse.into());
     }
 }

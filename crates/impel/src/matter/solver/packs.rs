@@ -11,7 +11,9 @@ use crate::Vector;
 use crate::math::{LANES, Wide, greatest, least, only};
 use crate::matter::carried::Load;
 use crate::matter::spin::{Twist, axes};
-use crate::matter::tolerances::{CALM_STEPS, FASTEST_RECOVERY, PUSH_KEPT, RECOVERY, SLOP};
+use crate::matter::tolerances::{
+    CALM_STEPS, FASTEST_LOADING, FASTEST_RECOVERY, PUSH_KEPT, RECOVERY, SLOP,
+};
 use crate::solver::Substep;
 
 type Lanes = [f32; LANES];
@@ -39,6 +41,8 @@ pub(super) struct Pack<const D: usize> {
     masses: [Lanes; 3],
 
     impulse: Lanes,
+    /// What that was as the substep began.
+    started: Lanes,
     rubbed: [Lanes; D],
     torque: [Lanes; 3],
     push: Lanes,
@@ -134,6 +138,7 @@ impl<const D: usize> Pack<D> {
             least_speed: zero,
             masses: [zero; 3],
             impulse: zero,
+            started: zero,
             rubbed: [zero; D],
             torque: [zero; 3],
             push: zero,
@@ -186,13 +191,24 @@ impl<const D: usize> Pack<D> {
         Load { force, push, friction, torque, normal: Vector::ZERO }
     }
 
-    /// Starts a substep whose kick is `ratio` times as long as the last.
+    /// Multiplies its totals.
     #[inline(always)]
-    pub fn carry_over<S: Simd>(&mut self, simd: S, ratio: f32) {
+    pub fn scale<S: Simd>(&mut self, simd: S, ratio: f32x8<S>) {
         self.impulse = (lanes(simd, &self.impulse) * ratio).to_array();
         self.rubbed = (Wide::load(simd, &self.rubbed) * ratio).store();
         if self.rolls {
             self.torque = (Wide::load(simd, &self.torque) * ratio).store();
+        }
+    }
+
+    /// Takes out of its totals whatever was a blow, once they have been given.
+    #[inline(always)]
+    pub fn forget_blows<S: Simd>(&mut self, simd: S) {
+        let calm = lanes(simd, &self.masses[0]) * lanes(simd, &self.calm);
+        let most = lanes(simd, &self.started) * FASTEST_LOADING[0] + calm * FASTEST_LOADING[1];
+        let impulse = lanes(simd, &self.impulse);
+        if impulse.simd_gt(most).any_true() {
+            self.scale(simd, least(most / impulse, 1.0));
         }
     }
 
@@ -326,7 +342,8 @@ impl<const D: usize> Pack<D> {
 
     /// Gives the totals that it starts from.
     #[inline(always)]
-    pub fn warm<S: Simd>(&self, simd: S, velocities: &mut [Twist<D>]) {
+    pub fn warm<S: Simd>(&mut self, simd: S, velocities: &mut [Twist<D>]) {
+        self.started = self.impulse;
         if self.is_idle(simd) {
             return;
         }

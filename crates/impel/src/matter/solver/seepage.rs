@@ -1,15 +1,16 @@
-//! Seepage: the pressure in a gap that is too thin for bodies of liquid to show it.
+//! Seepage: what lets a light shape float up off the floor.
 //!
-//! A crate that lies flat on the floor has no liquid under it, and would be held down like a sucker, however
-//! light it is. And a film a few bodies thick clings to whole numbers of layers. So between two faces that
-//! are flush, the film's force is made up to what the liquid at the two ends of the gap would give.
+//! A crate that lies flat has no liquid under it, and would be held down like a sucker. A film a few bodies
+//! thick would cling too. So under a shape that is lighter than the liquid, the film's force is made up to
+//! what the liquid round the shape would give. That does work, so it is let lift only slowly.
 
 use std::ops::Range;
 
 use super::Solver;
 use super::grip::Grips;
+use super::shores::Shore;
 use crate::collision::SweepContext;
-use crate::math::{clamp, max};
+use crate::math::{clamp, max, min};
 use crate::matter::Liquids;
 use crate::matter::features::{Catalogue, Meeting};
 use crate::matter::spin::Twist;
@@ -20,15 +21,25 @@ use crate::solver::{Forces, Motion};
 const NEAR: f64 = 1.5;
 /// The cosine within which two faces are flush.
 const FLUSH: f64 = 0.95;
-/// The share of their pressure that is in the gap. A little less than all lets what is heavy settle through its film.
-const INSIDE: f32 = 0.94;
-/// The most that is taken off a film's force, as a share of what it should be. The rest cushions a fall.
-const MOST_RELIEF: f32 = 0.5;
+/// The cosine within which a gap is level, and so bears on whether a shape floats.
+const LEVEL: f32 = 0.7;
+/// In spacings for each step: the speed of parting at which seepage has faded away.
+const FASTEST: f32 = 0.05;
+/// The liquid's pressure in a gap is at most this many times that at its mouth.
+const MOST_PRESSURE: f32 = 2.0;
+
+/// One end of a gap.
+struct End {
+    contact: usize,
+    /// The shores that are just outside it.
+    mouth: Range<usize>,
+    /// All those of this half of the shape that are not in the gap.
+    half: Range<usize>,
+}
 
 /// Two faces that are flush.
 struct Seam {
-    /// The contact at each end, with the shores that are outside that end.
-    ends: [(usize, Range<usize>); 2],
+    ends: [End; 2],
     /// The shores of one face that are in the gap.
     film: Range<usize>,
     length: f32,
@@ -40,7 +51,7 @@ pub(super) struct Seepage {
     seams: Vec<Seam>,
     /// The numbers of the seams' shores, each with how far along its seam it is.
     shores: Vec<(u32, f32)>,
-    /// The row of each shape that liquid is near, with the number of that shore. They are in order.
+    /// The row of each light shape that liquid is near, with the number of that shore. They are in order.
     wetted: Vec<(u32, u32)>,
 }
 
@@ -52,14 +63,24 @@ impl<const D: usize> Solver<D> {
         liquids: &Liquids<D>,
     ) {
         let mut seepage = std::mem::take(&mut self.seepage);
-        let is_shape = |row: u32| {
-            catalogue.outset.bodies.traits.get(row as usize).is_some_and(|it| it.is_shape())
+        let bodies = catalogue.outset.bodies;
+        let floats = |row: usize, droplet: u32| {
+            let spacing = liquids.spacing_of(droplet);
+            let outline = bodies.outline(row).filter(|_| !bodies.fixed[row]);
+            outline.is_some_and(|it| {
+                bodies.mass[row] * spacing * spacing
+                    < bodies.mass[droplet as usize] * it.area as f32
+            })
         };
-        let surfaces = self.shores.iter().map(|shore| shore.surface(&self.contacts).ends[0].mover);
         seepage.seams.clear();
         seepage.shores.clear();
         seepage.wetted.clear();
-        seepage.wetted.extend(surfaces.zip(0..).filter(|&(row, _)| is_shape(row)));
+        for (shore, number) in self.shores.iter().zip(0..) {
+            let row = shore.surface(&self.contacts).ends[0].mover;
+            seepage.wetted.extend(
+                (self.movers.owns(row) && floats(row as usize, shore.row)).then_some((row, number)),
+            );
+        }
         seepage.wetted.sort_unstable();
 
         let Seepage { seams, shores, wetted } = &mut seepage;
@@ -79,7 +100,10 @@ impl<const D: usize> Solver<D> {
                 continue;
             };
             let spacing = liquids.spacing_of(self.shores[wet[0].1 as usize].row);
-            if let Some(ends) = self.find_flush_ends(context, contacts, spacing) {
+            let down = catalogue.outset.acceleration(wet[0].0 as usize).direction();
+            let is_level =
+                |ends: &[(usize, Meeting<D>); 2]| ends[0].1.normal.narrow().dot(down).abs() > LEVEL;
+            if let Some(ends) = self.find_flush_ends(context, contacts, spacing).filter(is_level) {
                 seams.extend(self.make_seam(catalogue, ends, spacing, wet, shores));
             }
         }
@@ -132,15 +156,37 @@ impl<const D: usize> Solver<D> {
             }
             first..list.len()
         };
-        let before = add(&|along, past| (-near..0.0).contains(&along) && past < near);
-        let after = add(&|along, past| (length..length + near).contains(&along) && past < near);
-        let film = add(&|along, past| (0.0..length).contains(&along) && past < 0.0);
-        Some(Seam {
-            ends: [(ends[0].0, before), (ends[1].0, after)],
-            film,
-            length: length as f32,
-            spacing,
-        })
+        let is_in_gap = |along, past| (0.0..length).contains(&along) && past < 0.0;
+        let ends = [0, 1].map(|end| {
+            let inwards = |along: f64| if end == 0 { along } else { length - along };
+            End {
+                contact: ends[end].0,
+                mouth: add(&|along, past| (-near..0.0).contains(&inwards(along)) && past < near),
+                half: add(&|along, past| inwards(along) < 0.5 * length && !is_in_gap(along, past)),
+            }
+        });
+        Some(Seam { ends, film: add(&is_in_gap), length: length as f32, spacing })
+    }
+
+    /// The pressure that some shores imply for the upper face of a gap. Those that are pressed harder count for more.
+    fn pressure_at<'a>(
+        &self,
+        catalogue: Catalogue<'_, D>,
+        liquids: &Liquids<D>,
+        gap: &Meeting<D>,
+        shores: impl Iterator<Item = &'a Shore<D>>,
+    ) -> f32 {
+        let (mut sum, mut count) = (0.0, f32::MIN_POSITIVE);
+        for shore in shores {
+            let center = self.movers.center(shore.row);
+            let offset = gap.point - center - catalogue.outset.space.lap(gap.point, center);
+            let weight = catalogue.outset.force(shore.row as usize);
+            let head = weight.dot(offset.narrow()) - weight.length() * 0.5 * gap.gap as f32;
+            let pressure = liquids.pressure(shore.row);
+            sum += pressure * (pressure + head);
+            count += pressure;
+        }
+        sum / count
     }
 
     pub(super) fn add_seepage(
@@ -155,14 +201,16 @@ impl<const D: usize> Solver<D> {
             shores.map(|&(shore, share)| (&self.shores[shore as usize], share))
         };
         for Seam { ends, film, length, spacing } in &self.seepage.seams {
-            for (end, (contact, outside)) in
-                ends.iter().enumerate().filter(|(_, it)| !it.1.is_empty())
-            {
-                let pressure =
-                    listed(outside).map(|(shore, _)| liquids.pressure(shore.row)).sum::<f32>()
-                        / outside.len() as f32;
+            for (end, End { contact, mouth, half }) in ends.iter().enumerate() {
+                let pairing = self.contacts[*contact].pairing(context, &self.movers);
+                let meeting = pairing.at(0.0);
+                // A mouth has too few bodies for a good mean. But the rest may be in other water, as in a boat.
+                let [at_mouth, over_half] = [mouth, half].map(|shores| {
+                    self.pressure_at(catalogue, liquids, &meeting, listed(shores).map(|it| it.0))
+                });
+                let pressure = min(over_half, MOST_PRESSURE * at_mouth);
                 // A body's pressure is an energy, which over its area is a force for each unit of length.
-                let wanted = pressure / (spacing * spacing) * 0.5 * length * INSIDE;
+                let wanted = pressure / (spacing * spacing) * 0.5 * length;
                 let lever = |share: f32| if end == 0 { 1.0 - share } else { share };
                 let given: f32 = listed(film)
                     .map(|(shore, share)| {
@@ -172,11 +220,11 @@ impl<const D: usize> Solver<D> {
                     })
                     .sum();
 
-                let pairing = self.contacts[*contact].pairing(context, &self.movers);
-                let meeting = pairing.at(0.0);
-                let fade = clamp(WIDEST_SEEPAGE - meeting.gap as f32 / spacing, 0.0, 1.0);
-                let force =
-                    meeting.normal.narrow() * (fade * max(wanted - given, -MOST_RELIEF * wanted));
+                let for_gap = WIDEST_SEEPAGE - meeting.gap as f32 / spacing;
+                let for_speed =
+                    1.0 - meeting.parting as f32 * context.substep.dt / (FASTEST * spacing);
+                let fade = clamp(for_gap, 0.0, 1.0) * clamp(for_speed, 0.0, 1.0);
+                let force = meeting.normal.narrow() * (fade * max(wanted - given, 0.0));
                 let grips = Grips::at(&self.movers, &pairing, &meeting);
                 self.press(catalogue, &grips, Twist::linear(force), motion, total);
             }

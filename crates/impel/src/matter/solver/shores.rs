@@ -4,9 +4,10 @@
 //! surface, and a film of it would hold up a sunken crate. So a surface counts as the row of neighbours
 //! that a mirror would show, and is pressed as that row would be. The contact behind it stops any leak.
 
+use super::Solver;
 use super::contact::Contact;
 use super::grip::Grips;
-use super::{Solver, mark, weigh};
+use super::notes::{mark, weigh};
 use crate::Vector;
 use crate::collision::SweepContext;
 use crate::math::{max, min};
@@ -17,7 +18,7 @@ use crate::solver::{Forces, Motion};
 
 /// Something counts in full while the liquid that may press on it is no more than this many times its mass.
 /// A lighter one would be shaken, so it counts for less, and is held up more by its contacts.
-const MOST_WETTING: f32 = 4.0;
+const MOST_WETTING: f32 = 2.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Shore<const D: usize> {

@@ -4,6 +4,7 @@
 //! make one island. An island with any matter in it is an [`Isle`], and smooth balls that are near one
 //! are in it too. All other islands are left to `collision`.
 
+mod hashes;
 mod isles;
 mod outlook;
 mod pace;

@@ -139,7 +139,7 @@ fn outflow(slot: f32, rows: usize) -> f32 {
         let grain =
             dead().position([(place % 40) as f32 * 0.22 - 4.29, (place / 40) as f32 * 0.22 + 0.15]);
         let grain = grain.velocity(random.in_ball() * 0.5).radius(random.between(0.09, 0.11));
-        world.add_body(grain.friction(0.5).rolling(0.1)).unwrap();
+        world.add_body(grain.friction(0.5)).unwrap();
     }
     run(&mut world, 120);
     let before = world.body_count();
@@ -147,19 +147,19 @@ fn outflow(slot: f32, rows: usize) -> f32 {
     (before - world.body_count()) as f32 / 3.0
 }
 
-/// In 2D, Beverloo's law is `C ρ √g (D - k d)^1.5`. Measurements and simulations give `k` from 1 to 3, and
+/// In 2D, Beverloo's law is `C ρ √g (D - k d)^1.5`. For round grains, measurements give `k` from 1 to 3, and
 /// `C` near 1.5.
 #[test]
 fn an_hourglass_follows_beverloo_whatever_the_height_of_its_sand() {
-    // A slot under ten grains wide may clog.
+    // A narrower slot may clog, and a wider one would empty the silo.
     let [narrow, middle, wide] =
-        [2.2, 3.0, 3.8].map(|slot| libm::powf(outflow(slot, 90), 2.0 / 3.0));
+        [1.6, 2.4, 3.2].map(|slot| libm::powf(outflow(slot, 90), 2.0 / 3.0));
     assert_near(middle / (0.5 * (narrow + wide)), 1.0, 0.06);
     let slope = (wide - narrow) / 1.6;
-    assert_near((2.2 - narrow / slope) / 0.2, 2.0, 1.5);
+    assert_near((1.6 - narrow / slope) / 0.2, 2.0, 1.0);
     let grains_for_each_area = 0.78 / (std::f32::consts::PI * 0.01);
     assert_near(libm::powf(slope, 1.5) / (grains_for_each_area * G.sqrt()), 1.4, 0.4);
 
     // A liquid would run faster by the root of 2.
-    assert_near(libm::powf(narrow, 1.5) / outflow(2.2, 45), 1.0, 0.12);
+    assert_near(libm::powf(narrow, 1.5) / outflow(1.6, 45), 1.0, 0.12);
 }

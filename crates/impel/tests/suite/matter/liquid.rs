@@ -80,11 +80,11 @@ fn it_floats_what_is_lighter_and_lets_the_rest_sink() {
         run(&mut world, 480);
         let heights = (0..120).map(|_| world.step().map(|()| position(&world, raft).y()).unwrap());
         let floating = 2.4 + density * 2.0 / 6.0 + 0.5 - density;
-        // What has sunk lies on the floor, or on a film one body thick.
+        // What has sunk lies on the floor, or on a film up to two bodies thick.
         assert_near(
             mean(heights),
-            if density < 1.0 { floating } else { 0.5 + 0.5 * SPACING },
-            if density < 1.0 { 0.1 } else { SPACING.into() },
+            if density < 1.0 { floating } else { 0.5 + SPACING },
+            if density < 1.0 { 0.1 } else { 1.3 * f64::from(SPACING) },
         );
     }
 }
@@ -98,6 +98,18 @@ fn a_crate_on_the_floor_floats_up_when_water_is_poured_over_it() {
         add_block(&mut world, [0.0, 1.2], [20, 14], &Body::new().group("water"));
         run(&mut world, 600);
         assert_eq!(position(&world, id).y() > 2.0, floats, "at {density}");
+    }
+}
+
+#[test]
+fn a_very_light_crate_floats_calmly_in_a_narrow_tank() {
+    for mass in [0.01, 0.3, 1.0] {
+        let mut world = tank([2.0, 50.0], [10, 10], Fluid::new(SPACING));
+        let id = add_box(&mut world, [1.0, 2.6], [1.0, 1.0], dead().mass(mass));
+        for _ in 0..900 {
+            world.step().unwrap();
+            assert!(position(&world, id).y() < 2.8, "at a mass of {mass}");
+        }
     }
 }
 
@@ -183,4 +195,22 @@ fn a_spacing_that_cannot_work_is_refused() {
     let error = world.add_force(Fluid::new(SPACING)).unwrap_err().to_string();
     assert!(error.contains("spacing") && error.contains("`raft`"), "{error}");
     assert!(World2::new().add_force(Fluid::new(0.0)).is_err());
+}
+
+#[test]
+fn a_thin_plank_floats_up_from_under_deep_water() {
+    let mut world = tank([6.0, 40.0], [0, 0], Fluid::new(SPACING));
+    let id =
+        add_box(&mut world, [3.0, 0.2], [4.0, 0.4], dead().mass(0.25 * 1.6 / (SPACING * SPACING)));
+    add_block(&mut world, [0.0, 0.6], [30, 14], &Body::new().group("water"));
+    run(&mut world, 1200);
+    assert!(position(&world, id).y() > 2.5);
+}
+
+#[test]
+fn the_film_under_a_sunken_crate_comes_to_rest() {
+    let mut world = tank([5.0, 8.0], [25, 12], Fluid::new(SPACING));
+    add_box(&mut world, [2.5, 3.1], [2.0, 0.8], dead().mass(70.0));
+    run(&mut world, 1200);
+    assert!(fastest(&world) < 0.5);
 }

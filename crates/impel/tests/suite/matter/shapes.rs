@@ -108,6 +108,38 @@ fn a_crate_that_lands_flat_makes_one_hit_and_does_not_spin() {
 }
 
 #[test]
+fn a_dead_crate_does_not_bounce_off_another() {
+    let mut world = on_ground(1.0);
+    add_box(&mut world, [0.0, 0.5], [1.0, 1.0], dead());
+    run(&mut world, 10);
+    let id = add_box(&mut world, [0.0, 1.6], [1.0, 1.0], dead().velocity([0.0, -20.0]));
+    for _ in 0..30 {
+        world.step().unwrap();
+        assert!(position(&world, id).y() < 1.52);
+    }
+}
+
+#[test]
+fn a_plank_lands_evenly_on_two_posts() {
+    let mut world = with_gravity();
+    [-1.5, 1.5].into_iter().for_each(|x| _ = world.add_wall(Wall::round([x, 0.0], 0.2)));
+    let id = add_box(&mut world, [0.0, 2.0], [4.0, 0.2], dead());
+    run(&mut world, 300);
+    assert_close(position(&world, id), [0.0, 0.3], 0.02);
+}
+
+#[test]
+fn an_outline_that_is_not_about_its_position_gets_a_warning() {
+    for (corner, count) in [(0.0, 1), (-0.5, 0)] {
+        let mut world = World2::new();
+        let square =
+            [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(|at| at.map(|part| part + corner));
+        world.add_body(Body::new().outline(square)).unwrap();
+        assert_eq!(world.warnings().len(), count);
+    }
+}
+
+#[test]
 fn a_cup_holds_a_ball_and_a_ring_hangs_on_a_peg() {
     let mut world = on_ground(1.0);
     let cup = [

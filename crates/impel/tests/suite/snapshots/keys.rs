@@ -32,6 +32,12 @@ fn samples(kind: &Kind, turn: i64) -> Vec<Value> {
         Kind::Selection => vec![Value::List(vec![name, turn.into()]), group],
         Kind::Target(parts) => vec![vector(*parts), turn.into(), name],
         Kind::OneOf(kinds) => kinds.iter().flat_map(|kind| samples(kind, turn)).collect(),
+        Kind::List(item) if matches!(**item, Kind::Vector(2)) => {
+            let corner = |offset: [f64; 2]| {
+                offset.into_iter().map(|part| Value::from(part + turn as f64)).collect::<Value>()
+            };
+            vec![[[0.0, 0.0], [0.5, 0.0], [0.0, 0.5]].into_iter().map(corner).collect()]
+        }
         Kind::List(item) => {
             let pairs = samples(item, turn).into_iter().zip(samples(item, turn + 1));
             pairs.map(|(first, second)| Value::List(vec![first, second])).collect()
@@ -80,7 +86,8 @@ fn all_keys<T: Params>() -> BTreeSet<&'static str> {
 
 #[test]
 fn every_key_of_a_body_survives() {
-    let flat = try_keys(&[Body::<2>::new(), Body::new().collide(true)], World::add_body);
+    let shape = Body::<2>::new().outline([[-9.0, -9.0], [9.0, -9.0], [9.0, 9.0], [-9.0, 9.0]]);
+    let flat = try_keys(&[Body::new(), Body::new().collide(true), shape], World::add_body);
     let solid = try_keys(&[Body::<3>::new(), Body::new().collide(true)], World::add_body);
     assert_eq!(&flat | &solid, all_keys::<Body<2>>());
 }
