@@ -22,12 +22,15 @@ impl DisjointSets {
     }
 
     #[inline]
-    pub fn root(&mut self, mut item: usize) -> usize {
-        while self.0[item] as usize != item {
-            self.0[item] = self.0[self.0[item] as usize];
-            item = self.0[item] as usize;
+    pub fn root(&mut self, item: usize) -> usize {
+        // Two steps nearly always reach it, and cost less than a loop whose end is guessed wrong.
+        let mut root = self.0[self.0[item] as usize] as usize;
+        while self.0[root] as usize != root {
+            self.0[root] = self.0[self.0[root] as usize];
+            root = self.0[root] as usize;
         }
-        item
+        self.0[item] = root as u32;
+        root
     }
 
     #[inline]

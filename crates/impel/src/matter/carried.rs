@@ -78,6 +78,7 @@ impl Key {
 
 /// What a contact or a motor bore, from which the next step's solver starts.
 #[derive(Clone, Copy, Debug, PartialEq, Params)]
+#[repr(C)]
 pub(crate) struct Load {
     #[param(default, range = NON_NEGATIVE)]
     pub force: f32,
@@ -282,24 +283,27 @@ impl<'a> PairCursor<'a> {
         Self { carried, next: [0; 2] }
     }
 
-    /// The number for [`Carried::pair_load`].
+    /// The number for [`Carried::pair_load`], or `u32::MAX` if it has none.
     #[inline(always)]
-    pub fn find(&mut self, key: Key) -> Option<u32> {
-        let mut before = 0;
+    pub fn find(&mut self, key: Key) -> u32 {
+        let (mut before, mut number) = (0, u32::MAX);
         for (list, next) in
             [&self.carried.pairs, &self.carried.dormant].into_iter().zip(&mut self.next)
         {
-            while let Some((found, _)) =
-                list.get(*next).filter(|entry| entry.0.rank() <= key.rank())
-            {
-                *next += 1;
-                if *found == key {
-                    return Some((before + *next - 1) as u32);
+            while let Some((entry, _)) = list.get(*next) {
+                let is_found = (entry.rank() == key.rank()) & (entry.features == key.features);
+                if (entry.rank() <= key.rank()) & !is_found {
+                    *next += 1;
+                    continue;
                 }
+                // Either is as likely, so a branch would often be guessed wrong.
+                number = std::hint::select_unpredictable(is_found, (before + *next) as u32, number);
+                *next += usize::from(is_found);
+                break;
             }
             before += list.len();
         }
-        None
+        number
     }
 }
 

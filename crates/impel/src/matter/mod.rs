@@ -53,10 +53,12 @@ pub(crate) struct Outset<'a, const D: usize> {
 
 impl<const D: usize> Outset<'_, D> {
     /// The force that is held on a body through the step.
-    #[inline]
+    #[inline(always)]
     fn force(&self, row: usize) -> Vector<D> {
-        let used = self.forces.into_iter().filter(|sum| sum.linear.rows() > 0);
-        used.map(|sum| sum.linear.get(row)).sum()
+        let part = |sum: &Forces<D>| {
+            if sum.linear.rows() > 0 { sum.linear.get(row) } else { Vector::ZERO }
+        };
+        part(self.forces[0]) + part(self.forces[1])
     }
 
     #[inline]

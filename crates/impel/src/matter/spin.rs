@@ -25,9 +25,11 @@ pub(super) fn swept<const D: usize>(spin: Vector<3>, arm: Vector<D>) -> Vector<D
 /// A linear quantity with its angular twin: a velocity and a spin, a shift and a turn, or an impulse and
 /// its moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub(super) struct Twist<const D: usize> {
-    pub linear: Vector<D>,
+    /// It comes first, so that all that 2D uses lies together.
     pub angular: Vector<3>,
+    pub linear: Vector<D>,
 }
 
 impl<const D: usize> Twist<D> {

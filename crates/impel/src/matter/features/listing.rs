@@ -69,7 +69,7 @@ impl<const D: usize> Catalogue<'_, D> {
         let outlook = &self.survey.outlooks[row];
         let rigid = self.rigid_body(row);
         let mut ball = rigid.feature(0, Form::Point(None), [rigid.center; 2], outlook.radius);
-        if let Some(capsule) = outlook.capsule {
+        if let Some(capsule) = self.survey.riggings[row].capsule {
             let mut link = self.capsule(&self.survey.capsules[capsule as usize]);
             if link.ends[0].mover != row as u32 {
                 link.ends.reverse();
@@ -107,7 +107,7 @@ impl<const D: usize> Catalogue<'_, D> {
             return list.push(self.ball(row));
         };
         let rigid = self.rigid_body(row);
-        let [sin, cos] = self.survey.outlooks[row].turn.map(f64::from);
+        let [sin, cos] = self.survey.riggings[row].turn.map(f64::from);
         let place =
             |own: Precise<2>| rigid.center + (own * cos + own.perpendicular() * sin).resize();
         for (number, &bodies::Corner { at, previous, next }) in outline.corners.iter().enumerate() {
@@ -125,7 +125,7 @@ impl<const D: usize> Catalogue<'_, D> {
         outline: &Outline,
         point: Precise<D>,
     ) -> bool {
-        let [sin, cos] = self.survey.outlooks[row].turn.map(f64::from);
+        let [sin, cos] = self.survey.riggings[row].turn.map(f64::from);
         let center = self.center(row);
         let offset: Precise<2> = (point + self.outset.space.lap(center, point) - center).resize();
         outline.contains(offset * cos - offset.perpendicular() * sin)

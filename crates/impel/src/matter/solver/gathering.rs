@@ -1,10 +1,11 @@
 //! Turns the survey's pairs into the contacts of one cohort, and finds its bodies' contacts with walls.
 
 use super::contact::{Contact, Texture};
-use super::movers::Movers;
+use super::movers::{ABSENT, Movers};
 use super::packs::Pack;
 use crate::Vector;
 use crate::collision::{Piece, Placed, SweepContext};
+use crate::exec::dispatch;
 use crate::math::{LANES, Precise, max};
 use crate::matter::carried::{Key, PairCursor};
 use crate::matter::features::{Catalogue, Feature, Form, pair_up};
@@ -17,23 +18,25 @@ use crate::spatial::Aabb;
 /// A pair whose balls have used up all of these has a pack to itself, after the rest.
 const COLOURS: usize = 32;
 
-/// Where a pair of plain balls is.
+/// A pair of plain balls.
 #[derive(Clone, Copy)]
 pub(super) struct Seat {
-    /// Among the survey's pairs.
-    pair: u32,
-    /// Among the lanes of all the packs. Until that is known, it is its bin.
-    pub place: u32,
-    /// Among the loads that were carried, if it is there.
-    load: u32,
+    /// Its place among the survey's pairs.
+    pub pair: u32,
+    /// And among the loads that were carried, if it is there.
+    pub load: u32,
 }
 
 #[derive(Default)]
 pub(super) struct Gathering<const D: usize> {
     /// By row, a bit for each colour that a ball has.
     used: Vec<u32>,
-    /// One for each of the cohort's pairs, in order.
-    pub seats: Vec<Seat>,
+    /// For each of the cohort's pairs, in order: its place among the lanes of all the packs. Until that is
+    /// known, it is its bin.
+    pub places: Vec<u32>,
+    /// Those pairs in that order, and then in the order of the lanes.
+    listed: Vec<Seat>,
+    seated: Vec<Seat>,
     features: [Vec<Feature<D>>; 2],
     walls: Vec<usize>,
     pairs_so_far: u32,
@@ -91,7 +94,8 @@ impl<const D: usize> Gathering<D> {
         let mut lanes = [0; 2 * COLOURS + 1];
         let mut loads = PairCursor::new(outset.carried);
         self.used.resize(movers.places.len(), 0);
-        self.seats.clear();
+        self.places.clear();
+        self.listed.clear();
         for (&rows, index) in survey.ball_pairs.iter().zip(0..) {
             let owns = rows.map(|row| movers.owns(row));
             if owns[0] || owns[1] {
@@ -102,13 +106,10 @@ impl<const D: usize> Gathering<D> {
                 (0..2).for_each(|end| self.used[rows[end] as usize] |= bit * u32::from(owns[end]));
                 let load =
                     loads.find(Key::of_balls(rows.map(|row| outset.bodies.id[row as usize])));
-                let bin = (2 * colour as usize + usize::from(load.is_none())).min(2 * COLOURS);
+                let bin = (2 * colour as usize + usize::from(load == ABSENT)).min(2 * COLOURS);
                 lanes[bin] += width(bin);
-                self.seats.push(Seat {
-                    pair: index,
-                    place: bin as u32,
-                    load: load.unwrap_or(u32::MAX),
-                });
+                self.places.push(bin as u32);
+                self.listed.push(Seat { pair: index, load });
             }
         }
         movers.owned.iter().for_each(|&row| self.used[row as usize] = 0);
@@ -117,26 +118,19 @@ impl<const D: usize> Gathering<D> {
         for next in &mut lanes {
             total += std::mem::replace(next, total).next_multiple_of(LANES);
         }
-        packs.clear();
-        packs.resize(total / LANES, Pack::empty(movers.ground));
-        let position = &outset.bodies.state.position;
-        for seat in &mut self.seats {
-            let (index, bin) = (seat.pair, seat.place as usize);
-            seat.place = lanes[bin] as u32;
-            let (pack, lane) = (&mut packs[lanes[bin] / LANES], lanes[bin] % LANES);
+        self.seated.clear();
+        self.seated.resize(total, Seat { pair: ABSENT, load: ABSENT });
+        for (place, &seat) in self.places.iter_mut().zip(&self.listed) {
+            let bin = std::mem::replace(place, lanes[*place as usize] as u32) as usize;
+            self.seated[*place as usize] = seat;
             lanes[bin] += width(bin);
-            let rows = survey.ball_pairs[index as usize].map(|row| row as usize);
-            let [first, second] = rows.map(|row| &survey.outlooks[row]);
-            pack.pairs[lane] = index;
-            pack.set_ball(lane, 0, rows[0] as u32, first.radius, movers.gives[rows[0]]);
-            pack.set_ball(lane, 1, rows[1] as u32, second.radius, movers.gives[rows[1]]);
-            pack.set_contact(
-                lane,
-                outset.space.offset(position.get(rows[0]), position.get(rows[1])),
-                texture_between(&first.trappings, &second.trappings, outset.dt as f32),
-                outset.carried.pair_load(seat.load),
-            );
         }
+        packs.clear();
+        dispatch!(outset.level, simd => {
+            for seats in self.seated.as_chunks().0 {
+                packs.push(Pack::new(simd, catalogue, movers, seats));
+            }
+        });
     }
 
     /// Lists every other contact. Those with walls come last, so that what a pass leaves unsolved is
@@ -160,11 +154,14 @@ impl<const D: usize> Gathering<D> {
             }
         }
         if catalogue.outset.scenery.has_surfaces() {
-            let capsules =
-                (0..survey.capsules.len() as u32).map(Thing::Capsule).filter(|&it| is_own(it));
-            for thing in capsules.chain(movers.owned.iter().map(|&row| Thing::Body(row))) {
-                lister.room.pairs_so_far += 1;
-                lister.against_scenery(thing);
+            let capsules = (0..survey.capsules.len() as u32).map(Thing::Capsule);
+            capsules.filter(|&it| is_own(it)).for_each(|thing| lister.against_scenery(thing));
+            // Most of a heap is far from the bounds, and those are often all that there is.
+            let has_walls = !catalogue.outset.scenery.walls.list.is_empty();
+            for thing in movers.owned.iter().map(|&row| Thing::Body(row)) {
+                if has_walls || survey.is_near_the_bounds(survey.extent(thing)) {
+                    lister.against_scenery(thing);
+                }
             }
         }
         for feature in contacts.iter().flat_map(|contact| &contact.features) {
@@ -233,9 +230,10 @@ impl<const D: usize> Lister<'_, '_, D> {
     #[inline]
     fn against_scenery(&mut self, thing: Thing) {
         let Catalogue { outset, survey } = self.catalogue;
+        self.room.pairs_so_far += 1;
         let extent = survey.extent(thing);
         if let Some(edge) = &survey.edge
-            && (0..edge.side_count()).any(|side| edge.may_cut(side, extent))
+            && survey.is_near_the_bounds(extent)
         {
             self.room.features[0].clear();
             self.catalogue.add_bounds(self.movers.ground, extent, &mut self.room.features[0]);

@@ -5,6 +5,8 @@
 //! drift then ends just where the bent path would have. Whatever is still closing afterwards is left to
 //! the lasting contacts, which stop it with no bounce.
 
+use fearless_simd::{f32x8, prelude::*};
+
 use super::contact::Contact;
 use super::gathering::texture_between;
 use super::grip::mass_of;
@@ -53,16 +55,19 @@ pub(super) struct Impacts<const D: usize> {
 }
 
 impl<const D: usize> Impacts<D> {
-    /// Leaves every contact prepared for the velocities that the impacts have given.
+    /// Leaves every contact prepared for the velocities that the impacts have given, and for a kick that is
+    /// `ratio` times as long as the last.
     pub fn prepare_and_strike(
         &mut self,
         scene: &mut Scene<'_, '_, D>,
         packs: &mut [Pack<D>],
         contacts: &mut [Contact<D>],
+        ratio: f32,
     ) {
+        contacts.iter_mut().for_each(|contact| contact.carry_over(ratio));
         self.is_struck.resize(scene.movers.places.len(), false);
         for round in 0..=MOST_ROUNDS {
-            self.prepare(scene, packs, contacts, round == 0);
+            self.prepare(scene, packs, contacts, ratio, round == 0);
             self.struck.drain(..).for_each(|mover| self.is_struck[mover as usize] = false);
             if round < MOST_ROUNDS {
                 self.strike_all(scene, contacts);
@@ -85,6 +90,7 @@ impl<const D: usize> Impacts<D> {
         scene: &Scene<'_, '_, D>,
         packs: &mut [Pack<D>],
         contacts: &mut [Contact<D>],
+        ratio: f32,
         is_first: bool,
     ) {
         let Scene { catalogue, context, movers, .. } = scene;
@@ -93,7 +99,9 @@ impl<const D: usize> Impacts<D> {
         dispatch!(context.level, simd => {
             for pack in packs.iter_mut() {
                 let mut stale = u32::MAX;
-                if !is_first {
+                if is_first {
+                    pack.scale(simd, f32x8::splat(simd, ratio));
+                } else {
                     let bit = |lane: usize| is_struck(pack.rows[0][lane]) | is_struck(pack.rows[1][lane]);
                     stale = (0..LANES).fold(0, |bits, lane| bits | u32::from(bit(lane)) << lane);
                 }

@@ -17,14 +17,13 @@ mod gathering;
 mod grip;
 mod impacts;
 mod knots;
+mod lanes;
 mod motors;
 mod movers;
 mod notes;
 mod packs;
 mod seepage;
 mod shores;
-
-use fearless_simd::{f32x8, prelude::*};
 
 use super::carried::{Key, Load, merge_loads};
 use super::features::Catalogue;
@@ -170,20 +169,13 @@ impl<const D: usize> Solver<D> {
         events: &mut Vec<Event<D>>,
     ) {
         let ratio = context.substep.kick / std::mem::replace(&mut self.kick, context.substep.kick);
-        if ratio != 1.0 {
-            dispatch!(context.level, simd => {
-                for pack in &mut self.packs {
-                    pack.scale(simd, f32x8::splat(simd, ratio));
-                }
-            });
-        }
-        self.contacts.iter_mut().for_each(|contact| contact.carry_over(ratio));
+
         self.drives.iter_mut().for_each(|drive| drive.impulse *= ratio);
         self.movers.load_velocities(motion);
 
         let Self { movers, packs, contacts, .. } = self;
         let mut scene = impacts::Scene { catalogue, context, motion, movers, events };
-        self.impacts.prepare_and_strike(&mut scene, packs, contacts);
+        self.impacts.prepare_and_strike(&mut scene, packs, contacts, ratio);
 
         let Movers { velocities, gives, beads, .. } = movers;
         dispatch!(context.level, simd => {
@@ -307,9 +299,8 @@ impl<const D: usize> Solver<D> {
         }
         let Self { movers, findings, kick, .. } = self;
         let (known, ids) = (findings.pairs.len(), &catalogue.outset.bodies.id);
-        for seat in &self.gathering.seats {
-            let (pack, lane) =
-                (&self.packs[seat.place as usize / LANES], seat.place as usize % LANES);
+        for place in self.gathering.places.iter().map(|&place| place as usize) {
+            let (pack, lane) = (&self.packs[place / LANES], place % LANES);
             if pack.impulse(lane) > 0.0 {
                 let rows = [pack.rows[0][lane], pack.rows[1][lane]];
                 let load = pack.load(lane, 1.0 / *kick);
@@ -332,7 +323,8 @@ impl<const D: usize> Solver<D> {
         findings.others.extend(self.drives.iter().map(|drive| drive.load(*kick)));
 
         motion.change_owned(|motion, _, row| {
-            let strayed = movers.frames[row].strayed;
+            let strayed =
+                if catalogue.survey.has_lines() { movers.frames[row].strayed } else { 0.0 };
             findings.strays.extend((strayed > 0.0).then_some((row as u32, strayed)));
             let is_spinning = D == 3 && movers.gives[row][1] > 0.0;
             if is_spinning {

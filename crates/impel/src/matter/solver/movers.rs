@@ -12,6 +12,7 @@ pub(super) const ABSENT: u32 = u32::MAX;
 
 /// How far a mover has come since the step began.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(16))]
 pub(super) struct Progress<const D: usize> {
     pub moved: Vector<D>,
     /// When in this drift it was last struck. `moved` is then where its new course would have begun.

@@ -5,54 +5,54 @@
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
-use super::contact::Texture;
+use super::gathering::Seat;
+use super::lanes::{Balls, Side, columns, gather_progress};
 use super::movers::{ABSENT, Movers};
 use crate::Vector;
-use crate::math::{LANES, Wide, greatest, least, only};
+use crate::math::{LANES, Laps, Wide, greatest, least, only};
 use crate::matter::carried::Load;
+use crate::matter::features::Catalogue;
 use crate::matter::spin::{Twist, axes};
 use crate::matter::tolerances::{
-    CALM_STEPS, FASTEST_LOADING, FASTEST_RECOVERY, PUSH_KEPT, RECOVERY, SLOP,
+    CALM_STEPS, CREEP, FASTEST_LOADING, FASTEST_RECOVERY, LEAST_SIZE, PUSH_KEPT, RECOVERY, SLOP,
 };
 use crate::solver::Substep;
 
 type Lanes = [f32; LANES];
 
 /// A lane that has no contact is on the ground at both ends, and has no mass.
+///
+/// A large heap's packs do not fit in the cache, so what a pass reads lies together, in whole lines.
 #[derive(Clone, Copy)]
+#[repr(C, align(64))]
 pub(super) struct Pack<const D: usize> {
     pub rows: [[u32; LANES]; 2],
-    /// Each one's place in the list of pairs.
-    pub pairs: [u32; LANES],
+    normal: [Lanes; D],
+    impulse: Lanes,
+    least_speed: Lanes,
+
+    inverse_masses: [Lanes; 2],
+    /// Along the normal, and across it.
+    masses: [Lanes; 2],
+    gap: Lanes,
+    calm: Lanes,
+    radii: [Lanes; 2],
+    inverse_inertias: [Lanes; 2],
+    rubbed: [Lanes; D],
+    friction: Lanes,
+    /// What the impulse was as the substep began.
+    started: Lanes,
     /// From the first to the second, as the step began.
     offset: [Lanes; D],
-    radii: [Lanes; 2],
-    inverse_masses: [Lanes; 2],
-    inverse_inertias: [Lanes; 2],
-    friction: Lanes,
-    rolling: Lanes,
     size: Lanes,
-    calm: Lanes,
-    rolls: bool,
-
-    normal: [Lanes; D],
-    gap: Lanes,
-    least_speed: Lanes,
-    masses: [Lanes; 3],
-
-    impulse: Lanes,
-    /// What that was as the substep began.
-    started: Lanes,
-    rubbed: [Lanes; D],
-    torque: [Lanes; 3],
     push: Lanes,
-}
 
-/// The motion of the bodies at one end of a pack.
-#[derive(Clone, Copy)]
-struct Side<S: Simd, const D: usize> {
-    linear: Wide<S, D>,
-    angular: Wide<S, 3>,
+    /// Each one's place in the list of pairs.
+    pub pairs: [u32; LANES],
+    rolls: bool,
+    rolling: Lanes,
+    turning_mass: Lanes,
+    torque: [Lanes; 3],
 }
 
 #[inline(always)]
@@ -87,94 +87,85 @@ fn swept<S: Simd, const D: usize>(spin: Wide<S, 3>, arm: Wide<S, D>) -> Wide<S, 
     swept
 }
 
-impl<S: Simd, const D: usize> Side<S, D> {
-    #[inline(always)]
-    fn gather<const SPINS: bool>(simd: S, rows: &[u32; LANES], twists: &[Twist<D>]) -> Self {
-        let (mut linear, mut angular) = ([[0.0; LANES]; D], [[0.0; LANES]; 3]);
-        for lane in 0..LANES {
-            let twist = &twists[rows[lane] as usize];
-            for axis in 0..D {
-                linear[axis][lane] = twist.linear[axis];
-            }
-            for axis in if SPINS { axes::<D>() } else { 0..0 } {
-                angular[axis][lane] = twist.angular[axis];
-            }
-        }
-        Self { linear: Wide::load(simd, &linear), angular: Wide::load(simd, &angular) }
-    }
-
-    #[inline(always)]
-    fn scatter<const SPINS: bool>(self, rows: &[u32; LANES], twists: &mut [Twist<D>]) {
-        let (linear, angular) = (self.linear.store(), self.angular.store());
-        for lane in 0..LANES {
-            let twist = &mut twists[rows[lane] as usize];
-            for axis in 0..D {
-                twist.linear[axis] = linear[axis][lane];
-            }
-            for axis in if SPINS { axes::<D>() } else { 0..0 } {
-                twist.angular[axis] = angular[axis][lane];
-            }
-        }
-    }
-}
-
 impl<const D: usize> Pack<D> {
-    pub fn empty(ground: u32) -> Self {
+    /// Its totals start as those of a kick of one second. The first lane must have a pair.
+    #[inline(always)]
+    pub fn new<S: Simd>(
+        simd: S,
+        Catalogue { outset, survey }: Catalogue<'_, D>,
+        movers: &Movers<D>,
+        seats: &[Seat; LANES],
+    ) -> Self {
+        let (mut pairs, mut rows, mut looks) =
+            ([ABSENT; LANES], [[movers.ground; LANES]; 2], [[0; LANES]; 2]);
+        let mut loads = [&Load::NONE; LANES];
+        for (lane, seat) in seats.iter().enumerate() {
+            // An empty lane looks like the first.
+            let is_empty = seat.pair == ABSENT;
+            let pair = survey.ball_pairs[if is_empty { seats[0].pair } else { seat.pair } as usize];
+            for end in 0..2 {
+                looks[end][lane] = pair[end];
+                rows[end][lane] = if is_empty { movers.ground } else { pair[end] };
+            }
+            pairs[lane] = seat.pair;
+            loads[lane] = outset.carried.pair_load(seat.load).unwrap_or(&Load::NONE);
+        }
+        let [one, other] =
+            [Balls::gather(simd, survey, &looks[0]), Balls::gather(simd, survey, &looks[1])];
+        let gives = columns(
+            simd,
+            #[inline(always)]
+            |lane| {
+                let (one, other) =
+                    (movers.gives[rows[0][lane] as usize], movers.gives[rows[1][lane] as usize]);
+                [one[0], one[1], other[0], other[1]]
+            },
+        );
+        let [force, push, rubbed @ ..] = columns(
+            simd,
+            #[inline(always)]
+            |lane| {
+                let Load { force, push, friction, .. } = loads[lane];
+                [*force, *push, friction[0], friction[1]]
+            },
+        );
+
+        // These are `texture_between`, for two balls.
+        let size =
+            greatest(least(one.radius, other.radius), (one.radius + other.radius) * LEAST_SIZE);
+        let rolling = greatest(one.rolling, other.rolling);
         let zero = [0.0; LANES];
-        Self {
-            rows: [[ground; LANES]; 2],
-            pairs: [ABSENT; LANES],
-            offset: [zero; D],
-            radii: [zero; 2],
-            inverse_masses: [zero; 2],
-            inverse_inertias: [zero; 2],
-            friction: zero,
-            rolling: zero,
-            size: zero,
-            calm: zero,
-            rolls: false,
+        let mut pack = Self {
+            rows,
+            pairs,
+            offset: (other.center - one.center).shortest(&Laps::of(&outset.space)).store(),
+            radii: [one.radius.to_array(), other.radius.to_array()],
+            inverse_masses: [gives[0].to_array(), gives[2].to_array()],
+            inverse_inertias: [gives[1].to_array(), gives[3].to_array()],
+            friction: (one.friction * other.friction).sqrt().to_array(),
+            rolling: rolling.to_array(),
+            size: size.to_array(),
+            calm: (greatest(one.calm, other.calm) + size * CREEP / outset.dt as f32).to_array(),
+            rolls: rolling.simd_gt(0.0).any_true(),
             normal: [zero; D],
             gap: zero,
             least_speed: zero,
-            masses: [zero; 3],
-            impulse: zero,
+            masses: [zero; 2],
+            turning_mass: zero,
+            impulse: force.to_array(),
             started: zero,
             rubbed: [zero; D],
             torque: [zero; 3],
-            push: zero,
+            push: (push * PUSH_KEPT).to_array(),
+        };
+        (pack.rubbed[0], pack.rubbed[1]) = (rubbed[0].to_array(), rubbed[1].to_array());
+        for (lane, load) in loads.iter().enumerate().take_while(|_| D == 3 || pack.rolls) {
+            pack.rubbed[D - 1][lane] = load.friction[D - 1];
+            for axis in axes::<D>().filter(|_| pack.rolling[lane] > 0.0) {
+                pack.torque[axis][lane] = load.torque[axis];
+            }
         }
-    }
-
-    #[inline(always)]
-    pub fn set_ball(&mut self, lane: usize, end: usize, row: u32, radius: f32, gives: [f32; 2]) {
-        self.rows[end][lane] = row;
-        self.radii[end][lane] = radius;
-        self.inverse_masses[end][lane] = gives[0];
-        self.inverse_inertias[end][lane] = gives[1];
-    }
-
-    /// Its totals start as those of a kick of one second.
-    #[inline(always)]
-    pub fn set_contact(
-        &mut self,
-        lane: usize,
-        offset: Vector<D>,
-        texture: Texture,
-        load: Option<&Load>,
-    ) {
-        (0..D).for_each(|axis| self.offset[axis][lane] = offset[axis]);
-        self.friction[lane] = texture.friction;
-        self.rolling[lane] = texture.rolling;
-        self.size[lane] = texture.size;
-        self.calm[lane] = texture.calm;
-        self.rolls |= texture.rolling > 0.0;
-        let Some(load) = load else { return };
-        self.impulse[lane] = load.force;
-        self.push[lane] = load.push * PUSH_KEPT;
-        (0..D).for_each(|axis| self.rubbed[axis][lane] = load.friction[axis]);
-        if texture.rolling > 0.0 {
-            axes::<D>().for_each(|axis| self.torque[axis][lane] = load.torque[axis]);
-        }
+        pack
     }
 
     #[inline(always)]
@@ -204,6 +195,9 @@ impl<const D: usize> Pack<D> {
     /// Takes out of its totals whatever was a blow, once they have been given.
     #[inline(always)]
     pub fn forget_blows<S: Simd>(&mut self, simd: S) {
+        if self.is_idle(simd) {
+            return;
+        }
         let calm = lanes(simd, &self.masses[0]) * lanes(simd, &self.calm);
         let most = lanes(simd, &self.started) * FASTEST_LOADING[0] + calm * FASTEST_LOADING[1];
         let impulse = lanes(simd, &self.impulse);
@@ -219,23 +213,14 @@ impl<const D: usize> Pack<D> {
         if substep.is_closing && self.is_idle(simd) {
             return 0;
         }
-        let (mut moved, mut struck) = ([[[0.0; LANES]; D]; 2], [[0.0; LANES]; 2]);
-        for end in 0..2 {
-            for lane in 0..LANES {
-                let progress = &movers.progress[self.rows[end][lane] as usize];
-                for axis in 0..D {
-                    moved[end][axis][lane] = progress.moved[axis];
-                }
-                struck[end][lane] = progress.struck_at;
-            }
-        }
+        let (first_moved, first_struck) = gather_progress(simd, &self.rows[0], &movers.progress);
+        let (second_moved, second_struck) = gather_progress(simd, &self.rows[1], &movers.progress);
         let first = Side::gather::<false>(simd, &self.rows[0], &movers.velocities);
         let second = Side::gather::<false>(simd, &self.rows[1], &movers.velocities);
         let velocity = second.linear - first.linear;
-        let since = greatest(lanes(simd, &struck[0]), lanes(simd, &struck[1]));
-        let offset = Wide::load(simd, &self.offset)
-            + (Wide::load(simd, &moved[1]) - Wide::load(simd, &moved[0]))
-            + velocity * since;
+        let since = greatest(first_struck, second_struck);
+        let offset =
+            Wide::load(simd, &self.offset) + (second_moved - first_moved) + velocity * since;
         let radii = [lanes(simd, &self.radii[0]), lanes(simd, &self.radii[1])];
         let reach = radii[0] + radii[1];
         let left = -since + if substep.is_closing { 0.0 } else { substep.h };
@@ -292,7 +277,7 @@ impl<const D: usize> Pack<D> {
         self.masses[0] = mass_of(along).to_array();
         self.masses[1] = mass_of(across).to_array();
         if self.rolls {
-            self.masses[2] = mass_of(inertias[0] + inertias[1]).to_array();
+            self.turning_mass = mass_of(inertias[0] + inertias[1]).to_array();
         }
         along
     }
@@ -374,7 +359,7 @@ impl<const D: usize> Pack<D> {
         if self.rolls {
             let before = Wide::load(simd, &self.torque);
             let wanted =
-                before - (sides[1].angular - sides[0].angular) * lanes(simd, &self.masses[2]);
+                before - (sides[1].angular - sides[0].angular) * lanes(simd, &self.turning_mass);
             let most = lanes(simd, &self.rolling) * impulse;
             let mut torque = wanted;
             match D {

@@ -48,7 +48,7 @@ impl<const D: usize> Survey<D> {
                 self.numbers[unit] = self.numbers[unit].min(row as u32);
                 self.sets.join(row, self.numbers[unit] as usize);
             }
-            let is_matter = matches!(self.outlooks[row].role, Role::Joint | Role::Liquid);
+            let is_matter = matches!(self.roles[row], Role::Joint | Role::Liquid);
             self.seeds.extend((is_matter || bodies.traits[row].is_matter()).then_some(row as u32));
         }
         self.sort_members(outset);

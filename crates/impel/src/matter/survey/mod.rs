@@ -21,7 +21,7 @@ use crate::BodyId;
 use crate::collision::{Edge, Layers, Meeting};
 use crate::math::DisjointSets;
 use crate::spatial::{Aabb, Broadphase};
-use outlook::{Outlook, Role};
+use outlook::{Outlook, Rigging, Role};
 
 /// Some things, in a tree of their boxes.
 #[derive(Default)]
@@ -33,9 +33,13 @@ struct Crowd<const D: usize> {
 
 #[derive(Default)]
 pub(crate) struct Survey<const D: usize> {
-    /// By row. Only those of `listed` and `sleepers` are in use, and of the other bodies in isles.
+    /// By row. The other three are in use only for a body that has a role, which all in isles do.
+    roles: Vec<Role>,
     pub(super) outlooks: Vec<Outlook<D>>,
-    /// The rows whose outlooks must be forgotten before the next survey.
+    pub(super) riggings: Vec<Rigging>,
+    /// The box that holds each through the step.
+    extents: Vec<Aabb<D>>,
+    /// The rows whose roles must be forgotten before the next survey.
     seen: Vec<u32>,
     pub(super) capsules: Vec<Capsule<D>>,
     /// The bounds, if they are solid.
@@ -94,8 +98,12 @@ impl<const D: usize> Survey<D> {
         liquids: &mut Liquids<D>,
         unit: &mut dyn FnMut(usize) -> Option<usize>,
     ) {
-        self.seen.drain(..).for_each(|row| self.outlooks[row as usize] = Outlook::default());
-        self.outlooks.resize(self.outlooks.len().max(outset.bodies.len()), Outlook::default());
+        self.seen.drain(..).for_each(|row| self.roles[row as usize] = Role::Unseen);
+        let len = self.roles.len().max(outset.bodies.len());
+        self.roles.resize(len, Role::Unseen);
+        self.outlooks.resize(len, Outlook::default());
+        self.riggings.resize(len, Rigging::default());
+        self.extents.resize(len, Aabb::EMPTY);
         self.edge = outset.scenery.bounds().map(Edge::of).filter(Edge::is_solid);
         self.mark_liquids(outset, liquids);
         self.list_capsules(outset);
@@ -117,7 +125,7 @@ impl<const D: usize> Survey<D> {
         self.has_shapes = false;
         for row in bodies.live.iter().flatten() {
             let traits = bodies.traits[row];
-            let role = self.outlooks[row].role;
+            let role = self.roles[row];
             let is_solid = traits.collides() || traits.is_matter();
             if role == Role::Asleep || role == Role::Unseen && !is_solid {
                 continue;
@@ -137,7 +145,7 @@ impl<const D: usize> Survey<D> {
 
     fn plant_trees(&mut self, outset: &Outset<'_, D>) {
         let bodies = outset.bodies;
-        let extent = |&row: &u32| self.outlooks[row as usize].extent;
+        let extent = |&row: &u32| self.extents[row as usize];
         let id = |&row: &u32| bodies.id[row as usize];
         refill(&mut self.solid_ids, self.solid_rows.iter().map(id));
         refill(&mut self.solids.whole.boxes, self.solid_rows.iter().map(extent));

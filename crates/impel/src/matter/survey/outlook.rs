@@ -31,56 +31,47 @@ pub(super) enum Role {
 
 /// What a thing is like to touch.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(in crate::matter) struct Trappings {
     pub friction: f32,
     /// The most torque against rolling for each unit of force.
     pub rolling: f32,
-    pub restitution: f32,
-    pub size: f32,
     /// A slower impact is resting contact.
     pub calm: f32,
+    pub size: f32,
+    pub restitution: f32,
     pub is_liquid: bool,
     /// For a shape where there is liquid: how much further it must look for faces that are flush with its own.
     pub seepage: f32,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// What every body has. Pairs read it in no order, so in 2D it is one line of the cache.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
 pub(in crate::matter) struct Outlook<const D: usize> {
-    pub(super) role: Role,
-    pub trappings: Trappings,
+    pub center: Vector<D>,
     /// The radius that it meets things with, as a ball.
     pub radius: f32,
+    /// How far its velocity would carry it, and how far it may stray from that path.
+    pub(super) travel: Vector<D>,
+    pub(super) leeway: f32,
+    pub trappings: Trappings,
+    pub(super) acceleration: Vector<D>,
+    /// Whether it collides as a ball, and has no links.
+    pub(super) is_plain_ball: bool,
+}
+
+/// What a body has only where there are shapes or solid springs.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::matter) struct Rigging {
     /// For a shape: the sine and cosine of its angle.
     pub turn: [f32; 2],
     /// A solid spring that is as thick as it is. It is then only that spring's round end, and cannot roll.
     pub capsule: Option<u32>,
     /// The length of its longest solid spring.
     pub(super) span: f32,
-    pub(super) acceleration: Vector<D>,
-    /// How far its velocity would carry it, and how far it may stray from that path.
-    pub(super) travel: Vector<D>,
-    pub(super) leeway: f32,
     /// More leeway, against anything but a plain ball, if an earlier attempt found that too little.
     pub(super) doubt: f32,
-    pub(super) extent: Aabb<D>,
-}
-
-impl<const D: usize> Default for Outlook<D> {
-    fn default() -> Self {
-        Self {
-            role: Role::Unseen,
-            trappings: Trappings::default(),
-            radius: 0.0,
-            turn: [0.0, 1.0],
-            capsule: None,
-            span: 0.0,
-            acceleration: Vector::ZERO,
-            travel: Vector::ZERO,
-            leeway: 0.0,
-            doubt: 0.0,
-            extent: Aabb::EMPTY,
-        }
-    }
 }
 
 /// A solid spring as the step begins.
@@ -95,31 +86,32 @@ pub(in crate::matter) struct Capsule<const D: usize> {
 }
 
 impl<const D: usize> Survey<D> {
-    pub(super) fn cast(&mut self, row: usize, role: Role) -> &mut Outlook<D> {
-        if self.outlooks[row].role == Role::Unseen {
+    #[inline]
+    pub(super) fn cast(&mut self, row: usize, role: Role) {
+        if std::mem::replace(&mut self.roles[row], role) == Role::Unseen {
             self.seen.push(row as u32);
+            self.riggings[row] = Rigging::default();
         }
-        self.outlooks[row].role = role;
-        &mut self.outlooks[row]
     }
 
     #[inline(always)]
     pub(in crate::matter) fn is_liquid(&self, row: usize) -> bool {
-        self.outlooks[row].role == Role::Liquid
+        self.roles[row] == Role::Liquid
     }
 
     pub(super) fn mark_liquids(&mut self, outset: &Outset<'_, D>, liquids: &Liquids<D>) {
         self.widest_spacing = liquids.pools().map(|pool| pool.spacing).fold(0.0, max);
         for pool in liquids.pools() {
             for row in pool.rows() {
-                self.cast(row, Role::Liquid).radius =
-                    max(outset.bodies.radius[row], pool.standoff());
+                self.cast(row, Role::Liquid);
+                self.outlooks[row].radius = max(outset.bodies.radius[row], pool.standoff());
             }
         }
         for index in 0..self.strays.len() {
             let (row, distance) = self.strays[index];
-            let role = Some(self.outlooks[row as usize].role).filter(|&role| role != Role::Unseen);
-            self.cast(row as usize, role.unwrap_or(Role::Plain)).doubt = distance;
+            let role = Some(self.roles[row as usize]).filter(|&role| role != Role::Unseen);
+            self.cast(row as usize, role.unwrap_or(Role::Plain));
+            self.riggings[row as usize].doubt = distance;
         }
     }
 
@@ -143,11 +135,11 @@ impl<const D: usize> Survey<D> {
             let span = space.offset(start, end);
             let radius = thickness(bodies, rows);
             for (row, arm) in rows.into_iter().zip(arms) {
-                let outlook = &mut self.outlooks[row];
-                outlook.span = max(outlook.span, span.length());
+                let rigging = &mut self.riggings[row];
+                rigging.span = max(rigging.span, span.length());
                 let is_round_end = !bodies.traits[row].is_shape() && bodies.radius[row] <= radius;
                 if is_round_end && arm == Vector::ZERO {
-                    outlook.capsule.get_or_insert(self.capsules.len() as u32);
+                    rigging.capsule.get_or_insert(self.capsules.len() as u32);
                 }
             }
             let rows = rows.map(|row| row as u32);
@@ -164,7 +156,7 @@ impl<const D: usize> Survey<D> {
     /// For a body that is in an isle only by its links, or by a close pass.
     #[inline]
     pub fn foresee_if_new(&mut self, outset: &Outset<'_, D>, row: usize) {
-        if self.outlooks[row].role == Role::Unseen {
+        if self.roles[row] == Role::Unseen {
             self.foresee(outset, row);
         }
     }
@@ -173,19 +165,19 @@ impl<const D: usize> Survey<D> {
     #[inline]
     pub(super) fn foresee(&mut self, outset: &Outset<'_, D>, row: usize) {
         let (bodies, dt) = (outset.bodies, outset.dt as f32);
-        if self.outlooks[row].role == Role::Unseen {
+        if self.roles[row] == Role::Unseen {
             self.cast(row, Role::Plain);
         }
-        let outlook = &mut self.outlooks[row];
+        let (outlook, rigging) = (&mut self.outlooks[row], &mut self.riggings[row]);
         let details = &bodies.details[row];
-        let is_liquid = outlook.role == Role::Liquid;
+        let is_liquid = self.roles[row] == Role::Liquid;
         if !is_liquid {
             outlook.radius = bodies.radius[row];
         }
         let size = match &details.outline {
             Some(outline) => outline.size,
             // A thread may have no thickness at all.
-            None => max(outlook.radius, LEEWAY * LEEWAY * outlook.span),
+            None => max(outlook.radius, LEEWAY * LEEWAY * rigging.span),
         };
         outlook.acceleration = outset.acceleration(row);
         let gain = outlook.acceleration.length() * dt;
@@ -203,23 +195,26 @@ impl<const D: usize> Survey<D> {
         outlook.leeway = size * if is_liquid { LIQUID_LEEWAY } else { LEEWAY }
             + gain * dt
             + min(SWERVE * outlook.travel.length(), size)
-            + LINK_LEEWAY * outlook.span;
+            + LINK_LEEWAY * rigging.span;
 
         let center = bodies.state.position.get(row);
+        outlook.center = center;
+        outlook.is_plain_ball =
+            bodies.traits[row].collides_as_ball() && outset.links.graph.degree(row) == 0;
         let mut standing = Aabb::around(center.into(), center.into(), outlook.radius.into());
         if let Some(outline) = &details.outline {
             outlook.trappings.seepage = WIDEST_SEEPAGE * self.widest_spacing;
-            outlook.turn = sin_cos(bodies.state.angle[row]).into();
+            rigging.turn = sin_cos(bodies.state.angle[row]).into();
             outlook.leeway += outline.reach * min(bodies.state.spin[row].abs() * dt, 2.0);
-            let [sin, cos] = outlook.turn.map(f64::from);
+            let [sin, cos] = rigging.turn.map(f64::from);
             standing = outline.corners.iter().fold(Aabb::EMPTY, |all, corner| {
                 let at = Precise::from(center)
                     + (corner.at * cos + corner.at.perpendicular() * sin).resize();
                 all.union(Aabb::around(at, at, 0.0))
             });
         }
-        outlook.extent = standing
-            .swept(outlook.travel, outlook.leeway + outlook.doubt + outlook.trappings.seepage);
+        self.extents[row] = standing
+            .swept(outlook.travel, outlook.leeway + rigging.doubt + outlook.trappings.seepage);
     }
 
     /// A body's row twice, or those of a capsule's ends.
@@ -236,7 +231,8 @@ impl<const D: usize> Survey<D> {
     pub(in crate::matter) fn course(&self, thing: Thing) -> (Vector<D>, f32) {
         let [one, other] = self.rows(thing).map(|row| &self.outlooks[row as usize]);
         let swing = 0.5 * (one.travel - other.travel).length();
-        let leeway = max(one.leeway + one.doubt, other.leeway + other.doubt);
+        let doubts = self.rows(thing).map(|row| self.riggings[row as usize].doubt);
+        let leeway = max(one.leeway + doubts[0], other.leeway + doubts[1]);
         ((one.travel + other.travel) * 0.5, leeway + swing)
     }
 
@@ -244,7 +240,7 @@ impl<const D: usize> Survey<D> {
     #[inline]
     pub(in crate::matter) fn extent(&self, thing: Thing) -> Aabb<D> {
         match thing {
-            Thing::Body(row) => self.outlooks[row as usize].extent,
+            Thing::Body(row) => self.extents[row as usize],
             Thing::Capsule(index) => {
                 let Capsule { ends, radius, .. } = self.capsules[index as usize];
                 let (travel, leeway) = self.course(thing);

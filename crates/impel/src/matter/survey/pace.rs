@@ -60,7 +60,8 @@ impl Bulk {
             sum.lightest = lesser(sum.lightest, mass);
             sum.heaviest = greater(sum.heaviest, mass);
             // A solid spring bears a load over its whole length.
-            sum.size += greater(outlook.trappings.size.into(), 0.5 * f64::from(outlook.span));
+            sum.size +=
+                greater(outlook.trappings.size.into(), 0.5 * f64::from(survey.riggings[row].span));
             sum.speed_squared += f64::from(state.velocity.get(row).length_squared());
             middle += place(row);
         }
@@ -127,13 +128,13 @@ fn for_levers<const D: usize>(survey: &Survey<D>, outset: &Outset<'_, D>, isle: 
     let mut farthest = 0.0;
     let mut turn = 0.0;
     for row in rows.iter().map(|&row| row as usize) {
-        let outlook = &survey.outlooks[row];
-        farthest = max(farthest, outlook.travel.length_squared() + outlook.doubt * outlook.doubt);
+        let (outlook, rigging) = (&survey.outlooks[row], &survey.riggings[row]);
+        farthest = max(farthest, outlook.travel.length_squared() + rigging.doubt * rigging.doubt);
         if bodies.traits[row].is_shape() {
             shortest = min(shortest, 2.0 * outlook.radius);
             turn = max(turn, bodies.state.spin[row].abs() * outset.dt as f32);
-        } else if outlook.span > 0.0 {
-            shortest = min(shortest, max(outlook.span, outlook.radius));
+        } else if rigging.span > 0.0 {
+            shortest = min(shortest, max(rigging.span, outlook.radius));
         }
     }
     if shortest.is_infinite() {

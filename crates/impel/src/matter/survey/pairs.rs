@@ -5,6 +5,7 @@ use super::outlook::{Role, Thing};
 use crate::links::LinkKind;
 use crate::math::{max, sort_by};
 use crate::matter::Outset;
+use crate::spatial::Aabb;
 
 /// Past this many pairs for each solid spring, and so many besides, a tangle is sampled.
 const PAIRS_FOR_A_SPRING: usize = 64;
@@ -14,7 +15,7 @@ impl<const D: usize> Survey<D> {
     pub(super) fn find_pairs(&mut self, outset: &Outset<'_, D>) {
         self.sets.reset(outset.bodies.len());
         self.seeds.clear();
-        self.ball_pairs.clear();
+
         self.other_pairs.clear();
         self.pair_solids(outset);
         self.find_other_overlaps(outset);
@@ -37,32 +38,33 @@ impl<const D: usize> Survey<D> {
     }
 
     fn pair_solids(&mut self, outset: &Outset<'_, D>) {
-        let Outset { bodies, links, space, level, .. } = outset;
+        let Outset { bodies, space, level, .. } = outset;
         self.solids.find_pairs(bodies, space, *level);
-        for pair in &self.solids.whole.pairs {
-            let pair = pair.map(|item| self.solid_rows[item as usize]);
-            let [a, b] = pair.map(|row| row as usize);
-            let is_plain =
-                |row: usize| bodies.traits[row].collides_as_ball() && links.graph.degree(row) == 0;
-            if !(is_plain(a) && is_plain(b)) {
+        self.ball_pairs.resize(self.solids.whole.pairs.len(), [0; 2]);
+        let mut kept = 0;
+        for &[first, second] in &self.solids.whole.pairs {
+            let pair = [self.solid_rows[first as usize], self.solid_rows[second as usize]];
+            let (a, b) = (pair[0] as usize, pair[1] as usize);
+            let (one, other) = (&self.outlooks[a], &self.outlooks[b]);
+            if !(one.is_plain_ball && other.is_plain_ball) {
                 self.other_pairs.push(pair.map(Thing::Body));
                 continue;
             }
-            match [a, b].map(|row| bodies.fixed[row]) {
+            match [bodies.fixed[a], bodies.fixed[b]] {
                 [true, true] => continue,
                 [false, false] => self.sets.join(a, b),
                 _ => {}
             }
             // Either may be stopped by something else, so only its own approach counts.
-            let (one, other) = (&self.outlooks[a], &self.outlooks[b]);
-            let offset = space.offset(bodies.state.position.get(a), bodies.state.position.get(b));
+            let offset = space.offset(one.center, other.center);
             let squared = offset.length_squared();
             let approach = max(offset.dot(one.travel), 0.0) + max(-offset.dot(other.travel), 0.0);
             let reach = one.radius + other.radius + one.leeway + other.leeway;
-            if squared <= reach * squared.sqrt() + approach {
-                self.ball_pairs.push(pair);
-            }
+            // A branch here would often be guessed wrong.
+            self.ball_pairs[kept] = pair;
+            kept += usize::from(squared <= reach * squared.sqrt() + approach);
         }
+        self.ball_pairs.truncate(kept);
     }
 
     /// Lists the overlaps of boxes that involve a liquid or a capsule, in no set order.
@@ -91,12 +93,21 @@ impl<const D: usize> Survey<D> {
         }
     }
 
+    #[inline(always)]
+    pub(in crate::matter) fn is_near_the_bounds(&self, extent: Aabb<D>) -> bool {
+        self.edge.as_ref().is_some_and(|edge| match edge.round {
+            Some(_) => edge.may_cut(0, extent),
+            None => (0..D).any(|axis| {
+                f64::from(extent.low[axis]) <= edge.ends[axis][0]
+                    || f64::from(extent.high[axis]) >= edge.ends[axis][1]
+            }),
+        })
+    }
+
     /// Whether a body's box has any other thing, wall or side of the bounds in it.
     pub(super) fn is_near_anything(&self, outset: &Outset<'_, D>, row: u32) -> bool {
         let extent = self.extent(Thing::Body(row));
-        let mut is_near = self
-            .edge
-            .is_some_and(|edge| (0..edge.side_count()).any(|side| edge.may_cut(side, extent)));
+        let mut is_near = self.is_near_the_bounds(extent);
         outset.scenery.walls.index(outset.dt).tree.overlapping(&extent, |_| is_near = true);
         self.each_awake(outset, extent, |thing| is_near |= thing != Thing::Body(row));
         is_near
@@ -108,10 +119,10 @@ impl<const D: usize> Survey<D> {
         let [own, others] = things.map(|thing| self.rows(thing).map(|row| row as usize));
         let each_pair = || own.into_iter().flat_map(|a| others.map(|b| (a, b)));
         let is_spring = |side: usize, row: usize| {
-            matches!(things[side], Thing::Capsule(_)) || self.outlooks[row].capsule.is_some()
+            matches!(things[side], Thing::Capsule(_)) || self.riggings[row].capsule.is_some()
         };
         let is_willing =
-            |row: usize| bodies.traits[row].collides() || self.outlooks[row].role == Role::Liquid;
+            |row: usize| bodies.traits[row].collides() || self.roles[row] == Role::Liquid;
         let would_meet = |(a, b): (usize, usize)| {
             let are_springs = is_spring(0, a) && is_spring(1, b);
             (are_springs || is_willing(a) && is_willing(b)) && bodies.lists_allow(a, b)

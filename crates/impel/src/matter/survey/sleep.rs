@@ -47,10 +47,7 @@ impl<const D: usize> Survey<D> {
         for rest in &outset.carried.rests {
             let first = self.sleepers.len();
             for row in rest.bodies.iter().map_while(|&id| bodies.row(id)) {
-                if self.outlooks[row].role != Role::Unseen
-                    || bodies.fixed[row]
-                    || unit(row).is_some()
-                {
+                if self.roles[row] != Role::Unseen || bodies.fixed[row] || unit(row).is_some() {
                     break;
                 }
                 self.cast(row, Role::Asleep);
@@ -59,9 +56,7 @@ impl<const D: usize> Survey<D> {
             let is_whole = self.sleepers.len() - first == rest.bodies.len();
             self.sleeps_on.push(is_whole);
             if !is_whole {
-                self.sleepers
-                    .drain(first..)
-                    .for_each(|row| self.outlooks[row as usize].role = Role::Plain);
+                self.sleepers.drain(first..).for_each(|row| self.roles[row as usize] = Role::Plain);
             }
         }
     }
@@ -83,9 +78,7 @@ impl<const D: usize> Survey<D> {
                 kept += rest.bodies.len();
             } else {
                 self.sleeps_on[index] = false;
-                sleepers[own]
-                    .iter()
-                    .for_each(|&row| self.outlooks[row as usize].role = Role::Plain);
+                sleepers[own].iter().for_each(|&row| self.roles[row as usize] = Role::Plain);
             }
         }
         sleepers.truncate(kept);
@@ -135,8 +128,7 @@ impl<const D: usize> Survey<D> {
             false => has_company = true,
         });
         hasher.word(surroundings);
-        let is_asleep =
-            rows.first().is_some_and(|&row| self.outlooks[row as usize].role == Role::Asleep);
+        let is_asleep = rows.first().is_some_and(|&row| self.roles[row as usize] == Role::Asleep);
         let is_touched =
             is_asleep && has_company && rows.iter().any(|&row| self.is_touched(outset, row));
         if is_asleep
@@ -191,7 +183,7 @@ impl<const D: usize> Survey<D> {
     }
 
     fn is_asleep(&self, bodies: &Bodies<D>, id: BodyId) -> bool {
-        bodies.row(id).is_some_and(|row| self.outlooks[row].role == Role::Asleep)
+        bodies.row(id).is_some_and(|row| self.roles[row] == Role::Asleep)
     }
 
     /// Keeps a step that went through. The table has its motion, and no row has moved since.
@@ -259,7 +251,7 @@ impl<const D: usize> Survey<D> {
             };
             for row in rows.clone() {
                 bodies.go_back(row);
-                self.outlooks[row].role = Role::Asleep;
+                self.roles[row] = Role::Asleep;
             }
             carried
                 .rests

@@ -30,12 +30,12 @@ impl<const D: usize> Survey<D> {
         moved: Vector<D>,
         turned: f32,
     ) -> f32 {
-        let outlook = &self.outlooks[row];
+        let (outlook, rigging) = (&self.outlooks[row], &self.riggings[row]);
         let is_shape = outset.bodies.traits[row].is_shape();
         let swing = if is_shape { outlook.radius * min(turned.abs(), 2.0) } else { 0.0 };
         let share = clamp(moved.dot(outlook.travel) / outlook.travel.length_squared(), 0.0, 1.0);
         let strayed = (moved - outlook.travel * share).length() + swing;
-        let allowed = outlook.leeway + outlook.doubt + HARMLESS * outlook.trappings.size;
+        let allowed = outlook.leeway + rigging.doubt + HARMLESS * outlook.trappings.size;
         if strayed > allowed { strayed } else { 0.0 }
     }
 
@@ -44,10 +44,10 @@ impl<const D: usize> Survey<D> {
         let bodies = outset.bodies;
         let known = self.strays.len();
         for &(row, strayed) in &solver.findings.strays {
-            let outlook = &self.outlooks[row as usize];
+            let rigging = &self.riggings[row as usize];
             let is_shape = bodies.traits[row as usize].is_shape();
-            let extent = outlook.extent.swept(Vector::ZERO, strayed);
-            let mut is_near_a_line = is_shape || outlook.span > 0.0;
+            let extent = self.extents[row as usize].swept(Vector::ZERO, strayed);
+            let mut is_near_a_line = is_shape || rigging.span > 0.0;
             self.each_awake(outset, extent, |thing| {
                 is_near_a_line |= match thing {
                     Thing::Body(other) => bodies.traits[other as usize].is_shape(),
