@@ -1,6 +1,6 @@
 //! Boxes along the axes, singly and eight at a time.
 
-use fearless_simd::{Simd, f32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, mask32x8, prelude::*};
 
 use crate::Vector;
 use crate::exec::baseline;
@@ -111,13 +111,13 @@ impl<const D: usize> BoxPack<D> {
 
     #[inline(always)]
     pub(super) fn overlapping_with<S: Simd>(&self, simd: S, extent: &Aabb<D>) -> u32 {
-        let mut bits = 0xFF;
+        let mut overlaps = mask32x8::splat(simd, true);
         for axis in 0..D {
             let (low, high) =
                 (f32x8::load_array(simd, self.low[axis]), f32x8::load_array(simd, self.high[axis]));
-            bits &= (low.simd_lt(extent.high[axis]) & high.simd_gt(extent.low[axis])).to_bitmask();
+            overlaps &= low.simd_lt(extent.high[axis]) & high.simd_gt(extent.low[axis]);
         }
-        bits as u32
+        overlaps.to_bitmask() as u32
     }
 
     /// A bit for each box that overlaps `extent`. One search is too short to repay choosing wider

@@ -310,7 +310,9 @@ impl<const D: usize> Solver<D> {
                         load,
                     ));
                 }
-                note_bracing(movers, motion, rows);
+                if !catalogue.survey.fixed.is_empty() {
+                    note_bracing(movers, motion, rows);
+                }
                 rows.into_iter()
                     .for_each(|row| mark(movers, motion, row, |it| it.is_leaning = true));
             }

@@ -177,7 +177,8 @@ impl<const D: usize> Pack<D> {
     #[inline(always)]
     pub fn load(&self, lane: usize, per_time: f32) -> Load {
         let friction = Vector::<D>::from_fn(|axis| self.rubbed[axis][lane] * per_time).resize();
-        let torque = Vector::from_fn(|axis| self.torque[axis][lane] * per_time + 0.0);
+        let turning = |axis: usize| self.torque[axis][lane] * per_time + 0.0;
+        let torque = if self.rolls { Vector::from_fn(turning) } else { Vector::ZERO };
         let (force, push) = (self.impulse[lane] * per_time, self.push[lane]);
         Load { force, push, friction, torque, normal: Vector::ZERO }
     }
@@ -373,10 +374,17 @@ impl<const D: usize> Pack<D> {
         let arms = self.arms(simd);
         let turning = sides[0].angular * arms[0] + sides[1].angular * arms[1];
         let relative = sides[1].linear - sides[0].linear - swept(turning, normal);
-        let slip = relative - normal * relative.dot(normal);
-        let before = Wide::load(simd, &self.rubbed);
-        let wanted = before - slip * lanes(simd, &self.masses[1]);
-        let rubbed = wanted.limit(lanes(simd, &self.friction) * impulse);
+        let (before, mass) = (Wide::load(simd, &self.rubbed), lanes(simd, &self.masses[1]));
+        let most = lanes(simd, &self.friction) * impulse;
+        let rubbed = if D == 2 {
+            // There is only one way to slip, so no root is needed.
+            let mut tangent = normal;
+            (tangent.0[0], tangent.0[1]) = (-normal.0[1], normal.0[0]);
+            tangent
+                * greatest(least(before.dot(tangent) - relative.dot(tangent) * mass, most), -most)
+        } else {
+            (before - (relative - normal * relative.dot(normal)) * mass).limit(most)
+        };
         self.rubbed = rubbed.store();
         self.rub(simd, &mut sides, rubbed - before);
         self.put::<S, true>(sides, velocities);

@@ -16,6 +16,7 @@ const SQUEEZE: f64 = 0.02;
 /// What a speed's square counts for in the head of solids, which mostly pass one another by.
 const SPEED_SHARE: f64 = 0.1;
 /// The fewest substeps for balls, and for shapes and solid springs, which can also tip and turn.
+/// With two, sand is a tenth quicker, but packs too tightly.
 const FEWEST: u32 = 3;
 const FEWEST_WITH_LEVERS: u32 = 8;
 const MOST: u32 = 32;
@@ -48,9 +49,9 @@ impl Bulk {
     ) -> Self {
         let (bodies, state) = (outset.bodies, &outset.bodies.state);
         let Some(first) = rows.clone().next() else { return Self::default() };
-        let place = |row: usize| {
-            Precise::from(outset.space.offset(state.position.get(first), state.position.get(row)))
-        };
+        let origin = survey.outlooks[first].center;
+        let place =
+            |row: usize| Precise::from(outset.space.offset(origin, survey.outlooks[row].center));
         let mut sum = Self { lightest: f64::INFINITY, ..Self::default() };
         let mut middle = Precise::ZERO;
         for row in rows.clone() {
@@ -97,7 +98,8 @@ pub(super) fn choose<const D: usize>(
         let head = solids.depth + load + SPEED_SHARE * solids.speed_squared;
         needed = dt * (head / SQUEEZE).sqrt() / width;
     }
-    isle.substeps = rung_above(needed).clamp(FEWEST, MOST).max(for_levers(survey, outset, isle));
+    let for_load = if needed > FEWEST.into() { rung_above(needed).min(MOST) } else { FEWEST };
+    isle.substeps = for_load.max(for_levers(survey, outset, isle));
     isle.twitch = super::sleep::twitch(solids.acceleration, solids.size, dt);
 
     let is_wet = solids.count < isle.members.len() as f64;
