@@ -49,7 +49,7 @@ done
 tile logic.png 2 560 160
 
 count=0
-for shot in hourglass:6 dam:2.4 car:6 jelly:3; do
+for shot in hourglass:6 dam:2.4 car:2.8 jelly:3; do
     "$impel" render "${shot%:*}" --seconds "${shot#*:}" --size 800x450 -o "$((count += 1)).png"
 done
 tile matter.png 2 560 160
