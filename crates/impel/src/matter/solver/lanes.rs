@@ -1,7 +1,7 @@
 //! Moves bodies' motion in and out of the lanes of vectors.
 //!
 //! Four numbers that lie together are read at once, and the rows are then turned into columns. That takes
-//! half as long as reading each number alone.
+//! fewer instructions than reading each number alone.
 
 use fearless_simd::{Simd, f32x4, f32x8, prelude::*};
 
