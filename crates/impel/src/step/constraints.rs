@@ -18,6 +18,10 @@ const MOST_REBUILDS: usize = 2;
 /// would give this share of the knot's kinetic energy, the curves are left out.
 const MOST_GAIN: f64 = 0.1;
 
+/// A bounce only gives back what its impact took. One that is wedged under something heavy would have to
+/// throw that too, and half of its work would be new energy. Past this share, the knot stops dead.
+const MOST_GAIN_IN_A_BOUNCE: f64 = 0.1;
+
 /// The contacts of one knot. They are either between smooth balls, or matter's.
 trait KnotContacts<const D: usize> {
     fn linkages(&self) -> &[u32];
@@ -25,6 +29,11 @@ trait KnotContacts<const D: usize> {
     fn effort(&self) -> Option<Effort>;
     /// Adds its bodies and contacts to an empty system.
     fn add_to(&mut self, motion: &Motion<D>, hard: &HardLinks<D>, system: &mut System<D>);
+    /// The work that its contacts do by the speeds that they ask for: all of them, and those that bounce.
+    fn work(&self, _: &System<D>) -> [f64; 2] {
+        [0.0; 2]
+    }
+    fn drop_bounces(&mut self, _: &mut System<D>) {}
     fn take_from(&mut self, system: &System<D>);
     fn push(
         &mut self,
@@ -74,6 +83,14 @@ impl<const D: usize> KnotContacts<D> for (&mut Solver<D>, usize) {
 
     fn add_to(&mut self, motion: &Motion<D>, hard: &HardLinks<D>, system: &mut System<D>) {
         self.0.add_knot(self.1, motion, hard, system);
+    }
+
+    fn work(&self, system: &System<D>) -> [f64; 2] {
+        self.0.work_in_knot(self.1, system)
+    }
+
+    fn drop_bounces(&mut self, system: &mut System<D>) {
+        self.0.drop_bounces(self.1, system);
     }
 
     fn take_from(&mut self, system: &System<D>) {
@@ -178,6 +195,15 @@ fn find_impulses<const D: usize>(
     if system.energy_given() + hard.work_of_curves(system)
         > MOST_GAIN * kinetic_energy(motion, system)
     {
+        hard.drop_curves(system);
+        system.solve(effort);
+    }
+    let [work, of_bounces] = knot.work(system);
+    if of_bounces > 0.0
+        && system.energy_given() + hard.work_of_curves(system) + work
+            > MOST_GAIN_IN_A_BOUNCE * of_bounces
+    {
+        knot.drop_bounces(system);
         hard.drop_curves(system);
         system.solve(effort);
     }

@@ -122,12 +122,18 @@ impl<const D: usize> Contact<D> {
         self.features.map(|feature| feature.ends.map(|end| end.mover)).into_iter().flatten()
     }
 
+    #[inline]
+    pub fn is_bouncing(&self) -> bool {
+        self.bounce.is_some_and(|speed| speed > 0.0)
+    }
+
     /// Starts a substep whose kick is `ratio` times as long as the last.
     #[inline]
     pub fn carry_over(&mut self, ratio: f32) {
-        if self.bounce.take().is_some_and(|speed| speed > 0.0) {
+        if self.is_bouncing() {
             self.let_go();
         }
+        self.bounce = None;
         if self.meeting.counts {
             self.last_normal = Some(self.meeting.normal);
         } else if self.normal != Vector::ZERO {

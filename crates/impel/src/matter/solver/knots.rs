@@ -182,6 +182,31 @@ impl<const D: usize> Solver<D> {
         }
     }
 
+    /// The work that a knot's contacts do by their least speeds: all of them, and those that bounce.
+    pub fn work_in_knot(&self, knot: usize, system: &System<D>) -> [f64; 2] {
+        let listed = &self.knots.contacts[self.knots.all[knot][1].clone()];
+        let mut work = [0.0; 2];
+        for (constraint, &(_, index)) in listed.iter().enumerate() {
+            let contact = &self.contacts[index as usize];
+            let own = system.impulse(constraint) * f64::from(contact.least_speed);
+            work[0] += own;
+            work[1] += if contact.is_bouncing() { own } else { 0.0 };
+        }
+        work
+    }
+
+    /// Makes each contact of a knot that would bounce stop dead.
+    pub fn drop_bounces(&mut self, knot: usize, system: &mut System<D>) {
+        let listed = &self.knots.contacts[self.knots.all[knot][1].clone()];
+        for (constraint, &(_, index)) in listed.iter().enumerate() {
+            let contact = &mut self.contacts[index as usize];
+            if contact.is_bouncing() {
+                let speed = std::mem::take(&mut contact.least_speed);
+                system.want(constraint, system.wanted(constraint) - f64::from(speed));
+            }
+        }
+    }
+
     /// Keeps the impulses that the system found for a knot's contacts.
     pub fn take_knot(&mut self, knot: usize, system: &System<D>) {
         let listed = &self.knots.contacts[self.knots.all[knot][1].clone()];
