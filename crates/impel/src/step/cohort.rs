@@ -281,7 +281,8 @@ impl<const D: usize> Cohort<D> {
         if let Some(Workshop { outset, materials: Materials { survey, solver, .. } }) =
             &mut shared.workshop
         {
-            solver.end_cohort(survey.catalogue(outset), &mut self.motion);
+            let spun = |place, energies| self.energies.add(place, energies);
+            solver.end_cohort(survey.catalogue(outset), &mut self.motion, spun);
         }
         kick::check_state(&self.motion, context.level)
     }

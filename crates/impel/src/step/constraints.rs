@@ -6,7 +6,7 @@ use crate::Vector;
 use crate::collision::{Contacts, Knot, SweepContext};
 use crate::links::{HardLinks, Network};
 use crate::matter::Solver;
-use crate::solver::{Effort, Motion, System};
+use crate::solver::{Effort, Motion, Substep, System};
 
 /// The times that a knot is solved for its links' curves to settle. One is usual.
 const MOST_SOLUTIONS: usize = 6;
@@ -18,10 +18,6 @@ const MOST_REBUILDS: usize = 2;
 /// would give this share of the knot's kinetic energy, the curves are left out.
 const MOST_GAIN: f64 = 0.1;
 
-/// A bounce only gives back what its impact took. One that is wedged under something heavy would have to
-/// throw that too, and half of its work would be new energy. Past this share, the knot stops dead.
-const MOST_GAIN_IN_A_BOUNCE: f64 = 0.1;
-
 /// The contacts of one knot. They are either between smooth balls, or matter's.
 trait KnotContacts<const D: usize> {
     fn linkages(&self) -> &[u32];
@@ -29,11 +25,11 @@ trait KnotContacts<const D: usize> {
     fn effort(&self) -> Option<Effort>;
     /// Adds its bodies and contacts to an empty system.
     fn add_to(&mut self, motion: &Motion<D>, hard: &HardLinks<D>, system: &mut System<D>);
-    /// The work that its contacts do by the speeds that they ask for: all of them, and those that bounce.
-    fn work(&self, _: &System<D>) -> [f64; 2] {
-        [0.0; 2]
+    /// Stops dead any bounces that would add energy, and returns whether there were any. The solution in
+    /// hand gives `gain` to bodies that had `kinetic`, apart from the work of these contacts.
+    fn drop_wedged_bounces(&mut self, _: &System<D>, _gain: f64, _kinetic: f64) -> bool {
+        false
     }
-    fn drop_bounces(&mut self, _: &mut System<D>) {}
     fn take_from(&mut self, system: &System<D>);
     fn push(
         &mut self,
@@ -85,12 +81,8 @@ impl<const D: usize> KnotContacts<D> for (&mut Solver<D>, usize) {
         self.0.add_knot(self.1, motion, hard, system);
     }
 
-    fn work(&self, system: &System<D>) -> [f64; 2] {
-        self.0.work_in_knot(self.1, system)
-    }
-
-    fn drop_bounces(&mut self, system: &mut System<D>) {
-        self.0.drop_bounces(self.1, system);
+    fn drop_wedged_bounces(&mut self, system: &System<D>, gain: f64, kinetic: f64) -> bool {
+        self.0.drop_wedged_bounces(self.1, system, gain, kinetic)
     }
 
     fn take_from(&mut self, system: &System<D>) {
@@ -175,9 +167,30 @@ fn find_impulses<const D: usize>(
     let effort = knot.effort().unwrap_or_else(|| HardLinks::<D>::effort(system.len()));
     system.solve(effort);
 
-    if linkages.is_empty() || substep.is_closing {
+    if linkages.is_empty() {
         return effort;
     }
+    let kinetic = kinetic_energy(motion, system);
+    let gain = match substep.is_closing {
+        true => system.energy_given(),
+        false => follow_curves(hard, motion, substep, system, effort, kinetic),
+    };
+    if knot.drop_wedged_bounces(system, gain, kinetic) {
+        // The bounces may have had no solution at all, so it starts afresh.
+        return find_impulses(knot, motion, hard, context, system);
+    }
+    effort
+}
+
+/// Solves again until the links' curves have settled. Returns the energy that the solution gives.
+fn follow_curves<const D: usize>(
+    hard: &mut HardLinks<D>,
+    motion: &Motion<D>,
+    substep: Substep,
+    system: &mut System<D>,
+    effort: Effort,
+    kinetic: f64,
+) -> f64 {
     let mut last_change = f64::INFINITY;
     for _ in 1..MOST_SOLUTIONS {
         if !system.is_exact() {
@@ -192,22 +205,13 @@ fn find_impulses<const D: usize>(
             break;
         }
     }
-    if system.energy_given() + hard.work_of_curves(system)
-        > MOST_GAIN * kinetic_energy(motion, system)
-    {
+    let gain = system.energy_given() + hard.work_of_curves(system);
+    if gain > MOST_GAIN * kinetic {
         hard.drop_curves(system);
         system.solve(effort);
+        return system.energy_given();
     }
-    let [work, of_bounces] = knot.work(system);
-    if of_bounces > 0.0
-        && system.energy_given() + hard.work_of_curves(system) + work
-            > MOST_GAIN_IN_A_BOUNCE * of_bounces
-    {
-        knot.drop_bounces(system);
-        hard.drop_curves(system);
-        system.solve(effort);
-    }
-    effort
+    gain
 }
 
 /// That of the system's bodies, before its impulses.

@@ -9,8 +9,8 @@
 //! that the ordinary rise and fall goes untouched. A gain past that credit is taken from its velocities.
 //! An island that floats free keeps its momentum and angular momentum, and pays from its vibration.
 //!
-//! An island with a muscle, a moving anchor, a moving wall or a close pass is driven by something that
-//! the account cannot see, and is left alone.
+//! An island with a muscle, a motor, a moving anchor, a moving wall, a close pass or a liquid is driven by
+//! something that the account cannot see, and is left alone.
 
 use super::Inputs;
 use super::cohort::Cohort;
@@ -47,6 +47,14 @@ impl Energies {
             column.resize(motion.len(), 0.0);
         }
         motion.add_kinetic_energies(&mut self.start);
+    }
+
+    /// Adds to what a body has as the step starts and as it ends, if accounts are kept.
+    pub fn add(&mut self, place: usize, [start, end]: [f32; 2]) {
+        if place < self.start.len() {
+            self.start[place] += start;
+            self.end[place] += end;
+        }
     }
 
     /// The column to which a substep should add what the links store. It may be empty.

@@ -122,18 +122,12 @@ impl<const D: usize> Contact<D> {
         self.features.map(|feature| feature.ends.map(|end| end.mover)).into_iter().flatten()
     }
 
-    #[inline]
-    pub fn is_bouncing(&self) -> bool {
-        self.bounce.is_some_and(|speed| speed > 0.0)
-    }
-
     /// Starts a substep whose kick is `ratio` times as long as the last.
     #[inline]
     pub fn carry_over(&mut self, ratio: f32) {
-        if self.is_bouncing() {
+        if self.bounce.take().is_some_and(|speed| speed > 0.0) {
             self.let_go();
         }
-        self.bounce = None;
         if self.meeting.counts {
             self.last_normal = Some(self.meeting.normal);
         } else if self.normal != Vector::ZERO {
@@ -247,7 +241,9 @@ impl<const D: usize> Contact<D> {
     /// One visit. The normal comes first, so that friction has its limit.
     #[inline]
     pub fn solve(&mut self, overshoot: f32, gives: &[[f32; 2]], velocities: &mut [Twist<D>]) {
-        let wanted = self.impulse + overshoot * self.masses[0] * self.shortfall(velocities);
+        let shortfall = self.shortfall(velocities);
+        let change = shortfall + overshoot * min(shortfall, self.texture.calm);
+        let wanted = self.impulse + self.masses[0] * change;
         if wanted <= 0.0 && self.impulse == 0.0 && self.is_loose() {
             return;
         }

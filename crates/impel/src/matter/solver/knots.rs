@@ -9,10 +9,14 @@ use super::Solver;
 use super::contact::Contact;
 use super::movers::{ABSENT, Movers};
 use crate::Vector;
-use crate::math::{DisjointSets, Precise, max, min, sort_by};
+use crate::math::{DisjointSets, Precise, lesser, max, min, sort_by};
 use crate::matter::spin::Twist;
 use crate::matter::tolerances::LEEWAY;
 use crate::solver::{Constraint, Limits, Linkages, Mobility, Motion, Substep, System, Term};
+
+/// A bounce only gives back what its impact took. A body that is wedged would have to throw whatever holds
+/// it, and half of that work would be new energy. Past this share, it stops dead.
+const MOST_GAIN_IN_A_BOUNCE: f64 = 0.1;
 
 #[derive(Default)]
 pub(super) struct Knots {
@@ -182,29 +186,34 @@ impl<const D: usize> Solver<D> {
         }
     }
 
-    /// The work that a knot's contacts do by their least speeds: all of them, and those that bounce.
-    pub fn work_in_knot(&self, knot: usize, system: &System<D>) -> [f64; 2] {
+    /// Makes a knot's bounces want a dead stop if they would add energy, and returns whether they would.
+    /// The solution gives `gain` to bodies that had `kinetic`, apart from the work of its contacts.
+    pub fn drop_wedged_bounces(
+        &mut self,
+        knot: usize,
+        system: &System<D>,
+        mut gain: f64,
+        kinetic: f64,
+    ) -> bool {
         let listed = &self.knots.contacts[self.knots.all[knot][1].clone()];
-        let mut work = [0.0; 2];
+        // What the bounces do, and what they would do to their own bodies alone.
+        let (mut work, mut lone_work) = (0.0, 0.0);
         for (constraint, &(_, index)) in listed.iter().enumerate() {
             let contact = &self.contacts[index as usize];
-            let own = system.impulse(constraint) * f64::from(contact.least_speed);
-            work[0] += own;
-            work[1] += if contact.is_bouncing() { own } else { 0.0 };
-        }
-        work
-    }
-
-    /// Makes each contact of a knot that would bounce stop dead.
-    pub fn drop_bounces(&mut self, knot: usize, system: &mut System<D>) {
-        let listed = &self.knots.contacts[self.knots.all[knot][1].clone()];
-        for (constraint, &(_, index)) in listed.iter().enumerate() {
-            let contact = &mut self.contacts[index as usize];
-            if contact.is_bouncing() {
-                let speed = std::mem::take(&mut contact.least_speed);
-                system.want(constraint, system.wanted(constraint) - f64::from(speed));
+            let speed = f64::from(contact.least_speed);
+            gain += system.impulse(constraint) * speed;
+            if speed > 0.0 {
+                work += system.impulse(constraint) * speed;
+                lone_work += f64::from(contact.masses[0]) * speed * speed;
             }
         }
+        let is_wedged =
+            work > 0.0 && gain > MOST_GAIN_IN_A_BOUNCE * lesser(work, kinetic + lone_work);
+        for &(_, index) in listed.iter().filter(|_| is_wedged) {
+            let contact = &mut self.contacts[index as usize];
+            contact.least_speed = min(contact.least_speed, 0.0);
+        }
+        is_wedged
     }
 
     /// Keeps the impulses that the system found for a knot's contacts.

@@ -44,9 +44,11 @@ use packs::Pack;
 use seepage::Seepage;
 use shores::Shore;
 
-/// What each pass multiplies its impulses by. An exact impulse is too little in a heap, where each body
+/// The share that each pass adds to its impulses. An exact impulse is too little in a heap, where each body
 /// has others behind it. The last is exact, so that a lone contact comes out so.
-const OVERSHOOTS: [f32; 2] = [1.5, 1.0];
+///
+/// Only a calm approach is overshot. The two sides of a wedged body would outbid each other without end.
+const OVERSHOOTS: [f32; 2] = [0.5, 0.0];
 const PUSH_PASSES: usize = 2;
 
 /// What the cohorts of a step have found.
@@ -172,7 +174,6 @@ impl<const D: usize> Solver<D> {
 
         self.drives.iter_mut().for_each(|drive| drive.impulse *= ratio);
         self.movers.load_velocities(motion);
-
         let Self { movers, packs, contacts, .. } = self;
         let mut scene = impacts::Scene { catalogue, context, motion, movers, events };
         self.impacts.prepare_and_strike(&mut scene, packs, contacts, ratio);
@@ -254,7 +255,8 @@ impl<const D: usize> Solver<D> {
         for contact in self.contacts.iter().filter(|contact| contact.impulse > 0.0) {
             note_touch(catalogue, &self.movers, motion, contact, contact.impulse);
         }
-        for row in self.drives.iter().flat_map(|drive| drive.rows) {
+        for row in self.drives.iter().filter(|drive| drive.may_work()).flat_map(|drive| drive.rows)
+        {
             mark(&self.movers, motion, row, |marks| marks.is_driven = true);
         }
     }
@@ -293,7 +295,14 @@ impl<const D: usize> Solver<D> {
     }
 
     /// Keeps what a cohort's contacts bore, once it has taken its substeps.
-    pub fn end_cohort(&mut self, catalogue: Catalogue<'_, D>, motion: &mut Motion<D>) {
+    ///
+    /// The working copy has no spin in 3D, so `spun` is told each ball's place, and the energy of its spin before and after.
+    pub fn end_cohort(
+        &mut self,
+        catalogue: Catalogue<'_, D>,
+        motion: &mut Motion<D>,
+        mut spun: impl FnMut(usize, [f32; 2]),
+    ) {
         if catalogue.survey.has_lines() {
             self.note_strays(catalogue, motion);
         }
@@ -324,18 +333,19 @@ impl<const D: usize> Solver<D> {
         }
         findings.others.extend(self.drives.iter().map(|drive| drive.load(*kick)));
 
-        motion.change_owned(|motion, _, row| {
+        motion.change_owned(|motion, place, row| {
             let strayed =
                 if catalogue.survey.has_lines() { movers.frames[row].strayed } else { 0.0 };
             findings.strays.extend((strayed > 0.0).then_some((row as u32, strayed)));
-            let is_spinning = D == 3 && movers.gives[row][1] > 0.0;
-            if is_spinning {
-                findings.spins.push((row as u32, movers.velocities[row].angular));
+            if D == 3 && movers.gives[row][1] > 0.0 {
+                let spins = [catalogue.outset.bodies.spin(row), movers.velocities[row].angular];
+                findings.spins.push((row as u32, spins[1]));
+                spun(place, spins.map(|spin| 0.5 * spin.length_squared() / movers.gives[row][1]));
             }
-            // The accounts know neither of a spin in 3D nor of a liquid's pressure.
+            // The accounts do not know of a liquid's pressure.
             let is_liquid = catalogue.survey.is_liquid(row);
             mark(movers, motion, row as u32, |marks| {
-                marks.is_driven |= is_spinning || is_liquid;
+                marks.is_driven |= is_liquid;
                 marks.is_leaning |= is_liquid;
             });
         });

@@ -70,6 +70,11 @@ impl Drive {
         self.impulse = impulse;
     }
 
+    /// Whether it pushes the way that it wants to turn. Otherwise it is a brake, and can only take energy.
+    pub fn may_work(&self) -> bool {
+        self.impulse * self.motor.speed > 0.0
+    }
+
     pub fn load(&self, kick: f32) -> (Key, Load) {
         let torque = Vector::new([0.0, 0.0, self.impulse / kick]);
         (self.key, Load { torque, ..Load::default() })

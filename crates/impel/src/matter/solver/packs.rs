@@ -353,7 +353,8 @@ impl<const D: usize> Pack<D> {
             return;
         }
         let before = lanes(simd, &self.impulse);
-        let impulse = greatest(before + lanes(simd, &self.masses[0]) * overshoot * shortfall, 0.0);
+        let change = shortfall + least(shortfall, lanes(simd, &self.calm)) * overshoot;
+        let impulse = greatest(before + lanes(simd, &self.masses[0]) * change, 0.0);
         self.impulse = impulse.to_array();
         self.press(simd, &mut sides, normal * (impulse - before));
 

@@ -125,6 +125,20 @@ fn check_bits<const D: usize>(seed: u64, has_matter: bool) -> Result<(), TestCas
     Ok(())
 }
 
+#[test]
+fn nothing_that_is_wedged_gains_energy() {
+    // A light cup under a crate of 10,000 times its mass, liquid under such a ball, and a wheel
+    // that bounces in a cup that it just fits.
+    for seed in [27, 80, 47] {
+        check_energy::<2>(seed, true).unwrap();
+    }
+}
+
+#[test]
+fn a_cloth_of_balls_that_spin_gains_no_energy_as_it_snaps_taut() {
+    check_energy::<3>(737, true).unwrap();
+}
+
 /// Whether to add matter. Every seed is tried without, and half of them with, which takes longer.
 fn kinds(seed: u64) -> impl Iterator<Item = bool> {
     [false].into_iter().chain(seed.is_multiple_of(2).then_some(true))
