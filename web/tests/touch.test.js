@@ -9,16 +9,22 @@ import { fingersOn } from "./fingers.js";
 
 // The page is one canvas, so a control is known only by its place.
 const BAR = { gallery: [34, 24], share: [135, 24], undo: [187, 24], tools: [288, 24] };
-const TOOLS = ["select", "body", "spring", "rod", "chain", "wall", "emitter", "force", "erase"];
+const TOOLS = ["select", "body", "spring", "rod", "chain", "wall", "emitter", "force", "erase", "shape", "pour"];
+
+/** The place of each tool, in rows of so many buttons. */
+const toolsIn = (columns, [left, top], width) => (name) => {
+  const place = TOOLS.indexOf(name);
+  return [left + width * (place % columns), top + 46 * Math.floor(place / columns)];
+};
 const UPRIGHT = {
   device: PHONE,
-  tool: (name) => [25 + 42.6 * TOOLS.indexOf(name), 706],
+  tool: toolsIn(6, [35, 660], 64),
   play: [30, 755],
   middle: [195, 364],
 };
 const ON_ITS_SIDE = {
   device: SIDEWAYS,
-  tool: (name) => [28 + 50 * (TOOLS.indexOf(name) % 2), 75 + 46 * Math.floor(TOOLS.indexOf(name) / 2)],
+  tool: toolsIn(2, [28, 75], 50),
   play: [347, 24],
   middle: [453, 207],
 };
@@ -59,8 +65,15 @@ for (const [name, { device, tool, play, middle }] of Object.entries({ upright: U
     assert.notEqual(await textOf(page), built, "a drag at the start edits the scene");
     await fingers.tap(BAR.undo);
     assert.equal(await textOf(page), built);
+
+    await fingers.tap(tool("shape"));
+    for (const corner of [at(40, -60), at(100, -60), at(70, -20), at(40, -60)]) await fingers.tap(corner);
+    assert.match(await textOf(page), /kind = "shape"/);
     await fingers.tap(play);
     await until(() => page.textContent("#alt-text"), (text) => !text.includes("Paused"));
+    await fingers.tap(tool("pour"));
+    await fingers.swipe(at(0, -140), at(30, -140));
+    assert.match(await textOf(page), /kind = "fluid"/);
   });
 }
 

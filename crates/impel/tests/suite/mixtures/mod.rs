@@ -139,35 +139,47 @@ fn a_cloth_of_balls_that_spin_gains_no_energy_as_it_snaps_taut() {
     check_energy::<3>(737, true).unwrap();
 }
 
-/// Whether to add matter. Every seed is tried without, and half of them with, which takes longer.
-fn kinds(seed: u64) -> impl Iterator<Item = bool> {
-    [false].into_iter().chain(seed.is_multiple_of(2).then_some(true))
-}
-
 proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
     fn energy_never_rises_and_nothing_leaks_in_a_passive_scene(seed: u64) {
-        for has_matter in kinds(seed) {
-            check_energy::<2>(seed, has_matter)?;
-            check_energy::<3>(seed, has_matter)?;
-        }
+        check_energy::<2>(seed, false)?;
+        check_energy::<3>(seed, false)?;
     }
 
     #[test]
     fn a_distant_part_changes_nothing(seed: u64) {
-        for has_matter in kinds(seed) {
-            check_distant_part::<2>(seed, has_matter)?;
-            check_distant_part::<3>(seed, has_matter)?;
-        }
+        check_distant_part::<2>(seed, false)?;
+        check_distant_part::<3>(seed, false)?;
     }
 
     #[test]
     fn threads_vector_width_a_clone_a_save_and_a_snapshot_give_the_same_bits(seed: u64) {
-        for has_matter in kinds(seed) {
-            check_bits::<2>(seed, has_matter)?;
-            check_bits::<3>(seed, has_matter)?;
-        }
+        check_bits::<2>(seed, false)?;
+        check_bits::<3>(seed, false)?;
+    }
+}
+
+// A mixture with matter takes longer, so there are fewer.
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn energy_never_rises_and_nothing_leaks_with_matter(seed: u64) {
+        check_energy::<2>(seed, true)?;
+        check_energy::<3>(seed, true)?;
+    }
+
+    #[test]
+    fn a_distant_part_changes_nothing_with_matter(seed: u64) {
+        check_distant_part::<2>(seed, true)?;
+        check_distant_part::<3>(seed, true)?;
+    }
+
+    #[test]
+    fn every_copy_gives_the_same_bits_with_matter(seed: u64) {
+        check_bits::<2>(seed, true)?;
+        check_bits::<3>(seed, true)?;
     }
 }
