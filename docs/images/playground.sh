@@ -28,7 +28,7 @@ xdotool search --sync --onlyvisible --name impel windowfocus sleep "${WAIT:-10}"
 # Single steps from the start give the same moment on any machine.
 xdotool key p r key --repeat 270 --repeat-delay 1 period
 # The Forces tab, and one bird.
-xdotool sleep 2 mousemove 1052 164 click 1 sleep 1 mousemove 412 297 click 1 sleep 1
+xdotool sleep 2 mousemove 1052 164 click 1 sleep 1 mousemove 810 320 click 1 sleep 1
 grab playground.png
 
 xdotool key ctrl+n sleep 1 key ctrl+g sleep 1
