@@ -161,25 +161,28 @@ proptest! {
     }
 }
 
-// A mixture with matter takes longer, so there are fewer.
+type Check = fn(u64, bool) -> Result<(), TestCaseError>;
+
+/// A mixture with matter takes longer, so only half of the seeds are tried with it.
+fn check_with_matter(seed: u64, checks: [Check; 2]) -> Result<(), TestCaseError> {
+    checks.iter().filter(|_| seed.is_multiple_of(2)).try_for_each(|check| check(seed, true))
+}
+
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn energy_never_rises_and_nothing_leaks_with_matter(seed: u64) {
-        check_energy::<2>(seed, true)?;
-        check_energy::<3>(seed, true)?;
+        check_with_matter(seed, [check_energy::<2>, check_energy::<3>])?;
     }
 
     #[test]
     fn a_distant_part_changes_nothing_with_matter(seed: u64) {
-        check_distant_part::<2>(seed, true)?;
-        check_distant_part::<3>(seed, true)?;
+        check_with_matter(seed, [check_distant_part::<2>, check_distant_part::<3>])?;
     }
 
     #[test]
     fn every_copy_gives_the_same_bits_with_matter(seed: u64) {
-        check_bits::<2>(seed, true)?;
-        check_bits::<3>(seed, true)?;
+        check_with_matter(seed, [check_bits::<2>, check_bits::<3>])?;
     }
 }
