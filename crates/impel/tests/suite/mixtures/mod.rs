@@ -180,6 +180,11 @@ proptest! {
     fn a_distant_part_changes_nothing_with_matter(seed: u64) {
         check_with_matter(seed, [check_distant_part::<2>, check_distant_part::<3>])?;
     }
+}
+
+proptest! {
+    // Matter that the edits have tangled takes up to 1,000 substeps, in each of four copies.
+    #![proptest_config(seeded(12))]
 
     #[test]
     fn every_copy_gives_the_same_bits_with_matter(seed: u64) {
