@@ -25,6 +25,10 @@ trait KnotContacts<const D: usize> {
     fn effort(&self) -> Option<Effort>;
     /// Adds its bodies and contacts to an empty system.
     fn add_to(&mut self, motion: &Motion<D>, hard: &HardLinks<D>, system: &mut System<D>);
+    /// Whether any of them wants to part, and not only to stop.
+    fn has_bounces(&self) -> bool {
+        false
+    }
     /// Stops dead any bounces that would add energy, and returns whether there were any. The solution in
     /// hand gives `gain` to bodies that had `kinetic`, apart from the work of these contacts.
     fn drop_wedged_bounces(&mut self, _: &System<D>, _gain: f64, _kinetic: f64) -> bool {
@@ -79,6 +83,10 @@ impl<const D: usize> KnotContacts<D> for (&mut Solver<D>, usize) {
 
     fn add_to(&mut self, motion: &Motion<D>, hard: &HardLinks<D>, system: &mut System<D>) {
         self.0.add_knot(self.1, motion, hard, system);
+    }
+
+    fn has_bounces(&self) -> bool {
+        self.0.has_bounces(self.1)
     }
 
     fn drop_wedged_bounces(&mut self, system: &System<D>, gain: f64, kinetic: f64) -> bool {
@@ -167,7 +175,7 @@ fn find_impulses<const D: usize>(
     let effort = knot.effort().unwrap_or_else(|| HardLinks::<D>::effort(system.len()));
     system.solve(effort);
 
-    if linkages.is_empty() {
+    if linkages.is_empty() || substep.is_closing && !knot.has_bounces() {
         return effort;
     }
     let kinetic = kinetic_energy(motion, system);

@@ -186,6 +186,11 @@ impl<const D: usize> Solver<D> {
         }
     }
 
+    pub fn has_bounces(&self, knot: usize) -> bool {
+        let listed = &self.knots.contacts[self.knots.all[knot][1].clone()];
+        listed.iter().any(|&(_, index)| self.contacts[index as usize].least_speed > 0.0)
+    }
+
     /// Makes a knot's bounces want a dead stop if they would add energy, and returns whether they would.
     /// The solution gives `gain` to bodies that had `kinetic`, apart from the work of its contacts.
     pub fn drop_wedged_bounces(
