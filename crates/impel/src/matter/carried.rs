@@ -271,6 +271,9 @@ pub(super) fn sort_loads(loads: &mut [(Key, Load)]) {
     sort_by(loads, |a, b| a.0.cmp(&b.0));
 }
 
+/// The number of a load that was not carried.
+pub(super) const NO_LOAD: u32 = u32::MAX;
+
 /// Finds the loads between plain balls, which must be asked for in rising order.
 pub(super) struct PairCursor<'a> {
     carried: &'a Carried,
@@ -283,10 +286,10 @@ impl<'a> PairCursor<'a> {
         Self { carried, next: [0; 2] }
     }
 
-    /// The number for [`Carried::pair_load`], or `u32::MAX` if it has none.
+    /// The number for [`Carried::pair_load`], or [`NO_LOAD`] if it has none.
     #[inline(always)]
     pub fn find(&mut self, key: Key) -> u32 {
-        let (mut before, mut number) = (0, u32::MAX);
+        let (mut before, mut number) = (0, NO_LOAD);
         for (list, next) in
             [&self.carried.pairs, &self.carried.dormant].into_iter().zip(&mut self.next)
         {

@@ -7,7 +7,7 @@ use crate::Vector;
 use crate::collision::{Piece, Placed, SweepContext};
 use crate::exec::dispatch;
 use crate::math::{LANES, Precise, max};
-use crate::matter::carried::{Key, PairCursor};
+use crate::matter::carried::{Key, NO_LOAD, PairCursor};
 use crate::matter::features::{Catalogue, Feature, Form, pair_up};
 use crate::matter::survey::{Thing, Trappings};
 use crate::matter::tolerances::{
@@ -106,7 +106,7 @@ impl<const D: usize> Gathering<D> {
                 (0..2).for_each(|end| self.used[rows[end] as usize] |= bit * u32::from(owns[end]));
                 let load =
                     loads.find(Key::of_balls(rows.map(|row| outset.bodies.id[row as usize])));
-                let bin = (2 * colour as usize + usize::from(load == ABSENT)).min(2 * COLOURS);
+                let bin = (2 * colour as usize + usize::from(load == NO_LOAD)).min(2 * COLOURS);
                 lanes[bin] += width(bin);
                 self.places.push(bin as u32);
                 self.listed.push(Seat { pair: index, load });
@@ -119,7 +119,7 @@ impl<const D: usize> Gathering<D> {
             total += std::mem::replace(next, total).next_multiple_of(LANES);
         }
         self.seated.clear();
-        self.seated.resize(total, Seat { pair: ABSENT, load: ABSENT });
+        self.seated.resize(total, Seat { pair: ABSENT, load: NO_LOAD });
         for (place, &seat) in self.places.iter_mut().zip(&self.listed) {
             let bin = std::mem::replace(place, lanes[*place as usize] as u32) as usize;
             self.seated[*place as usize] = seat;
