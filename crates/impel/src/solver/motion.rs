@@ -27,6 +27,9 @@ pub(crate) enum Presence {
 pub(crate) struct Marks {
     /// It met a wall or a rail in the last drift, or rested on a body.
     pub is_leaning: bool,
+    /// It is liquid, or a liquid has pressed on it.
+    pub is_wet: bool,
+    pub is_liquid: bool,
     /// It has touched something that it cannot move, so its momentum was not its own.
     pub is_braced: bool,
     /// It has touched something that can give it energy, such as a moving wall.

@@ -276,6 +276,10 @@ impl<const D: usize> Cohort<D> {
                 context.level,
             );
             self.finish_substep(substep, shared)?;
+            if shared.workshop.as_ref().is_some_and(|it| it.materials.liquids.are_in_hand()) {
+                let forces = [&self.held, &self.total];
+                self.energies.allow_for_liquid(&self.motion, forces, substep.kick);
+            }
             self.report_tears(known_tears, substep.start, shared);
         }
         if let Some(Workshop { outset, materials: Materials { survey, solver, .. } }) =

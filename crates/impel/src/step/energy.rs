@@ -9,15 +9,17 @@
 //! that the ordinary rise and fall goes untouched. A gain past that credit is taken from its velocities.
 //! An island that floats free keeps its momentum and angular momentum, and pays from its vibration.
 //!
-//! An island with a muscle, a motor, a moving anchor, a moving wall, a close pass or a liquid is driven by
-//! something that the account cannot see, and is left alone.
+//! An island with a muscle, a motor, a moving anchor, a moving wall or a close pass is driven by something
+//! that the account cannot see, and is left alone. What a liquid stores is not known either, so an island
+//! is let gain all the work that its liquid's forces could have done. Only its solids pay for more, or a
+//! heavy one could stop a splash in the air.
 
 use super::Inputs;
 use super::cohort::Cohort;
 use super::islands::Islands;
 use super::rigid::{Momenta, RigidMotion};
 use crate::math::{greater, lesser};
-use crate::solver::{Motion, Substep};
+use crate::solver::{Forces, Marks, Motion, Substep};
 use crate::{BodyId, Vector};
 
 /// The credit that an island may build up, as a share of its kinetic and stored energy. Verlet's rise
@@ -54,6 +56,25 @@ impl Energies {
         if place < self.start.len() {
             self.start[place] += start;
             self.end[place] += end;
+        }
+    }
+
+    /// Lets each wet body gain the work of the forces that were not held, in a substep that has just ended.
+    /// Work of either sign counts, so that what floats is not slowed.
+    pub fn allow_for_liquid<const D: usize>(
+        &mut self,
+        motion: &Motion<D>,
+        [held, total]: [&Forces<D>; 2],
+        kick: f32,
+    ) {
+        for (place, (start, marks)) in self.start.iter_mut().zip(&motion.marks).enumerate() {
+            if marks.is_wet {
+                let torque = |sum: &Forces<D>| sum.torque.get(place).copied().unwrap_or(0.0);
+                let force = total.linear.get(place) - held.linear.get(place);
+                let power = force.dot(motion.velocity.get(place)).abs()
+                    + ((torque(total) - torque(held)) * motion.spin[place]).abs();
+                *start += power * kick;
+            }
         }
     }
 
@@ -213,8 +234,11 @@ impl<const D: usize> Accounts<D> {
         island: impl Fn(usize) -> usize,
     ) {
         let space = &inputs.context.space;
+        let debtor_of = |marks: Marks, row: usize| {
+            self.accounts[island(row)].debtor.filter(|_| !marks.is_liquid)
+        };
         for (place, row) in motion.each_owned() {
-            if let Some(debtor) = self.accounts[island(row)].debtor {
+            if let Some(debtor) = debtor_of(motion.marks[place], row) {
                 self.debtors[debtor].momenta.add(motion, space, place);
             }
         }
@@ -233,7 +257,7 @@ impl<const D: usize> Accounts<D> {
             debtor.shares = [share(unpaid, debtor.rigid.kinetic), share(debtor.debt, vibration)];
         }
         motion.change_owned(|motion, place, row| {
-            if let Some(debtor) = self.accounts[island(row)].debtor {
+            if let Some(debtor) = debtor_of(motion.marks[place], row) {
                 let Debtor { momenta, rigid, shares, .. } = &self.debtors[debtor];
                 rigid.rescale(motion, momenta.arm(motion, space, place), place, *shares);
             }

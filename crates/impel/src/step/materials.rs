@@ -97,6 +97,11 @@ impl<const D: usize> Workshop<'_, D> {
         solver.begin_cohort(survey.catalogue(self.outset), context, motion, &cohort.network.hard);
         liquids.begin_cohort(self.outset, |row| solver.place_of(row));
         solver.meet_liquids(survey.catalogue(self.outset), context, liquids);
+        for place in liquids.places() {
+            if let Some(marks) = motion.marks.get_mut(place) {
+                (marks.is_wet, marks.is_liquid) = (true, true);
+            }
+        }
         // What was asleep was held up, so it is owed nothing of the last step's kick.
         for place in survey.woken(self.outset).filter_map(|row| solver.place_of(row)) {
             motion

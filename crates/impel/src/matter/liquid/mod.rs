@@ -135,6 +135,16 @@ impl<const D: usize> Liquids<D> {
         }
     }
 
+    /// Whether any is in the cohort in hand.
+    pub fn are_in_hand(&self) -> bool {
+        self.pools().any(|pool| !pool.places.is_empty())
+    }
+
+    /// The places of their bodies in that cohort's working copy.
+    pub fn places(&self) -> impl Iterator<Item = usize> {
+        self.pools().flat_map(|pool| &pool.places).map(|&place| place as usize)
+    }
+
     pub(super) fn clear_cover(&mut self) {
         for pool in &mut self.pools {
             pool.cover.clear();

@@ -342,12 +342,7 @@ impl<const D: usize> Solver<D> {
                 findings.spins.push((row as u32, spins[1]));
                 spun(place, spins.map(|spin| 0.5 * spin.length_squared() / movers.gives[row][1]));
             }
-            // The accounts do not know of a liquid's pressure.
-            let is_liquid = catalogue.survey.is_liquid(row);
-            mark(movers, motion, row as u32, |marks| {
-                marks.is_driven |= is_liquid;
-                marks.is_leaning |= is_liquid;
-            });
+            mark(movers, motion, row as u32, |marks| marks.is_leaning |= marks.is_wet);
         });
     }
 }

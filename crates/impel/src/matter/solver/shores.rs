@@ -125,7 +125,7 @@ impl<const D: usize> Solver<D> {
             let place = self.movers.places[mover] as usize;
             if place < motion.len() {
                 total.linear.add(place, part.linear);
-                mark(&self.movers, motion, mover as u32, |marks| marks.is_leaning = true);
+                mark(&self.movers, motion, mover as u32, |marks| marks.is_wet = true);
                 if D == 2 && catalogue.outset.bodies.traits[mover].is_shape() {
                     total.torque.resize(motion.len(), 0.0);
                     total.torque[place] += part.angular.z();

@@ -127,9 +127,9 @@ fn check_bits<const D: usize>(seed: u64, has_matter: bool) -> Result<(), TestCas
 
 #[test]
 fn nothing_that_is_wedged_gains_energy() {
-    // A light cup under a crate of 10,000 times its mass, liquid under such a ball, and a wheel
-    // that bounces in a cup that it just fits.
-    for seed in [27, 80, 47] {
+    // A light cup under a crate of 10,000 times its mass, liquid under such a ball, wet crates under
+    // one, and a wheel that bounces in a cup that it just fits.
+    for seed in [27, 80, 662, 47] {
         check_energy::<2>(seed, true).unwrap();
     }
 }
