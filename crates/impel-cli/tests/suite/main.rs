@@ -7,6 +7,7 @@ mod failures;
 mod logic;
 mod manual;
 mod outputs;
+mod recipes;
 mod render;
 mod sound;
 #[cfg(all(feature = "playground", target_os = "linux"))]

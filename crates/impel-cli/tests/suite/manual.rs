@@ -9,13 +9,13 @@ use impel_stage::Stage;
 use crate::{Folder, repository};
 
 /// A fenced block, with the page and the line where its text starts.
-struct Block {
-    page: String,
+pub struct Block {
+    pub page: String,
     line: usize,
-    text: String,
+    pub text: String,
 }
 
-fn blocks(language: &str) -> Vec<Block> {
+pub fn blocks(language: &str) -> Vec<Block> {
     let docs = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = docs.chain([repository().join("README.md")]);
     let (mut blocks, fence) = (Vec::new(), format!("```{language}\n"));
