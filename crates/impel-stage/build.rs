@@ -1,4 +1,4 @@
-//! Lists the built-in scenes, so that adding one is adding a file.
+//! Builds in every file of the `scenes` folder.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};

@@ -6,9 +6,21 @@ use impel_scene::{Error, Files, Source};
 
 include!(concat!(env!("OUT_DIR"), "/gallery.rs"));
 
-/// The names of the built-in scenes, in alphabetical order.
+/// Each subject, with its scenes. The best introduction to a subject comes first.
+pub const SUBJECTS: [(&str, &[&str]); 8] = [
+    ("flocks", &["flock", "murmuration", "predators", "patrol", "chemotaxis"]),
+    ("music", &["instrument", "soundrop", "harp", "drum", "nocturne"]),
+    ("games", &["pong", "breakout"]),
+    ("springs", &["cloth", "tear", "bridge", "blob", "walker", "graph"]),
+    ("matter", &["dam", "hourglass", "jelly", "car"]),
+    ("crowds", &["maze", "army", "doorway", "crossing", "evacuation"]),
+    ("art", &["flow", "wind", "word", "slime", "life"]),
+    ("science", &["orbits", "cradle", "galton", "gas", "epidemic"]),
+];
+
+/// The names of the built-in scenes, by subject.
 pub fn gallery() -> impl Iterator<Item = &'static str> {
-    SCENES.iter().map(|(name, _)| *name)
+    SUBJECTS.into_iter().flat_map(|(_, names)| names.iter().copied())
 }
 
 /// The built-in scene of this name, with the data files that it names.

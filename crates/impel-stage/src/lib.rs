@@ -30,7 +30,7 @@ mod toys;
 mod view;
 
 pub use film::Film;
-pub use gallery::{builtin, find_scene, gallery, no_such_scene};
+pub use gallery::{SUBJECTS, builtin, find_scene, gallery, no_such_scene};
 pub use history::{Gesture, History};
 pub use input::{Action, Input, Key, KeyPress, Pointer};
 pub use stage::{Packed, Stage, loader};

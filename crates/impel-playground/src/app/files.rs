@@ -9,7 +9,6 @@ use super::data::{Named, with_data};
 use super::dialogs::{Dialog, Purpose};
 use super::{Opening, Playground};
 use crate::command::Command;
-use crate::panels::gallery;
 
 /// The file that a scene came from.
 pub(super) struct SceneFile {
@@ -88,7 +87,7 @@ impl Playground {
 
     /// The built-in scene `by` places from this one in the gallery.
     pub(super) fn neighbour_scene(&self, by: isize) -> Destination {
-        let names = gallery::names();
+        let names = impel_stage::gallery().collect::<Vec<_>>();
         let here = names.iter().position(|name| *name == self.player.source().name());
         let next = here.map_or(0, |here| (here as isize + by).rem_euclid(names.len() as isize));
         Destination::Builtin(names[next as usize])

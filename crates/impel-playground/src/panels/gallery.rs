@@ -8,12 +8,10 @@ use eframe::egui::{
     WidgetInfo, vec2,
 };
 use impel_picture::{Frame, Layer, Raster};
-use impel_stage::{Shot, Stage};
+use impel_stage::{SUBJECTS, Shot, Stage, gallery};
 
 use crate::{Host, Job, paint, theme, world};
 
-/// These open the gallery. The rest follow in alphabetical order.
-const FEATURED: [&str; 6] = ["flock", "instrument", "soundrop", "pong", "murmuration", "cloth"];
 const PICTURE: [u32; 2] = [256, 144];
 /// How long a scene runs before its picture is taken: in its own seconds, and in bodies times steps.
 const WARM_UP: (f64, u64) = (4.0, 400_000);
@@ -26,18 +24,12 @@ const CARD: f32 = PICTURE[0] as f32 / 2.0;
 /// The strip's height, with its scroll bar.
 pub(crate) const STRIP: f32 = PICTURE[1] as f32 / 2.0 + CAPTION + 8.0;
 
-pub(crate) fn names() -> Vec<&'static str> {
-    let mut names: Vec<_> = impel_stage::gallery().collect();
-    names.sort_by_key(|name| FEATURED.iter().position(|first| first == name).unwrap_or(usize::MAX));
-    names
-}
-
 /// The card that starts an empty scene. It comes first.
 pub(crate) const NEW: &str = "new scene";
 
 #[derive(Default)]
 pub(crate) struct Gallery {
-    /// In the order of [`names`], as far as they have been made.
+    /// In the order of [`gallery`], as far as they have been made.
     cards: Vec<Option<Card>>,
     portraits: Option<Receiver<Option<Portrait>>>,
     /// The scene that was last scrolled into view.
@@ -56,7 +48,7 @@ struct Portrait {
 
 /// Makes each scene's portrait in turn, and sends `None` for one that fails.
 fn portray_all(sender: Sender<Option<Portrait>>) -> Job {
-    let (mut names, mut sitting) = (names().into_iter(), None);
+    let (mut names, mut sitting) = (gallery(), None);
     Box::new(move || {
         if sitting.is_none() {
             let Some(name) = names.next() else { return false };
@@ -142,9 +134,11 @@ impl Gallery {
             Some(Card { about, picture: paint::texture(ui.ctx(), "scene", &pixels) })
         }));
 
-        let cards = self.cards.iter().map(Option::as_ref).chain(std::iter::repeat(None));
-        let scenes: Vec<_> =
-            [(NEW, None)].into_iter().chain(names().into_iter().zip(cards)).collect();
+        let mut cards = self.cards.iter().map(Option::as_ref);
+        let mut scenes = vec![("", NEW, None)];
+        for (subject, names) in SUBJECTS {
+            scenes.extend(names.iter().map(|&name| (subject, name, cards.next().flatten())));
+        }
         let (room, gap) = (ui.available_width() - 8.0, ui.spacing().item_spacing.x);
         let across = ((room + gap) / (NARROWEST_CARD + gap)).floor().clamp(1.0, 5.0);
         let (columns, width) = match is_strip {
@@ -163,9 +157,9 @@ impl Gallery {
         ScrollArea::new([is_strip, !is_strip]).auto_shrink(false).show(ui, |ui| {
             for row in scenes.chunks(columns) {
                 ui.horizontal(|ui| {
-                    for &(name, known) in row {
+                    for &(subject, name, known) in row {
                         let is_playing = playing == Some(name);
-                        let card = card(ui, name, known, width, is_playing);
+                        let card = card(ui, (subject, name), known, width, is_playing);
                         // In the grid that would hide the first card.
                         if is_strip && is_playing && self.revealed.replace(name) != Some(name) {
                             card.scroll_to_me(None);
@@ -180,7 +174,13 @@ impl Gallery {
     }
 }
 
-fn card(ui: &mut Ui, name: &str, card: Option<&Card>, width: f32, is_playing: bool) -> Response {
+fn card(
+    ui: &mut Ui,
+    (subject, name): (&str, &str),
+    card: Option<&Card>,
+    width: f32,
+    is_playing: bool,
+) -> Response {
     let size = vec2(width, (width * PICTURE[1] as f32 / PICTURE[0] as f32).round());
     let (rect, mut response) = ui.allocate_exact_size(size + vec2(0.0, CAPTION), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_playing, name));
@@ -205,6 +205,9 @@ fn card(ui: &mut Ui, name: &str, card: Option<&Card>, width: f32, is_playing: bo
     ui.painter().rect_stroke(picture, 5, outline, StrokeKind::Inside);
     let caption = if is_playing { format!("▸ {name}") } else { name.to_owned() };
     let at = picture.left_bottom() + vec2(2.0, 2.0);
-    ui.painter_at(rect).text(at, Align2::LEFT_TOP, caption, FontId::proportional(13.0), theme::INK);
+    let painter = ui.painter_at(rect);
+    painter.text(at, Align2::LEFT_TOP, caption, FontId::proportional(13.0), theme::INK);
+    let corner = picture.right_bottom() + vec2(-2.0, 4.0);
+    painter.text(corner, Align2::RIGHT_TOP, subject, FontId::proportional(11.0), theme::MUTED);
     response
 }

@@ -45,6 +45,5 @@ fn every_scene_opens_in_every_tool_and_is_left_unchanged() {
         seen.push(name);
         rig.press(Key::PageDown);
     }
-    seen.sort();
     assert!(seen.iter().eq(impel_stage::gallery()));
 }

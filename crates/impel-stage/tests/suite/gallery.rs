@@ -5,6 +5,18 @@ use impel_stage::{Shot, gallery};
 use crate::support::{built_in, drawn, resumes, run};
 
 #[test]
+fn every_scene_is_listed_under_one_subject() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes")).unwrap();
+    let mut files: Vec<_> =
+        files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
+    files.retain(|name| name.ends_with(".toml"));
+    files.sort();
+    let mut listed: Vec<_> = gallery().map(|name| format!("{name}.toml")).collect();
+    listed.sort();
+    assert_eq!(listed, files, "see `SUBJECTS`");
+}
+
+#[test]
 fn every_scene_is_described_clean_and_in_view() {
     for name in gallery() {
         let mut stage = built_in(name, &[]);
