@@ -9,6 +9,7 @@ mod manual;
 mod outputs;
 mod recipes;
 mod render;
+mod rustdoc;
 mod sound;
 #[cfg(all(feature = "playground", target_os = "linux"))]
 mod window;

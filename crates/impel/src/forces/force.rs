@@ -18,7 +18,9 @@ pub enum Role {
     Resistive,
 }
 
-/// A force. Built-in ones and yours are equals.
+/// A force. Yours is added, saved, explained and tuned just as a built-in one is.
+///
+/// Only built-in forces can get substeps for a close pass, ask for routes, or raise events.
 ///
 /// It must be a pure function of its parameters and the [`Batch`]: a step may call it several
 /// times, and [`World::explain`](crate::World::explain) calls it again.

@@ -1,6 +1,5 @@
 //! What a release promised is still there. The listings are in `compatibility/`.
 
-mod rust;
 mod stored;
 
 use std::collections::BTreeSet;
