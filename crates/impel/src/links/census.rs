@@ -6,11 +6,11 @@
 
 use std::collections::BTreeSet;
 
-use super::Links;
-use super::graph::{Changes, LinkKey, LinkKind, PerLink};
-use super::stability::{Coupling, LADDER, Rates, rates_at, rung_above, rung_of};
+use super::graph::{LinkKey, LinkKind, PerLink};
+use super::stability::{Coupling, LADDER, Rates, list_in_order, rates_at, rung_above, rung_of};
+use super::{Changes, Links};
 use crate::bodies::{Bodies, Closing};
-use crate::math::greater;
+use crate::math::{greater, lesser};
 use crate::{Integrator, Settings};
 
 /// A link that would need more substeps than this to be stable is hard: it becomes a constraint.
@@ -77,8 +77,6 @@ struct LinkEntry {
     is_hard: bool,
     is_anchored: bool,
     is_muscle: bool,
-    /// Zero for a hard link.
-    reach: Rates,
 }
 
 /// One body's part in its structure's counts.
@@ -137,6 +135,8 @@ impl Counts {
 #[derive(Debug, Default)]
 pub(crate) struct Census {
     links: PerLink<LinkEntry>,
+    /// Zero for a hard link. Only `auto` chooses its substeps, so under any other integrator it is empty.
+    reaches: PerLink<Rates>,
     /// By row. It may be shorter than the table.
     bodies: Vec<Option<BodyEntry>>,
     structures: Vec<Counts>,
@@ -171,14 +171,14 @@ impl Census {
         for &row in &changes.rows {
             changes.links.extend(links.graph.links_of(row as usize).map(|(link, _)| link));
         }
-        changes.sort();
+        changes.sort_links();
         for &link in &changes.links {
             self.count_link(Coupling { links, bodies, link }, settings);
             changes
                 .rows
                 .extend(links.rows(link).filter(|&row| !bodies.fixed[row]).map(|row| row as u32));
         }
-        changes.sort();
+        changes.sort_rows();
 
         self.bodies.resize(links.graph.rows(), None);
         for &row in &changes.rows {
@@ -240,13 +240,14 @@ impl Census {
         let dt = settings.dt();
         let is_hard = is_hard(&coupling, settings);
         let is_spring = link.kind() == LinkKind::Spring;
-        let needs_substeps = !is_hard && settings.integrator == Integrator::Auto;
         self.links[link] = LinkEntry {
             is_hard,
             is_anchored: links.rows(link).any(|row| bodies.fixed[row]),
             is_muscle: is_spring && links.springs.all[link.place()].link.drive().is_some(),
-            reach: if needs_substeps { coupling.reach(dt) } else { Rates::default() },
         };
+        if settings.integrator == Integrator::Auto {
+            self.reaches[link] = if is_hard { Rates::default() } else { coupling.reach(dt) };
+        }
         if is_spring && is_hard {
             self.hard_springs.insert(link.place() as u32);
         } else if is_spring {
@@ -262,15 +263,19 @@ impl Census {
         row: usize,
     ) -> Option<BodyEntry> {
         let structure = links.graph.structure(row)? as u32;
-        let rates = rates_at(links, bodies, row, |link| self.links[link].reach, &mut self.order);
+        list_in_order(links, row, &mut self.order);
+        let (mut stable, mut accurate) = (0.0, 0.0);
+        if settings.integrator == Integrator::Auto {
+            let rates = rates_at(links, bodies, row, |link| self.reaches[link], &self.order);
+            // Gershgorin's bound can be far too high at a hub, where the bound for soft links still holds.
+            stable = lesser(rates.stable_substeps(settings.dt()), MOST_STABLE_SUBSTEPS);
+            accurate = rates.accurate_substeps(settings.dt());
+        }
         let own = || self.order.iter().map(|&(link, _)| &self.links[link]);
         let has_hard_link = own().any(|link| link.is_hard);
         let collides = bodies.traits[row].collides();
 
-        // Gershgorin's bound can be far too high at a hub, where the bound for soft links still holds.
-        let stable =
-            rung_of(rates.stable_substeps(settings.dt())).min(rung_of(MOST_STABLE_SUBSTEPS));
-        let least = if has_hard_link { rung_of(HARD_SUBSTEPS.into()) } else { 0 };
+        let least = if has_hard_link { HARD_SUBSTEPS.into() } else { 0.0 };
         let hard =
             || self.order.iter().map(|&(link, _)| link).filter(|&link| self.links[link].is_hard);
         let loads = hard().flat_map(|link| links.rows(link)).filter(|&other| !bodies.fixed[other]);
@@ -278,12 +283,12 @@ impl Census {
             greater(most, f64::from(bodies.mass[other] / bodies.mass[row]))
         });
         let for_whip = if hard().count() > 1 { SUBSTEPS_FOR_A_WHIP * load.sqrt() } else { 0.0 };
-        let accurate = rung_of(greater(rates.accurate_substeps(settings.dt()), for_whip));
         let ends =
             own().map(|link| if link.is_hard { WORK_OF_A_HARD_END } else { WORK_OF_A_SOFT_END });
         Some(BodyEntry {
             structure,
-            rungs: [stable.max(least) as u8, accurate as u8],
+            rungs: [greater(stable, least), greater(accurate, for_whip)]
+                .map(|count| rung_of(count) as u8),
             work: Needs::of_body(collides).work as u32 + ends.sum::<u32>(),
             facts: [
                 has_hard_link,

@@ -9,6 +9,7 @@
 
 use std::ops::{Index, IndexMut, Range};
 
+use super::Changes;
 use crate::bodies::Closing;
 use crate::math::sort_by_key;
 
@@ -70,27 +71,6 @@ impl<T: Default> IndexMut<LinkKey> for PerLink<T> {
             items.resize_with(link.place() + 1, T::default);
         }
         &mut items[link.place()]
-    }
-}
-
-/// The bodies and links that a cache must look at again.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Changes {
-    pub rows: Vec<u32>,
-    pub links: Vec<LinkKey>,
-}
-
-impl Changes {
-    pub fn clear(&mut self) {
-        self.rows.clear();
-        self.links.clear();
-    }
-
-    pub fn sort(&mut self) {
-        self.rows.sort_unstable();
-        self.rows.dedup();
-        self.links.sort_unstable();
-        self.links.dedup();
     }
 }
 
@@ -262,7 +242,7 @@ impl Graph {
         self.changes.links.push(link);
         // A world that is edited and never stepped must not grow without end.
         if self.changes.links.len() > 2 * self.ends.len() {
-            self.changes.sort();
+            self.changes.sort_links();
         }
     }
 

@@ -8,6 +8,7 @@
 mod bend;
 mod blob;
 mod census;
+mod changes;
 mod graph;
 mod hard;
 mod lanes;
@@ -24,7 +25,8 @@ mod view;
 pub use bend::Bend;
 pub use blob::Blob;
 pub(crate) use census::{Census, Needs};
-pub(crate) use graph::{Changes, LinkKey, LinkKind, PerLink};
+pub(crate) use changes::Changes;
+pub(crate) use graph::{LinkKey, LinkKind, PerLink};
 pub(crate) use hard::HardLinks;
 pub(crate) use network::{Network, Reading};
 pub(crate) use record::{SpringRecord, thickness};

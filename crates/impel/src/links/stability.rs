@@ -31,7 +31,7 @@ const ACCURATE_DECAY: f64 = 0.08;
 
 /// The place on the ladder of the least count that is at least `count`, or else its top.
 pub(super) fn rung_of(count: f64) -> usize {
-    LADDER.partition_point(|&rung| f64::from(rung) < count).min(LADDER.len() - 1)
+    LADDER.iter().take_while(|&&rung| f64::from(rung) < count).count().min(LADDER.len() - 1)
 }
 
 /// `count`, rounded up to the ladder.
@@ -131,20 +131,26 @@ impl<const D: usize> Coupling<'_, D> {
     }
 }
 
-/// The bound at one body, from each link's [`reach`](Coupling::reach). `order` is working memory.
+/// Lists a body's links, each with the number of its end there. The graph lists them in the order of
+/// history, on which a sum must not depend.
+pub(super) fn list_in_order(links: &Links, row: usize, order: &mut Vec<(LinkKey, u32)>) {
+    order.clear();
+    order.extend(links.graph.links_of(row));
+    // The latest came first, so this usually sorts them.
+    order.reverse();
+    sort_by(order, Ord::cmp);
+}
+
+/// The bound at one body, from the [`reach`](Coupling::reach) of each link in its `order`.
 pub(super) fn rates_at<const D: usize>(
     links: &Links,
     bodies: &Bodies<D>,
     row: usize,
     reach: impl Fn(LinkKey) -> Rates,
-    order: &mut Vec<(LinkKey, u32)>,
+    order: &[(LinkKey, u32)],
 ) -> Rates {
-    // The graph lists them in the order of history, on which a sum must not depend.
-    order.clear();
-    order.extend(links.graph.links_of(row));
-    sort_by(order, Ord::cmp);
     let mut rates = Rates::default();
-    for &(link, end) in order.iter() {
+    for &(link, end) in order {
         let give =
             Coupling { links, bodies, link }.give((end - links.ends(link).start) as usize, row);
         rates.add(reach(link).times(give.sqrt()));
@@ -172,7 +178,8 @@ pub(crate) fn instability<const D: usize>(
     links.keys().for_each(|link| reaches[link] = Coupling { links, bodies, link }.reach(dt));
     let mut order = Vec::new();
     let each = (0..links.graph.rows()).map(|row| {
-        let rates = rates_at(links, bodies, row, |link| reaches[link], &mut order);
+        list_in_order(links, row, &mut order);
+        let rates = rates_at(links, bodies, row, |link| reaches[link], &order);
         (needs(rates, dt), rates, row)
     });
     let (needed, worst, row) = each.max_by(|a, b| a.0.total_cmp(&b.0))?;

@@ -81,7 +81,7 @@ impl<const D: usize> Roster<D> {
             self.empty(inputs, sparse, changes);
             self.move_bodies(inputs, islands, changes);
         }
-        changes.sort();
+        changes.sort_links();
         changes.links.drain(..).for_each(|link| self.move_link(inputs, census, link));
         self.invite(islands, guests);
 
@@ -166,11 +166,11 @@ impl<const D: usize> Roster<D> {
         })
     }
 
-    /// Takes the changed rows, and adds the links of those that move to the changed links.
+    /// Takes the changed rows, and adds the links of those that move to the changed links. The links of a
+    /// body that had no seat are among those already.
     fn move_bodies(&mut self, inputs: &Inputs<'_, D>, islands: &Islands, changes: &mut Changes) {
         // In order of id, the bodies of a rope or a cloth lie in runs.
-        changes.rows.sort_unstable();
-        changes.rows.dedup();
+        changes.sort_rows();
         for row in changes.rows.drain(..).map(|row| row as usize) {
             let unit = islands.unit(inputs, row);
             let cohort = unit
@@ -181,13 +181,13 @@ impl<const D: usize> Roster<D> {
             }
             if let Some(Seat { cohort, place }) = old {
                 self.cohorts[cohort as usize].vacate(place as usize);
+                changes.links.extend(inputs.links.graph.links_of(row).map(|(link, _)| link));
             }
             self.seats.resize(self.seats.len().max(row + 1), None);
             self.seats[row] = cohort.map(|cohort| Seat {
                 cohort: cohort as u32,
                 place: self.cohorts[cohort].admit(row) as u32,
             });
-            changes.links.extend(inputs.links.graph.links_of(row).map(|(link, _)| link));
         }
     }
 
