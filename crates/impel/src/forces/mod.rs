@@ -44,6 +44,7 @@ pub use steering::roaming::{Climb, FollowFlow, FollowPath, Join, Wander};
 pub(crate) use applied::{AnyForce, ForceOptions};
 pub(crate) use batch::Requests;
 pub(crate) use memories::{JOURNEY, Jam, Memories, Notes};
+pub(crate) use neighbours::Company;
 pub(crate) use output::{Output, Report};
 pub(crate) use passes::{ClosePass, Partner};
 pub(crate) use speed_limit::{Caution, End, Manner, WallCare};

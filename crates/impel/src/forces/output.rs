@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use super::passes::{ClosePass, PassFinder};
-use super::{End, JOURNEY, Jam, Memory, Resistance};
+use super::{Company, End, JOURNEY, Jam, Memory, Resistance};
 use crate::SpeedLimit;
 use crate::bodies::Columns;
 
@@ -41,6 +41,8 @@ pub(crate) struct Output<const D: usize> {
     /// The pulls in `force` that change too fast to be held through a step.
     pub passes: Vec<ClosePass<D>>,
     pub pass_finder: Option<Box<PassFinder<D>>>,
+    /// The scan that it shares with other rules of flocking, while it runs.
+    pub company: Company<D>,
     /// The force's own working memory.
     pub scratch: Option<Box<dyn Any + Send + Sync>>,
 }

@@ -27,7 +27,7 @@ pub(crate) use space::Space;
 pub use vector::Vector;
 pub(crate) use well::Well;
 pub(crate) use wide::{
-    LANES, Laps, Wide, gather, gather_wide, greatest, least, only, positive, saturate,
+    LANES, Laps, Wide, gather, gather_wide, greatest, least, list_lanes, only, positive, saturate,
 };
 
 /// The lesser of two numbers. Unlike `f32::min`, every platform agrees on zeros and NaN.

@@ -5,7 +5,7 @@
 
 use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 
-use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, f64x4, i32x8, mask32x8, prelude::*, u32x8};
 
 use super::curve::Sampler;
 use super::{Ends, Space, Vector};
@@ -47,6 +47,45 @@ impl<S: Simd, const D: usize> Wide<S, D> {
             columns[axis] = self.0[axis].to_array();
         }
         columns
+    }
+
+    /// The vectors at some places of a list. In 2D each is moved whole, as the bits of one `f64`.
+    #[inline(always)]
+    pub fn read(simd: S, vectors: &[Vector<D>], places: &[u32; LANES]) -> Self {
+        if D != 2 {
+            return gather_wide(
+                simd,
+                places,
+                #[inline(always)]
+                |&place| vectors[place as usize],
+            );
+        }
+        let mut halves = [[0.0; LANES / 2]; 2];
+        for lane in 0..LANES {
+            let vector = &vectors[places[lane] as usize];
+            let bits = u64::from(vector[0].to_bits()) | u64::from(vector[1].to_bits()) << 32;
+            halves[lane / 4][lane % 4] = f64::from_bits(bits);
+        }
+        let low: f32x8<S> = f64x4::load_array(simd, halves[0]).bitcast();
+        let (x, y) = low.deinterleave(f64x4::load_array(simd, halves[1]).bitcast::<f32x8<S>>());
+        let mut wide = Self([x; D]);
+        wide.0[1] = y;
+        wide
+    }
+
+    /// The reverse. Where lanes share a place, the last one wins.
+    #[inline(always)]
+    pub fn write(self, vectors: &mut [Vector<D>], places: &[u32; LANES]) {
+        let (low, high) = self.0[0].interleave(self.0[1]);
+        let halves = [low.bitcast::<f64x4<S>>().to_array(), high.bitcast::<f64x4<S>>().to_array()];
+        let columns = self.store();
+        for lane in 0..LANES {
+            let bits = halves[lane / 4][lane % 4].to_bits();
+            vectors[places[lane] as usize] = Vector::from_fn(|axis| match D {
+                2 => f32::from_bits((bits >> (32 * axis)) as u32),
+                _ => columns[axis][lane],
+            });
+        }
     }
 
     #[inline(always)]
@@ -145,6 +184,28 @@ impl<const D: usize> Laps<D> {
             inverse: Vector::from_fn(|axis| 1.0 / space.period[axis]),
         }
     }
+
+    #[inline(always)]
+    pub fn wraps(&self, axis: usize) -> bool {
+        self.period[axis] > 0.0
+    }
+
+    /// More than the rounding in any offset between two points that are inside the space.
+    #[inline(always)]
+    pub fn rounding(&self) -> f32 {
+        8.0 * f32::EPSILON * (0..D).map(|axis| self.period[axis]).sum::<f32>()
+    }
+
+    /// Whether each offset, with `margin` added on every axis, is shorter than half a lap.
+    #[inline(always)]
+    pub fn have_room_for<S: Simd>(&self, offsets: Wide<S, D>, margin: f32) -> bool {
+        let mut has_room = true;
+        for axis in 0..D {
+            has_room &=
+                ((offsets.0[axis].abs() + margin) * self.inverse[axis]).simd_lt(0.5).all_true();
+        }
+        has_room
+    }
 }
 
 /// Zero wherever `mask` is clear, whatever was there.
@@ -219,6 +280,29 @@ impl Sampler<'_> {
         }
         distances
     }
+}
+
+/// For each set of eight bits, the numbers of those that are set, lowest first.
+static SET_BITS: [[u32; LANES]; 1 << LANES] = {
+    let mut table = [[0; LANES]; 1 << LANES];
+    let mut bits = 0;
+    while bits < table.len() {
+        let (mut left, mut found) = (bits, 0);
+        while left != 0 {
+            table[bits][found] = left.trailing_zeros();
+            (left, found) = (left & (left - 1), found + 1);
+        }
+        bits += 1;
+    }
+    table
+};
+
+/// Lists `first + lane` for each lane whose bit is set, and returns how many there are. All eight places
+/// of `room` are written.
+#[inline(always)]
+pub(crate) fn list_lanes<S: Simd>(simd: S, bits: u8, first: u32, room: &mut [u32]) -> usize {
+    (u32x8::load_array_ref(simd, &SET_BITS[usize::from(bits)]) + first).store_slice(room);
+    bits.count_ones() as usize
 }
 
 /// A number from each item. `array::map` would do, but is not always inlined.

@@ -7,7 +7,9 @@ use fearless_simd::{Simd, f32x8, prelude::*, u32x8};
 use super::grid::SEAM_MARGIN;
 use super::layout::Strips;
 use super::{Entry, Grid, MOST_RUNS};
-use crate::math::{LANES, Laps, Wide, only};
+use crate::Vector;
+use crate::exec::apart;
+use crate::math::{LANES, Laps, Wide, least, list_lanes, only};
 
 /// The most candidates that are sifted before a rule sees them.
 pub(crate) const SHORTLIST: usize = 256;
@@ -59,6 +61,24 @@ impl<S: Simd, const D: usize> Block<S, D> {
     #[inline(always)]
     pub fn shortest(&self, offsets: Wide<S, D>) -> Wide<S, D> {
         offsets.shortest(&self.laps)
+    }
+
+    /// The position of its first body, in every lane. It is zero on an axis that does not wrap, where a
+    /// block may hold a far outlier.
+    #[inline(always)]
+    fn first(&self) -> Wide<S, D> {
+        let columns = self.position.store();
+        Wide::splat(
+            self.simd,
+            Vector::from_fn(|axis| if self.laps.wraps(axis) { columns[axis][0] } else { 0.0 }),
+        )
+    }
+
+    /// Whether all that is within `reach` of its bodies is less than half a lap from the first.
+    #[inline(always)]
+    fn is_compact(&self, reach: f32) -> bool {
+        let spread = self.shortest(self.position - self.first());
+        self.laps.have_room_for(spread, reach * SEAM_MARGIN + self.laps.rounding())
     }
 
     /// The offset from each body to a point of its own.
@@ -114,33 +134,100 @@ impl Candidates {
         self.run == self.len
     }
 
-    /// Fills `shortlist` with the next candidates that are within reach of some lane, and gives
-    /// their number. Most are not, and this test costs far less than a rule does. With `THOROUGH`,
-    /// it minds the seam and the stride, and adds to each lane's `count`.
+    /// Whether one sifting is sure to take them all.
     #[inline(always)]
-    pub fn sift<S: Simd, const D: usize, const THOROUGH: bool>(
+    pub fn fit_one_shortlist(&self) -> bool {
+        self.total + LANES <= SHORTLIST
+    }
+
+    /// Fills `shortlist` with the next candidates that are within reach of some lane, and gives
+    /// their number. Most are not, and this test costs far less than a rule does.
+    #[inline(always)]
+    pub fn sift<S: Simd, const D: usize>(
         &mut self,
         block: &Block<S, D>,
-        entries: &[Entry<D>],
-        reach_squared: f32x8<S>,
-        count: &mut f32x8<S>,
+        grid: &Grid<D>,
         shortlist: &mut [u32; SHORTLIST],
     ) -> usize {
-        let stride = if THOROUGH { self.stride } else { 1 };
-        let (one, mut kept) = (f32x8::splat(block.simd, 1.0), 0);
+        let simd = block.simd;
+        if self.stride > 1 || grid.has_strays || block.is_at_seam && !block.is_compact(grid.reach) {
+            let reach_squared = f32x8::splat(simd, grid.reach * grid.reach);
+            self.sift_and_count(block, grid, reach_squared, shortlist).0
+        } else {
+            apart!(simd, self.sift_in_eights(block, grid, shortlist))
+        }
+    }
+
+    /// Here the candidates take the lanes, so that one comparison serves for eight of them. At a seam,
+    /// everything is measured from the block's first body, and so is wrapped only once.
+    #[inline(always)]
+    fn sift_in_eights<S: Simd, const D: usize>(
+        &mut self,
+        block: &Block<S, D>,
+        grid: &Grid<D>,
+        shortlist: &mut [u32; SHORTLIST],
+    ) -> usize {
+        let (simd, first, mut kept) = (block.simd, block.first(), 0);
+        let (own, reach) = match block.is_at_seam {
+            true => (block.shortest(block.position - first), grid.reach + block.laps.rounding()),
+            false => (block.position, grid.reach),
+        };
+        let (own, reach_squared, columns) = (own.store(), reach * reach, grid.positions.slices());
+        for number in self.run..self.len {
+            let run = self.runs[number].clone();
+            let mut start = run.start + std::mem::take(&mut self.skip);
+            while start < run.end {
+                let Some(room) = shortlist.get_mut(kept..kept + LANES) else {
+                    (self.run, self.skip) = (number, start - run.start);
+                    return kept;
+                };
+                let mut others = Wide::zero(simd);
+                for axis in 0..D {
+                    others.0[axis] = f32x8::from_slice(simd, &columns[axis][start..start + LANES]);
+                }
+                if block.is_at_seam {
+                    others = block.shortest(others - first);
+                }
+                let mut nearest = f32x8::splat(simd, reach_squared);
+                for lane in 0..LANES {
+                    let mut offset = others;
+                    for axis in 0..D {
+                        offset.0[axis] -= own[axis][lane];
+                    }
+                    nearest = least(offset.dot(offset), nearest);
+                }
+                let in_run = (1 << (run.end - start).min(LANES)) - 1;
+                let near = nearest.simd_lt(reach_squared).to_bitmask() as u8 & in_run as u8;
+                kept += list_lanes(simd, near, start as u32, room);
+                start += LANES;
+            }
+        }
+        self.run = self.len;
+        kept
+    }
+
+    /// As [`sift`](Self::sift), with a reach for each lane. It also gives how many each lane met.
+    #[inline(always)]
+    pub fn sift_and_count<S: Simd, const D: usize>(
+        &mut self,
+        block: &Block<S, D>,
+        grid: &Grid<D>,
+        reach_squared: f32x8<S>,
+        shortlist: &mut [u32; SHORTLIST],
+    ) -> (usize, f32x8<S>) {
+        let (one, mut count) = (f32x8::splat(block.simd, 1.0), f32x8::splat(block.simd, 0.0));
+        let mut kept = 0;
         while self.run < self.len && kept < SHORTLIST {
             let run = &self.runs[self.run];
             let mut index = run.start + self.skip;
-            let entries = &entries[..run.end.min(index + (SHORTLIST - kept) * stride)];
+            let entries = &grid.entries[..run.end.min(index + (SHORTLIST - kept) * self.stride)];
             while let Some(entry) = entries.get(index) {
-                let offset = block.offset::<THOROUGH>(entry);
+                let offset = block.offset::<true>(entry);
                 let is_near = offset.dot(offset).simd_lt(reach_squared);
                 shortlist[kept % SHORTLIST] = index as u32;
                 kept += usize::from(is_near.any_true());
-                if THOROUGH {
-                    *count += only(is_near, one);
-                }
-                index += stride;
+                count += only(is_near, one);
+                index += self.stride;
             }
             if index < run.end {
                 self.skip = index - run.start;
@@ -148,6 +235,6 @@ impl Candidates {
                 (self.run, self.skip) = (self.run + 1, index - run.end);
             }
         }
-        kept
+        (kept, count)
     }
 }

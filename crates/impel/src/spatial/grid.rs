@@ -6,9 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use fearless_simd::{Level, f32x8, mask32x8, prelude::*, u32x8};
 
 use super::layout::Layout;
+use super::sorting::{Sorted, Sorter};
 use crate::Vector;
-use crate::bodies::{Kinematics, Rows};
-use crate::exec::{GRAIN, dispatch, for_each_piece, for_pieces, is_shared};
+use crate::bodies::{Columns, Kinematics, Rows};
+use crate::exec::{GRAIN, dispatch, for_pieces, resize};
 use crate::math::{LANES, Space};
 
 /// The most runs of entries around one point: nine strips, each of which may cross the fold.
@@ -33,12 +34,15 @@ pub(crate) struct Grid<const D: usize> {
     pub(crate) space: Space<D>,
     pub(crate) reach: f32,
     pub(crate) entries: Vec<Entry<D>>,
+    /// The entries' positions again, for sifting. Spare rows follow, so eight can be read from any.
+    pub(super) positions: Columns<D>,
     /// Where each cell begins in `entries`, and then where the last one ends.
     pub(crate) starts: Vec<u32>,
     /// The place in `entries` of each body, in the order that they were given.
     pub(crate) places: Vec<u32>,
     /// Whether some body is outside a world that wraps, as in a trial state.
     pub(crate) has_strays: bool,
+    sorter: Sorter,
 }
 
 impl<const D: usize> Default for Grid<D> {
@@ -48,9 +52,11 @@ impl<const D: usize> Default for Grid<D> {
             space: Space::OPEN,
             reach: 0.0,
             entries: Vec::new(),
+            positions: Columns::default(),
             starts: Vec::new(),
             places: Vec::new(),
             has_strays: false,
+            sorter: Sorter::default(),
         }
     }
 }
@@ -78,8 +84,7 @@ impl<const D: usize> Grid<D> {
     ) {
         (self.layout, self.space, self.reach) = (layout, points.space, reach);
         self.find_cells(points, rows);
-        self.find_places();
-        self.fill(points.state, rows);
+        self.sort(points, rows);
     }
 
     /// Puts each body's cell in `places`.
@@ -117,58 +122,20 @@ impl<const D: usize> Grid<D> {
         self.has_strays = has_strays.into_inner();
     }
 
-    /// A counting sort. Counts go two cells up, so that after each has served as its cell's cursor
-    /// it is the start of the next.
-    fn find_places(&mut self) {
-        self.starts.clear();
-        self.starts.reserve(Layout::<D>::most_cells(self.places.len()) + 2);
-        self.starts.resize(self.layout.cells() + 2, 0);
-        let starts = &mut self.starts[..];
-        self.places.iter().for_each(|&cell| starts[cell as usize + 2] += 1);
-        let mut total = 0;
-        for start in starts.iter_mut() {
-            total += *start;
-            *start = total;
-        }
-        for place in &mut self.places {
-            let cursor = &mut starts[*place as usize + 1];
-            *place = *cursor;
-            *cursor += 1;
-        }
-    }
-
-    fn fill(&mut self, state: &Kinematics<D>, rows: &Rows) {
-        let (len, places) = (rows.len(), &self.places[..]);
-        // With one length, one check of a row serves for every column.
-        let [position, velocity] = [&state.position, &state.velocity]
-            .map(|columns| columns.slices().map(|column| &column[..state.angle.len()]));
-        let entry = move |row: usize| Entry {
-            position: Vector::from_fn(|axis| position[axis][row]),
-            velocity: Vector::from_fn(|axis| velocity[axis][row]),
-            row: row as u32,
-        };
+    fn sort(&mut self, points: &Points<'_, D>, rows: &Rows) {
+        let len = rows.len();
+        self.starts.reserve((Layout::<D>::most_cells(len) + 1).saturating_sub(self.starts.len()));
+        self.starts.resize(self.layout.cells() + 1, 0);
         self.entries.resize(len, Entry::default());
-        if !is_shared(len, GRAIN) {
-            let entries = &mut self.entries[..];
-            for (index, run) in rows.runs() {
-                run.zip(&places[index..]).for_each(|(row, &to)| entries[to as usize] = entry(row));
-            }
-            return;
-        }
-        // Each thread fills a share of the entries, and skims every place for those in its share.
-        let share = len.div_ceil(rayon::current_num_threads().min(8));
-        for_each_piece(len, share, true, &mut self.entries[..], &|piece, entries| {
-            let mut mine = [(0, 0); 256];
-            for (places, first) in places.chunks(mine.len()).zip((0..).step_by(mine.len())) {
-                let mut count = 0;
-                for (&place, index) in places.iter().zip(first..) {
-                    let local = place.wrapping_sub(piece.start as u32);
-                    mine[count % mine.len()] = (local, index as u32);
-                    count += usize::from((local as usize) < entries.len());
-                }
-                for &(local, index) in &mine[..count] {
-                    entries[local as usize] = entry(rows.get(index as usize));
-                }
+        let sorted = Sorted { entries: &mut self.entries, ends: &mut self.starts[1..], first: 0 };
+        self.sorter.sort(points, rows, &mut self.places, sorted);
+
+        self.positions.iter_mut().for_each(|column| resize(column, len + LANES));
+        for_pieces(len, GRAIN, self.positions.slices_mut(), &|piece, columns| {
+            let entries = &self.entries[piece];
+            let columns = columns.map(|column| &mut column[..entries.len()]);
+            for (index, entry) in entries.iter().enumerate() {
+                (0..D).for_each(|axis| columns[axis][index] = entry.position[axis]);
             }
         });
     }

@@ -18,6 +18,7 @@ mod gauge;
 mod grid;
 mod hilbert;
 mod layout;
+mod sorting;
 #[cfg(test)]
 mod tests;
 

@@ -1,13 +1,13 @@
 //! The grid finds exactly what a look at every body finds, in bounded memory, wherever bodies are.
 
 use super::layout::Layout;
-use super::{Grid, Points};
+use super::{Block, Candidates, Grid, Points, SHORTLIST};
 use crate::bodies::{Kinematics, Rows};
-use crate::math::Space;
+use crate::exec::dispatch;
+use crate::math::{LANES, Laps, Space};
 use crate::{Random, Simd, Vector};
 
-/// Checks every tenth body's neighbours, and gives the mean number of candidates.
-fn check<const D: usize>(points: &[Vector<D>], space: Space<D>, reach: f32) -> usize {
+fn grid_of<const D: usize>(points: &[Vector<D>], space: Space<D>, reach: f32) -> Grid<D> {
     let mut state = Kinematics::default();
     state.columns_mut().for_each(|column| column.resize(points.len(), 0.0));
     points.iter().enumerate().for_each(|(row, &point)| state.position.set(row, point));
@@ -15,21 +15,45 @@ fn check<const D: usize>(points: &[Vector<D>], space: Space<D>, reach: f32) -> u
     rows.set(0..points.len());
     let mut grid = Grid::default();
     grid.build(&Points { state: &state, space, level: Simd::Auto.level() }, &rows, reach);
+    grid
+}
+
+/// The rows that sifting keeps for the block that starts at an entry, in order.
+fn sifted<const D: usize>(grid: &Grid<D>, start: usize) -> Vec<usize> {
+    let (point, width) = (grid.entries[start].position, grid.layout.axes[0].cells);
+    let end = grid.span(grid.layout.cell(point) / width * width, &(0..width)).end;
+    let bodies = &grid.entries[start..end.min(start + LANES)];
+    let (mut candidates, mut shortlist, mut rows) = (Candidates::new(), [0; SHORTLIST], Vec::new());
+    candidates.find(grid, &grid.layout.strips_around(point), bodies);
+    candidates.rewind(0, 1);
+    while !candidates.is_spent() {
+        let kept = dispatch!(Simd::Auto.level(), simd => {
+            let block = Block::new(simd, bodies, grid, Laps::of(&grid.space));
+            candidates.sift(&block, grid, &mut shortlist)
+        });
+        rows.extend(shortlist[..kept].iter().map(|&at| grid.entries[at as usize].row as usize));
+    }
+    rows.sort_unstable();
+    rows
+}
+
+/// Checks every tenth body's neighbours, and gives the mean number of candidates.
+fn check<const D: usize>(points: &[Vector<D>], space: Space<D>, reach: f32) -> usize {
+    let grid = grid_of(points, space, reach);
     assert!(grid.layout.cells() <= Layout::<D>::most_cells(points.len()));
     let mut candidates = 0;
-    for &point in points.iter().step_by(10) {
+    for (row, &point) in points.iter().enumerate().step_by(10) {
         let mut found = Vec::new();
         grid.candidates(point, |entries| found.extend(entries.iter().map(|one| one.row as usize)));
         candidates += found.len();
         found.sort_unstable();
         let is_near =
             |row: &usize| space.offset(point, points[*row]).length_squared() < reach * reach;
-        found.retain(is_near);
-        assert_eq!(
-            found,
-            rows.iter().filter(is_near).collect::<Vec<_>>(),
-            "{point:?} in {space:?}"
-        );
+        let near: Vec<_> = (0..points.len()).filter(is_near).collect();
+        for mut found in [found, sifted(&grid, grid.places[row] as usize)] {
+            found.retain(is_near);
+            assert_eq!(found, near, "{point:?} in {space:?}");
+        }
     }
     candidates / points.len().div_ceil(10).max(1)
 }
@@ -46,6 +70,11 @@ fn clumps<const D: usize>(seed: u64) {
     }
     check(&points, Space::OPEN, 1.0);
     check(&points, Space { origin, period }, 1.0);
+    // With no body outside it, a world that wraps is sifted the quick way.
+    let fold = |point: &Vector<D>| {
+        Vector::from_fn(|axis| origin[axis] + 0.999 * point[axis].rem_euclid(period[axis]))
+    };
+    check(&points.iter().map(fold).collect::<Vec<_>>(), Space { origin, period }, 1.0);
 }
 
 #[test]
@@ -87,4 +116,19 @@ fn extreme_reaches() {
         check(&points, Space::OPEN, reach);
         check(&points, Space { origin: [-1e15; 2].into(), period: [2e15; 2].into() }, reach);
     }
+}
+
+#[test]
+fn any_number_of_threads_sorts_as_one_does() {
+    let mut random = Random::new(1);
+    let mut points: Vec<_> = (0..40_003).map(|_| random.in_ball::<2>() * 60.0).collect();
+    // So many on one spot leave some bands with no cell.
+    points[10_000..30_000].fill(Vector::ZERO);
+    let sorted = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let grid = pool.install(|| grid_of(&points, Space::OPEN, 1.0));
+        (grid.entries.iter().map(|entry| entry.row).collect::<Vec<_>>(), grid.starts, grid.places)
+    };
+    let alone = sorted(1);
+    assert!([2, 3, 8, 40].into_iter().all(|threads| sorted(threads) == alone));
 }

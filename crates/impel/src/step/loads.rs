@@ -8,7 +8,7 @@ use super::wishes::Wishes;
 use super::{Inputs, Runner, cruising, kick};
 use crate::bodies::{Bodies, Rows};
 use crate::collision::Clearance;
-use crate::forces::{ClosePass, Notes, Partner, Slot};
+use crate::forces::{ClosePass, Company, Notes, Partner, Slot};
 use crate::math::max;
 use crate::solver::Forces;
 use crate::{BodyId, Cap, Combine, Context, Error, Resistance, Result, Role, Vector, exec};
@@ -31,6 +31,7 @@ pub(crate) struct Loads<const D: usize> {
     /// Under priority, what is left of each body's force.
     budgets: Vec<f32>,
     spare_notes: Notes,
+    company: Company<D>,
     /// Why the lent forces could not be found. The step must then be refused.
     pub failure: Option<Error>,
 }
@@ -111,10 +112,13 @@ impl<const D: usize> Loads<D> {
         self.failure = None;
         self.find_physical(context, inputs.lent);
         let settled = self.limiter.begin(context);
-        for (slot, runner) in
-            active(context.forces, &mut self.runners, &[Role::Steering, Role::Resistive])
-        {
-            runner.run(Context { settled, ..context }, slot, &*slot.applied.force);
+        self.company.disband();
+        for (place, (slot, runner)) in context.forces.iter().zip(&mut self.runners).enumerate() {
+            if slot.applied.is_enabled() && slot.applied.role() != Role::Physical {
+                let company =
+                    self.company.admits(context.forces, place).then_some(&mut self.company);
+                runner.run_in(company, Context { settled, ..context }, slot);
+            }
         }
         self.resistance.clear();
         for (_, runner) in active(

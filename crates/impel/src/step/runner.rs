@@ -1,7 +1,7 @@
 //! Runs one force: finds its bodies, calls it, and applies its weight and fade.
 
 use crate::bodies::{Members, Rows};
-use crate::forces::{AnyForce, Notes, Output, Slot};
+use crate::forces::{AnyForce, Company, Notes, Output, Slot};
 use crate::math::{hash_text, max};
 use crate::{AppliedForce, Batch, Context, ForceId, Random, Resistance, Result, Role};
 
@@ -89,6 +89,21 @@ impl<const D: usize> Runner<D> {
         if force.erased_role() == Role::Resistive {
             self.force_to_drag(context);
         }
+    }
+
+    /// Runs the slot's force, and lends it the `company` that it is one of.
+    pub fn run_in(
+        &mut self,
+        mut company: Option<&mut Company<D>>,
+        context: Context<'_, D>,
+        slot: &Slot<D>,
+    ) {
+        let mut exchange = |output: &mut Output<D>| {
+            company.iter_mut().for_each(|company| std::mem::swap(*company, &mut output.company));
+        };
+        exchange(&mut self.output);
+        self.run(context, slot, &*slot.applied.force);
+        exchange(&mut self.output);
     }
 
     /// Turns what a resistive force pushed into the drag that would give its part against the motion.

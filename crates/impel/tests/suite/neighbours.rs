@@ -4,8 +4,8 @@ use std::f32::consts::{PI, TAU};
 
 use impel::forces::{Alignment, Cohesion, Flock, Separation};
 use impel::{
-    Body, BodyView, Bounds, BoundsKind, Curve, Ends, Force, Random, Region, Simd, Vector, World,
-    World2,
+    AppliedForce, Body, BodyView, Bounds, BoundsKind, Curve, Ends, Force, Random, Region, Simd,
+    Vector, World, World2,
 };
 
 use crate::support::{assert_close, assert_near, on_threads, position, run, velocity};
@@ -116,6 +116,56 @@ fn each_rule_has_its_own_radius_apart_or_in_a_flock() {
             [(0, 3.0), (1, 6.0), (2, 9.0)].map(rule).into_iter().sum()
         });
     }
+}
+
+/// The world's hash after some steps of three rules. With `are_parted`, a force that does nothing stands
+/// between them, so that each makes a scan of its own.
+fn hash_of_rules<const D: usize>(rules: &[AppliedForce<D>], are_parted: bool) -> u64 {
+    let mut world = wrapped(scatter::<D>(400, 50.0), 50.0);
+    for rule in rules {
+        world.add_force(rule.clone()).unwrap();
+        if are_parted {
+            world.add_force(Cohesion::new(1.0).enabled(false)).unwrap();
+        }
+    }
+    run(&mut world, 5);
+    world.hash()
+}
+
+fn check_shared_scans<const D: usize>() {
+    let curve = Curve::new().power(2.0).shift(1.0);
+    let region = Region::boxed([0.0; D], [30.0; D]);
+    let (apart, align, gather) = (Separation::new(8.0), Alignment::new(8.0), Cohesion::new(8.0));
+    let lists: [Vec<AppliedForce<D>>; 7] = [
+        vec![apart.clone().into(), align.clone().into(), gather.clone().weight(3.0).into()],
+        vec![
+            gather.clone().into(),
+            align.clone().into(),
+            apart.clone().curve(curve.clone()).into(),
+        ],
+        vec![align.clone().fov(3.0).into(), apart.clone().fov(3.0).curve(curve.clone()).into()],
+        vec![apart.clone().max_neighbours(2).into(), align.clone().max_neighbours(2).into()],
+        vec![
+            apart.clone().of("hawks").region(region.clone()).into(),
+            align.clone().of("hawks").region(region).into(),
+        ],
+        // These differ, and so must not share.
+        vec![
+            apart.clone().into(),
+            apart.clone().curve(curve).into(),
+            align.clone().fov(3.0).into(),
+        ],
+        vec![apart.on("hawks").into(), align.into(), gather.of("hawks").into()],
+    ];
+    for (number, rules) in lists.iter().enumerate() {
+        assert_eq!(hash_of_rules(rules, false), hash_of_rules(rules, true), "list {number}");
+    }
+}
+
+#[test]
+fn rules_that_share_a_scan_give_the_bits_that_they_would_alone() {
+    check_shared_scans::<2>();
+    check_shared_scans::<3>();
 }
 
 #[test]

@@ -96,13 +96,9 @@ impl<const D: usize> ContactPack<D> {
     #[inline(always)]
     fn visit<S: Simd>(&mut self, simd: S, vectors: &mut [Vector<D>], pass: Pass) {
         let Pass { which, is_first, overshoot } = pass;
-        let (bodies, mut ends) = (self.bodies, [[[0.0; LANES]; D]; 2]);
-        for (bodies, columns) in bodies.iter().zip(&mut ends) {
-            for (lane, &body) in bodies.iter().enumerate() {
-                (0..D).for_each(|axis| columns[axis][lane] = vectors[body as usize][axis]);
-            }
-        }
-        let (first, second) = (Wide::load(simd, &ends[0]), Wide::load(simd, &ends[1]));
+        let bodies = self.bodies;
+        let first = Wide::read(simd, vectors, &bodies[0]);
+        let second = Wide::read(simd, vectors, &bodies[1]);
         let mut added = f32x8::load_array_ref(simd, &self.total[which]);
         if !is_first {
             let parting = (second - first).dot(Wide::load(simd, &self.normal));
@@ -114,13 +110,8 @@ impl<const D: usize> ContactPack<D> {
             self.total[which] = total.to_array();
             added = total - added;
         }
-        ends[0] = (first - Wide::load(simd, &self.yields[0]) * added).store();
-        ends[1] = (second + Wide::load(simd, &self.yields[1]) * added).store();
-        for (bodies, columns) in bodies.iter().zip(&ends) {
-            for (axis, column) in columns.iter().enumerate() {
-                (0..LANES).for_each(|lane| vectors[bodies[lane] as usize][axis] = column[lane]);
-            }
-        }
+        (first - Wide::load(simd, &self.yields[0]) * added).write(vectors, &bodies[0]);
+        (second + Wide::load(simd, &self.yields[1]) * added).write(vectors, &bodies[1]);
     }
 }
 

@@ -1,7 +1,7 @@
 //! `force / mass = Σ w * (v_j - v) / max(1, Σ w)`. Its weight is a rate, per second. A neighbour at
 //! zero distance counts in full.
 
-use super::Weights;
+use super::{Request, Weights};
 use crate::{Batch, Force, Role, Warning};
 
 neighbour_rule! {
@@ -22,9 +22,16 @@ neighbour_rule! {
     Alignment {}
 }
 
+impl Alignment {
+    pub(super) fn request(&self) -> Request<'_> {
+        let weights = Weights { alignment: 1.0, ..Weights::NONE };
+        Request { around: self.neighbourhood(), weights, curve: None }
+    }
+}
+
 impl<const D: usize> Force<D> for Alignment {
     fn apply(&self, batch: &mut Batch<'_, D>) {
-        self.neighbourhood().push(batch, Weights { alignment: 1.0, ..Weights::NONE }, None);
+        self.request().push(batch);
     }
 
     fn role(&self) -> Role {

@@ -1,7 +1,7 @@
 //! `force / mass = Σ w * r / max(1, Σ w)`. Its weight is per second squared. A neighbour at zero
 //! distance pulls nowhere, but counts in `Σ w`.
 
-use super::Weights;
+use super::{Request, Weights};
 use crate::{Batch, Force, Role, Warning};
 
 neighbour_rule! {
@@ -22,9 +22,16 @@ neighbour_rule! {
     Cohesion {}
 }
 
+impl Cohesion {
+    pub(super) fn request(&self) -> Request<'_> {
+        let weights = Weights { cohesion: 1.0, ..Weights::NONE };
+        Request { around: self.neighbourhood(), weights, curve: None }
+    }
+}
+
 impl<const D: usize> Force<D> for Cohesion {
     fn apply(&self, batch: &mut Batch<'_, D>) {
-        self.neighbourhood().push(batch, Weights { cohesion: 1.0, ..Weights::NONE }, None);
+        self.request().push(batch);
     }
 
     fn role(&self) -> Role {

@@ -1,6 +1,6 @@
 //! Separation, alignment and cohesion, each times its weight. Rules with one radius share one scan.
 
-use super::{Neighbourhood, Weights};
+use super::{Neighbourhood, Request, Weights};
 use crate::{Batch, Curve, Force, Role, Warning};
 
 neighbour_rule! {
@@ -68,7 +68,8 @@ impl<const D: usize> Force<D> for Flock {
                 cohesion: share(2, self.cohesion),
             };
             if !radii[..rule].contains(&radius) && weights != Weights::NONE {
-                self.as_far_as(radius).push(batch, weights, self.curve.as_ref());
+                Request { around: self.as_far_as(radius), weights, curve: self.curve.as_ref() }
+                    .push(batch);
             }
         }
     }

@@ -1,4 +1,7 @@
 //! The three rules, for eight bodies at a time.
+//!
+//! One loop finds the distances, and a second divides by them. In a single loop, the processor's queue
+//! would fill with work that waits on a square root and then on a division.
 
 use fearless_simd::{Simd, f32x8, i32x8, prelude::*, u32x8};
 
@@ -6,14 +9,14 @@ use super::Neighbourhood;
 use super::sight::{FieldOfView, Gaze};
 use crate::exec::apart;
 use crate::forces::survey::Rule;
-use crate::math::{Sampler, Wide, greatest, max, only, positive};
+use crate::math::{LANES, Sampler, Wide, greatest, max, only, positive};
 use crate::spatial::{Block, Entry};
 use crate::{Curve, Ends};
 
 /// Below this squared distance, two bodies are on one spot.
 const TOUCHING: f32 = 1e-30;
-/// Neighbours whose pushes are found before any is used.
-const BURST: usize = 64;
+/// Neighbours whose distances are found before any is used. A block seldom has more, even in 3D.
+const BURST: usize = 128;
 /// Times the gap between two bodies' rows, these give the direction in which they part. They are
 /// the steps of a low-discrepancy sequence, and odd, so only a gap of zero gives no direction.
 const SCATTER: [u32; 3] = [0xD1B5_4A33, 0xABC9_8389, 0x8CB9_2BA7];
@@ -30,7 +33,11 @@ impl Weights {
 }
 
 pub(super) struct Kernel<'a> {
-    weights: Weights,
+    /// Each gives one part of the result.
+    parts: &'a [Weights],
+    /// Whether any has separation, and whether any has alignment or cohesion.
+    pushes: bool,
+    blends: bool,
     inverse_radius_squared: f32,
     curve: Sampler<'a>,
     /// Whether the curve is `(radius - d) / ((d + shift) (radius + shift))`, as by default.
@@ -40,22 +47,66 @@ pub(super) struct Kernel<'a> {
     view: Option<FieldOfView<'a>>,
 }
 
-#[derive(Clone, Copy)]
 pub(super) struct Tally<S: Simd, const D: usize> {
-    /// `Σ u * curve(d)`, `Σ w * (v_j - v)`, `Σ w * r` and `Σ w`.
+    /// `Σ u * curve(d)`.
     crowding: Wide<S, D>,
-    drift: Wide<S, D>,
-    middle: Wide<S, D>,
-    weight: f32x8<S>,
+    blend: Blend<S, D>,
     /// How many candidates at zero distance are sure to be the body itself.
     selves: f32,
     gaze: Option<Gaze<S, D>>,
 }
 
+/// The sums of alignment and cohesion: `Σ w * (v_j - v)`, `Σ w * r` and `Σ w`.
+#[derive(Clone, Copy)]
+struct Blend<S: Simd, const D: usize> {
+    drift: Wide<S, D>,
+    middle: Wide<S, D>,
+    weight: f32x8<S>,
+}
+
+impl<S: Simd, const D: usize> Blend<S, D> {
+    #[inline(always)]
+    fn add(&mut self, block: &Block<S, D>, other: &Entry<D>, offset: Wide<S, D>, share: f32x8<S>) {
+        self.drift += (Wide::splat(block.simd, other.velocity) - block.velocity) * share;
+        self.middle += offset * share;
+        self.weight += share;
+    }
+}
+
+/// One neighbour, as each lane's body sees it. The distance is never quite zero.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Sighting<const D: usize> {
+    offset: [[f32; LANES]; D],
+    distance: [f32; LANES],
+    /// With a field of view: how far inside that it is, and its weight `w` if it is seen clearly.
+    bearing: [f32; LANES],
+    share: [f32; LANES],
+}
+
+pub(super) struct Sightings<const D: usize>([Sighting<D>; BURST]);
+
+impl<const D: usize> Default for Sightings<D> {
+    fn default() -> Self {
+        let zeros = [0.0; LANES];
+        Self(
+            [Sighting { offset: [zeros; D], distance: zeros, bearing: zeros, share: zeros }; BURST],
+        )
+    }
+}
+
+/// The neighbours that a loop goes through.
+#[derive(Clone, Copy)]
+struct Burst<'a, S: Simd, const D: usize> {
+    block: &'a Block<S, D>,
+    entries: &'a [Entry<D>],
+    chosen: &'a [u32],
+}
+
 impl<'a> Kernel<'a> {
     pub fn new(
         around: &Neighbourhood<'_>,
-        weights: Weights,
+        parts: &'a [Weights],
         curve: &'a Curve,
         max_speeds: &'a [f32],
     ) -> Self {
@@ -66,7 +117,9 @@ impl<'a> Kernel<'a> {
         // A curve may be infinite at zero distance, or zero.
         let parting = Some(sampler.at(0.0)).filter(|push| push.is_normal());
         Self {
-            weights,
+            parts,
+            pushes: parts.iter().any(|part| part.separation != 0.0),
+            blends: parts.iter().any(|part| part.alignment != 0.0 || part.cohesion != 0.0),
             inverse_radius_squared: 1.0 / max(radius * radius, TOUCHING),
             curve: sampler,
             is_usual,
@@ -75,90 +128,84 @@ impl<'a> Kernel<'a> {
         }
     }
 
-    /// Takes in the neighbours, with no field of view, and with the usual curve if `PUSH`. `BLEND` is
-    /// alignment and cohesion. It gives the number at zero distance, the body itself included.
-    ///
-    /// Pushes are used in a second loop. Used at once, they would leave the processor's queue full of
-    /// work that waits on a division.
+    /// The weight `w` of a neighbour at a squared distance.
     #[inline(always)]
-    fn sum_usual<S: Simd, const D: usize, const PUSH: bool, const BLEND: bool, const WRAP: bool>(
+    fn share<S: Simd>(&self, squared: f32x8<S>) -> f32x8<S> {
+        positive(f32x8::splat(squared.simd, 1.0) - squared * self.inverse_radius_squared)
+    }
+
+    /// The first loop. With `MEASURE` it fills the sightings, and with `VIEW` all of each. With `BLEND` it
+    /// adds to those sums. It gives the number at zero distance, the body itself included.
+    #[inline(always)]
+    fn look<
+        S: Simd,
+        const D: usize,
+        const MEASURE: bool,
+        const BLEND: bool,
+        const VIEW: bool,
+        const WRAP: bool,
+    >(
         &self,
         tally: &mut Tally<S, D>,
-        block: &Block<S, D>,
-        entries: &[Entry<D>],
-        chosen: &[u32],
+        Burst { block, entries, chosen }: Burst<'_, S, D>,
+        sightings: &mut Sightings<D>,
     ) -> f32x8<S> {
-        let simd = block.simd;
-        let (one, radius) = (f32x8::splat(simd, 1.0), f32x8::splat(simd, self.curve.cutoff));
-        let (shift, inverse) = (self.curve.curve.shift, self.inverse_radius_squared);
-        let Tally { mut drift, mut middle, mut weight, .. } = *tally;
-        let mut on_spot = i32x8::splat(simd, 0);
-        let mut pushes = [one; BURST];
-        for chosen in chosen.chunks(BURST) {
-            for (&index, push) in chosen.iter().zip(&mut pushes) {
-                let other = &entries[index as usize];
-                let offset = block.offset::<WRAP>(other);
-                let squared = offset.dot(offset);
-                on_spot -= squared.simd_lt(TOUCHING).to_vector();
-                if PUSH {
-                    let distance = (squared + TOUCHING).sqrt();
-                    *push = positive(radius - distance) / ((distance + shift) * distance);
-                }
-                if BLEND {
-                    let share = positive(one - squared * inverse);
-                    drift += (Wide::splat(simd, other.velocity) - block.velocity) * share;
-                    middle += offset * share;
-                    weight += share;
+        let (mut blend, mut on_spot) = (tally.blend, i32x8::splat(block.simd, 0));
+        let gaze = tally.gaze.filter(|_| VIEW);
+        for (&index, sighting) in chosen.iter().zip(&mut sightings.0) {
+            let other = &entries[index as usize];
+            let offset = block.offset::<WRAP>(other);
+            let squared = offset.dot(offset);
+            on_spot -= squared.simd_lt(TOUCHING).to_vector();
+            if MEASURE {
+                sighting.offset = offset.store();
+                let distance = (squared + TOUCHING).sqrt();
+                sighting.distance = distance.to_array();
+                if let Some(gaze) = &gaze {
+                    sighting.bearing = gaze.bearing(offset, distance).to_array();
+                    sighting.share = self.share(squared).to_array();
                 }
             }
-            if PUSH {
-                let mut crowding = Wide::zero(simd);
-                for (&index, &push) in chosen.iter().zip(&pushes) {
-                    crowding += block.offset::<WRAP>(&entries[index as usize]) * push;
-                }
-                tally.crowding += crowding * (1.0 / (self.curve.cutoff + shift));
+            if BLEND {
+                blend.add(block, other, offset, self.share(squared));
             }
         }
-        (tally.drift, tally.middle, tally.weight) = (drift, middle, weight);
+        tally.blend = blend;
         on_spot.to_float()
     }
 
-    /// As [`sum_usual`](Self::sum_usual), for any curve and field of view.
+    /// The second loop, which finds separation: by the `USUAL` curve, or by any. With a `VIEW` it finds the
+    /// other rules too, as they then need each neighbour's direction.
     #[inline(always)]
-    fn sum_any<S: Simd, const D: usize>(
+    fn react<S: Simd, const D: usize, const USUAL: bool, const VIEW: bool>(
         &self,
         tally: &mut Tally<S, D>,
-        block: &Block<S, D>,
-        entries: &[Entry<D>],
-        chosen: &[u32],
-    ) -> f32x8<S> {
-        let one = f32x8::splat(block.simd, 1.0);
-        let Tally { mut crowding, mut drift, mut middle, mut weight, .. } = *tally;
-        let mut on_spot = f32x8::splat(block.simd, 0.0);
-        for &index in chosen {
-            let other = &entries[index as usize];
-            let offset = block.offset::<true>(other);
-            let squared = offset.dot(offset);
-            let (distance, is_here) = (squared.sqrt(), squared.simd_lt(TOUCHING));
-            let reciprocal = one / distance;
-            on_spot += only(is_here, one);
-            let clarity = match &tally.gaze {
-                Some(gaze) => is_here.select(one, gaze.clarity(offset * reciprocal)),
-                None => one,
+        Burst { block, entries, chosen }: Burst<'_, S, D>,
+        sightings: &Sightings<D>,
+    ) {
+        let simd = block.simd;
+        let radius = f32x8::splat(simd, self.curve.cutoff);
+        let (shift, gaze) = (self.curve.curve.shift, tally.gaze.filter(|_| VIEW));
+        let (mut crowding, mut blend) = (Wide::zero(simd), tally.blend);
+        for (&index, sighting) in chosen.iter().zip(&sightings.0) {
+            let offset = Wide::load(simd, &sighting.offset);
+            let distance = f32x8::load_array_ref(simd, &sighting.distance);
+            let mut push = if USUAL {
+                positive(radius - distance) / ((distance + shift) * distance)
+            } else {
+                let acts = distance.simd_ge((2.0 * TOUCHING).sqrt()) & distance.simd_lt(radius);
+                only(acts, self.curve.at_lanes(distance, acts) / distance)
             };
-            if self.weights.separation != 0.0 {
-                let acts = !is_here & distance.simd_lt(self.curve.cutoff);
-                crowding +=
-                    offset * only(acts, self.curve.at_lanes(distance, acts) * reciprocal * clarity);
+            if let Some(gaze) = &gaze {
+                let clarity = gaze.clarity(f32x8::load_array_ref(simd, &sighting.bearing));
+                let share = f32x8::load_array_ref(simd, &sighting.share) * clarity;
+                blend.add(block, &entries[index as usize], offset, share);
+                push *= clarity;
             }
-            let share = positive(one - squared * self.inverse_radius_squared) * clarity;
-            drift += (Wide::splat(block.simd, other.velocity) - block.velocity) * share;
-            middle += offset * share;
-            weight += share;
+            crowding += offset * push;
         }
-        (tally.crowding, tally.drift, tally.middle, tally.weight) =
-            (crowding, drift, middle, weight);
-        on_spot
+        tally.blend = blend;
+        tally.crowding += crowding * if USUAL { 1.0 / (self.curve.cutoff + shift) } else { 1.0 };
     }
 
     /// Parts the bodies that are on one spot, and takes each body's own weight back out.
@@ -166,9 +213,7 @@ impl<'a> Kernel<'a> {
     fn sum_on_spot<S: Simd, const D: usize>(
         &self,
         tally: &mut Tally<S, D>,
-        block: &Block<S, D>,
-        entries: &[Entry<D>],
-        chosen: &[u32],
+        Burst { block, entries, chosen }: Burst<'_, S, D>,
     ) {
         let simd = block.simd;
         for &index in chosen {
@@ -176,7 +221,7 @@ impl<'a> Kernel<'a> {
             let (offset, gap) =
                 (block.offset::<true>(other), u32x8::splat(simd, other.row) - block.row);
             let is_here = offset.dot(offset).simd_lt(TOUCHING) & !gap.simd_eq(0);
-            tally.weight -= only(gap.simd_eq(0), f32x8::splat(simd, 1.0));
+            tally.blend.weight -= only(gap.simd_eq(0), f32x8::splat(simd, 1.0));
             if is_here.any_true() {
                 let mut toward = Wide::zero(simd);
                 for axis in 0..D {
@@ -193,7 +238,14 @@ impl<'a> Kernel<'a> {
 impl<const D: usize> Rule<D> for Kernel<'_> {
     type Tally<S: Simd> = Tally<S, D>;
 
+    type Desk = Sightings<D>;
+
     const IS_PER_MASS: bool = true;
+
+    #[inline(always)]
+    fn parts(&self) -> usize {
+        self.parts.len()
+    }
 
     #[inline(always)]
     #[allow(clippy::manual_map, reason = "a closure might not be inlined")]
@@ -201,9 +253,7 @@ impl<const D: usize> Rule<D> for Kernel<'_> {
         let zero = Wide::zero(block.simd);
         Tally {
             crowding: zero,
-            drift: zero,
-            middle: zero,
-            weight: zero.0[0],
+            blend: Blend { drift: zero, middle: zero, weight: zero.0[0] },
             selves: if meets_itself { 1.0 } else { 0.0 },
             gaze: match &self.view {
                 Some(view) => Some(view.gaze(block)),
@@ -219,40 +269,50 @@ impl<const D: usize> Rule<D> for Kernel<'_> {
         block: &Block<S, D>,
         entries: &[Entry<D>],
         chosen: &[u32],
+        sightings: &mut Sightings<D>,
     ) {
-        let Weights { separation, alignment, cohesion } = self.weights;
-        let (pushes, blends) = (separation != 0.0, alignment != 0.0 || cohesion != 0.0);
-        macro_rules! sum {
-            ($method:ident $($flag:literal)*) => {
-                apart!(block.simd, self.$method::<S, D, $($flag),*>(tally, block, entries, chosen))
+        let (simd, has_view) = (block.simd, self.view.is_some());
+        let mut on_spot = f32x8::splat(simd, 0.0);
+        for chosen in chosen.chunks(BURST) {
+            let burst = Burst { block, entries, chosen };
+            macro_rules! run {
+                ($method:ident $($flag:literal)*) => {
+                    apart!(simd, self.$method::<S, D, $($flag),*>(tally, burst, sightings))
+                };
+            }
+            macro_rules! look {
+                ($($flag:literal)*) => {
+                    if block.is_at_seam { run!(look $($flag)* true) } else { run!(look $($flag)* false) }
+                };
+            }
+            on_spot += match (self.pushes, self.blends) {
+                _ if has_view => look!(true false true),
+                (true, true) => look!(true true false),
+                (true, false) => look!(true false false),
+                (false, _) => look!(false true false),
             };
+            match (self.is_usual, has_view) {
+                (_, false) if !self.pushes => {}
+                (true, false) => run!(react true false),
+                (true, true) => run!(react true true),
+                (false, false) => run!(react false false),
+                (false, true) => run!(react false true),
+            }
         }
-        let on_spot = match (pushes, blends) {
-            _ if self.view.is_some() || (pushes && !self.is_usual) => sum!(sum_any),
-            (true, _) if block.is_at_seam => sum!(sum_usual true true true),
-            (false, _) if block.is_at_seam => sum!(sum_usual false true true),
-            (true, true) => sum!(sum_usual true true false),
-            (true, false) => sum!(sum_usual true false false),
-            (false, _) => sum!(sum_usual false true false),
-        };
         if on_spot.simd_gt(tally.selves).any_true() {
-            apart!(block.simd, self.sum_on_spot(tally, block, entries, chosen));
+            apart!(simd, self.sum_on_spot(tally, Burst { block, entries, chosen }));
         } else {
-            tally.weight -= on_spot;
+            tally.blend.weight -= on_spot;
         }
     }
 
     #[inline(always)]
-    fn finish<S: Simd>(
-        &self,
-        tally: &Tally<S, D>,
-        _: &Block<S, D>,
-        _: &[Entry<D>],
-        scale: f32,
-    ) -> Wide<S, D> {
-        let Weights { separation, alignment, cohesion } = self.weights;
-        let share = f32x8::splat(tally.weight.simd, scale) / greatest(tally.weight * scale, 1.0);
-        (tally.drift * alignment + tally.middle * cohesion) * share
-            - tally.crowding * (separation * scale)
+    fn finish<S: Simd>(&self, tally: &Tally<S, D>, part: usize, scale: f32) -> Wide<S, D> {
+        let Weights { separation, alignment, cohesion } = self.parts[part];
+        let Blend { drift, middle, weight } = tally.blend;
+        let share = f32x8::splat(weight.simd, scale) / greatest(weight * scale, 1.0);
+        let blended = (drift * alignment + middle * cohesion) * share;
+        // A curve that overflows must not reach a rule that has no use for it.
+        if separation == 0.0 { blended } else { blended - tally.crowding * (separation * scale) }
     }
 }

@@ -39,6 +39,7 @@ macro_rules! neighbour_rule {
 
 mod alignment;
 mod cohesion;
+mod company;
 mod flock;
 mod kernel;
 mod neighbourhood;
@@ -47,6 +48,8 @@ mod sight;
 
 pub use alignment::Alignment;
 pub use cohesion::Cohesion;
+pub(crate) use company::Company;
+use company::Request;
 pub use flock::Flock;
 use kernel::Weights;
 use neighbourhood::Neighbourhood;

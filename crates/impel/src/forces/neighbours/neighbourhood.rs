@@ -1,9 +1,6 @@
 //! Whom a rule looks at.
 
-use super::kernel::{Kernel, Weights};
 use crate::bodies::{Members, Rows};
-use crate::exec::precompiled;
-use crate::forces::survey::{Reach, Survey};
 use crate::math::min;
 use crate::{Batch, Curve, Selection, Warning};
 
@@ -12,7 +9,7 @@ const SMALLEST_CROWD: usize = 16;
 /// Bodies on each side that are looked at to judge a radius.
 const SAMPLES: usize = 48;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Neighbourhood<'a> {
     pub radius: f32,
     pub of: Option<&'a Selection>,
@@ -21,17 +18,7 @@ pub(super) struct Neighbourhood<'a> {
 }
 
 impl Neighbourhood<'_> {
-    /// Adds the three rules, each times its weight, to the force on each body.
-    pub fn push<const D: usize>(
-        self,
-        batch: &mut Batch<'_, D>,
-        weights: Weights,
-        curve: Option<&Curve>,
-    ) {
-        push(batch, self, weights, curve.unwrap_or(&Curve::new().shift(self.radius / 10.0)));
-    }
-
-    fn rows<'a, 'b: 'a, const D: usize>(
+    pub fn rows<'a, 'b: 'a, const D: usize>(
         &self,
         batch: &Batch<'b, D>,
         found: &'a mut Members,
@@ -73,15 +60,5 @@ impl Neighbourhood<'_> {
             let help = "use a radius that holds 5 to 30 neighbours, or spread the bodies out";
             Warning::new(key, message, help)
         })
-    }
-}
-
-precompiled! {
-    fn push<const D: usize>(batch: &mut Batch<'_, D>, around: Neighbourhood<'_>, weights: Weights, curve: &Curve) {
-        batch.with_scratch(|batch, (survey, found): &mut (Survey<D>, Members)| {
-            let of = around.rows(batch, found);
-            let kernel = Kernel::new(&around, weights, curve, &batch.context.bodies.max_speed);
-            survey.push(batch, Reach { of, radius: around.radius, limit: around.limit as usize }, &kernel);
-        });
     }
 }

@@ -1,7 +1,7 @@
 //! `force / mass = -Σ u * curve(d)`, where `u` points to a neighbour. Bodies on one spot are parted,
 //! equally and oppositely, in a direction that depends only on which two they are.
 
-use super::Weights;
+use super::{Request, Weights};
 use crate::{Batch, Curve, Force, Role, Warning};
 
 neighbour_rule! {
@@ -25,10 +25,16 @@ neighbour_rule! {
     }
 }
 
+impl Separation {
+    pub(super) fn request(&self) -> Request<'_> {
+        let weights = Weights { separation: 1.0, ..Weights::NONE };
+        Request { around: self.neighbourhood(), weights, curve: self.curve.as_ref() }
+    }
+}
+
 impl<const D: usize> Force<D> for Separation {
     fn apply(&self, batch: &mut Batch<'_, D>) {
-        let weights = Weights { separation: 1.0, ..Weights::NONE };
-        self.neighbourhood().push(batch, weights, self.curve.as_ref());
+        self.request().push(batch);
     }
 
     fn role(&self) -> Role {

@@ -147,6 +147,8 @@ struct ShortRange<'a> {
 impl<const D: usize> Rule<D> for ShortRange<'_> {
     type Tally<S: Simd> = Wide<S, D>;
 
+    type Desk = ();
+
     const IS_PER_MASS: bool = false;
 
     #[inline(always)]
@@ -161,6 +163,7 @@ impl<const D: usize> Rule<D> for ShortRange<'_> {
         block: &Block<S, D>,
         entries: &[Entry<D>],
         chosen: &[u32],
+        _: &mut (),
     ) {
         for &index in chosen {
             let offset = block.offset::<true>(&entries[index as usize]);
@@ -169,13 +172,7 @@ impl<const D: usize> Rule<D> for ShortRange<'_> {
     }
 
     #[inline(always)]
-    fn finish<S: Simd>(
-        &self,
-        sum: &Wide<S, D>,
-        _: &Block<S, D>,
-        _: &[Entry<D>],
-        _: f32,
-    ) -> Wide<S, D> {
+    fn finish<S: Simd>(&self, sum: &Wide<S, D>, _: usize, _: f32) -> Wide<S, D> {
         *sum * self.strength
     }
 }

@@ -135,6 +135,8 @@ struct Tally<S: Simd, const D: usize> {
 impl<const D: usize> Rule<D> for Kernel<'_> {
     type Tally<S: Simd> = Tally<S, D>;
 
+    type Desk = ();
+
     const IS_PER_MASS: bool = false;
 
     #[inline(always)]
@@ -155,6 +157,7 @@ impl<const D: usize> Rule<D> for Kernel<'_> {
         block: &Block<S, D>,
         entries: &[Entry<D>],
         chosen: &[u32],
+        _: &mut (),
     ) {
         let Species { radius, core, .. } = *self.force;
         let core = core * radius;
@@ -176,13 +179,7 @@ impl<const D: usize> Rule<D> for Kernel<'_> {
     }
 
     #[inline(always)]
-    fn finish<S: Simd>(
-        &self,
-        tally: &Tally<S, D>,
-        block: &Block<S, D>,
-        _: &[Entry<D>],
-        _: f32,
-    ) -> Wide<S, D> {
-        tally.sum * f32x8::load_array(block.simd, tally.strength)
+    fn finish<S: Simd>(&self, tally: &Tally<S, D>, _: usize, _: f32) -> Wide<S, D> {
+        tally.sum * f32x8::load_array(tally.sum.0[0].simd, tally.strength)
     }
 }

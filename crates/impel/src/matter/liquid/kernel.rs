@@ -247,8 +247,6 @@ fn sum_weights<S: Simd, const D: usize>(
     let (layout, laps) = (&grid.layout, Laps::of(&grid.space));
     let width = layout.axes[0].cells;
     let (mut candidates, mut shortlist) = (Candidates::new(), [0; SHORTLIST]);
-    let (zero, reach_squared) =
-        (f32x8::splat(simd, 0.0), f32x8::splat(simd, grid.reach * grid.reach));
     lists.blocks.clear();
     lists.neighbours.clear();
     let mut start = piece.start;
@@ -263,28 +261,12 @@ fn sum_weights<S: Simd, const D: usize>(
             candidates.find(grid, &strips, bodies);
             candidates.rewind(0, 1);
             while !candidates.is_spent() && lists.neighbours.len() - first < MOST_NEIGHBOURS {
-                let (entries, count) = (&grid.entries[..], &mut { zero });
-                let kept = match block.is_at_seam {
-                    true => candidates.sift::<S, D, true>(
-                        &block,
-                        entries,
-                        reach_squared,
-                        count,
-                        &mut shortlist,
-                    ),
-                    false => candidates.sift::<S, D, false>(
-                        &block,
-                        entries,
-                        reach_squared,
-                        count,
-                        &mut shortlist,
-                    ),
-                };
+                let kept = candidates.sift(&block, grid, &mut shortlist);
                 lists.neighbours.extend_from_slice(&shortlist[..kept]);
             }
             lists.blocks.push((bodies.len() as u32, lists.neighbours.len() as u32));
 
-            let mut sum = zero;
+            let mut sum = f32x8::splat(simd, 0.0);
             for &other in &lists.neighbours[first..] {
                 let offset = offset_to(&block, &grid.entries[other as usize]);
                 let q = offset.dot(offset).sqrt() * (1.0 / grid.reach);

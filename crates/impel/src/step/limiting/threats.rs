@@ -1,6 +1,6 @@
 //! Picks the neighbours that each of eight bodies would meet soonest.
 
-use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*};
+use fearless_simd::{Simd, i32x8, mask32x8, prelude::*};
 
 use super::agent::Peer;
 use super::block::Group;
@@ -131,15 +131,10 @@ fn list_own<S: Simd, const D: usize>(
     shortlist: &mut [u32; SHORTLIST],
 ) {
     let entries = &tier.grid.entries[..];
-    let reach = f32x8::splat(block.simd, tier.grid.reach * tier.grid.reach);
     let stride = candidates.total.div_ceil(MOST_SEEN).max(1);
-    let mut count = reach;
     candidates.rewind(0, stride);
     while !candidates.is_spent() {
-        let kept = match stride > 1 || block.is_at_seam {
-            true => candidates.sift::<S, D, true>(block, entries, reach, &mut count, shortlist),
-            false => candidates.sift::<S, D, false>(block, entries, reach, &mut count, shortlist),
-        };
+        let kept = candidates.sift(block, &tier.grid, shortlist);
         listed.extend(shortlist[..kept].iter().map(|&at| entries[at as usize].row));
     }
 }
