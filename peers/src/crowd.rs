@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::io::Write;
-use std::process::{Command, Stdio};
 
 use dodgy_2d::{Agent, AvoidanceOptions, Vec2};
 use impel::World2;
 use impel_bench::{CROWD, Result, seconds};
+
+use crate::python;
 
 const DT: f32 = 1.0 / 30.0;
 const SPEED: f32 = 1.4;
@@ -20,7 +20,8 @@ pub fn run() -> Result<()> {
     let world = CROWD.load()?;
     crate::race(CROWD, &world, "dodgy", 1, || Ok(dodgy(&world)))?;
     for peer in ["RVO2", "JuPedSim"] {
-        crate::race(CROWD, &world, peer, 2, || python(peer, &world))?;
+        let arguments = [peer, &CROWD.steps.to_string()];
+        crate::race(CROWD, &world, peer, 2, || python::time("crowd.py", arguments, &world))?;
     }
     Ok(())
 }
@@ -74,25 +75,4 @@ fn dodgy_step(agents: &mut [Agent], wishes: &[Vec2]) {
         agent.velocity = velocity;
         agent.position += velocity * DT;
     }
-}
-
-/// Sends the walkers to the script, which answers with the seconds that its steps took.
-fn python(peer: &str, world: &World2) -> Result<f64> {
-    let mut script = Command::new("python3")
-        .args([concat!(env!("CARGO_MANIFEST_DIR"), "/crowd.py"), peer, &CROWD.steps.to_string()])
-        .env("OMP_NUM_THREADS", "1")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()?;
-    let mut input = std::io::BufWriter::new(script.stdin.take().ok_or("the script has no input")?);
-    for body in world.bodies() {
-        let ([x, y], [vx, vy]) = (body.position().to_array(), body.velocity().to_array());
-        writeln!(input, "{x} {y} {vx} {vy}")?;
-    }
-    drop(input);
-    let output = String::from_utf8(script.wait_with_output()?.stdout)?;
-    Ok(output
-        .trim()
-        .parse()
-        .map_err(|_| "crowd.py failed; it needs `pip install pyrvo jupedsim`")?)
 }

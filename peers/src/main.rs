@@ -12,6 +12,7 @@ mod crowd;
 mod discs;
 mod flock;
 mod pairs;
+mod python;
 mod rapier;
 mod salva;
 mod stars;

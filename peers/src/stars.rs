@@ -1,4 +1,4 @@
-//! Gravitation by particular.
+//! Gravitation by particular, and by pytreegrav through `stars.py`.
 
 use impel::forces::{Gravitation, Method};
 use impel::{Body, Vector, World2};
@@ -16,16 +16,23 @@ pub fn exact() -> Result<()> {
     // Eight lanes are its quickest.
     compare(STARS_EXACT, 3, |stars| {
         BruteForceSoftenedSIMD::<8, f32> { softening: SOFTENING }.compute(stars)
-    })
+    })?;
+    Ok(())
 }
 
 pub fn tree() -> Result<()> {
-    compare(STARS_TREE, 1, |stars| {
+    let error = compare(STARS_TREE, 1, |stars| {
         BarnesHutSoftened { theta: 0.3, softening: SOFTENING }.compute(stars)
+    })?;
+    let (world, arguments) =
+        (STARS_TREE.load()?, [STARS_TREE.steps.to_string(), error.to_string()]);
+    crate::race(STARS_TREE, &world, "pytreegrav", 1, || {
+        crate::python::time("stars.py", arguments.each_ref().map(String::as_str), &world)
     })
 }
 
-fn compare(workload: Workload, rounds: usize, find: impl Fn(&[Star]) -> Vec<Vec2>) -> Result<()> {
+/// Races particular, and returns impel's r.m.s. error.
+fn compare(workload: Workload, rounds: usize, find: impl Fn(&[Star]) -> Vec<Vec2>) -> Result<f64> {
     let world = workload.load()?;
     let mut first = None;
     crate::race(workload, &world, "particular", rounds, || {
@@ -59,5 +66,5 @@ fn compare(workload: Workload, rounds: usize, find: impl Fn(&[Star]) -> Vec<Vec2
     println!(
         "  r.m.s. difference from impel's exact sum: impel {ours:.3}%, particular {theirs:.3}%"
     );
-    Ok(())
+    Ok(ours / 100.0)
 }
