@@ -60,13 +60,27 @@ pub fn assume_3d() {
 /// assert!(world.get_mut::<2>().is_none());
 /// # Ok::<(), impel_scene::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[allow(clippy::large_enum_variant)]
 pub enum AnyWorld {
     /// A world of 2 dimensions.
     Two(World<2>),
     /// A world of 3 dimensions.
     Three(World<3>),
+}
+
+/// A derived one would be compiled again in every crate that uses it, and it is large.
+impl Clone for AnyWorld {
+    #[inline(never)]
+    fn clone(&self) -> Self {
+        match self {
+            Self::Two(world) => Self::Two(world.clone()),
+            Self::Three(world) => {
+                assume_3d();
+                Self::Three(world.clone())
+            }
+        }
+    }
 }
 
 impl AnyWorld {

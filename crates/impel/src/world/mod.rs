@@ -24,6 +24,7 @@ pub use snapshot::Snapshot;
 pub use state::{COUNT_LIMIT, Series};
 pub use structures::Joiner;
 
+use std::any::Any;
 use std::sync::Mutex;
 
 use crate::Settings;
@@ -37,7 +38,7 @@ use crate::forces::ForceTable;
 use crate::links::Links;
 use crate::matter::Carried;
 use crate::spatial::BodyIndex;
-use crate::step::{Credits, Lent, Push, Touch, Workspace};
+use crate::step::{Credits, Lent, Push, Touch};
 use crate::variables::{Deposits, Variables};
 use crate::{Clock, Error, ErrorKind, Event, Params, Result, Simd, Tick, Vector};
 
@@ -98,7 +99,9 @@ pub struct World<const D: usize> {
     pub(crate) steps: u64,
     /// Rises whenever the settings, the bounds or the names in `variables` change.
     pub(crate) revision: u64,
-    pub(crate) workspace: Scratch<Option<Box<Workspace<D>>>>,
+    /// The step's `Workspace`. If its type showed, every crate that drops a world would compile the code
+    /// to drop all of its parts.
+    workspace: Scratch<Option<Box<dyn Any + Send + Sync>>>,
     pub(crate) index: Scratch<BodyIndex<D>>,
     pub(crate) atlas: Scratch<Mutex<Atlas>>,
     deposits: Scratch<Vec<Deposits>>,

@@ -39,7 +39,8 @@ impl<const D: usize> World<D> {
     ) -> Result<()> {
         self.check_grids()?;
         self.bodies.tidy();
-        let mut workspace = self.workspace.take().unwrap_or_default();
+        let kept = self.workspace.take().and_then(|workspace| workspace.downcast().ok());
+        let mut workspace: Box<Workspace<D>> = kept.unwrap_or_default();
         let outcome = workspace.loads.check(self.context()).and_then(|()| {
             self.links.close_up(&self.bodies);
             self.links.graph.take_changes(&mut workspace.changes);
