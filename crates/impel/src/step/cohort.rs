@@ -259,6 +259,7 @@ impl<const D: usize> Cohort<D> {
     pub fn run(&mut self, shared: &mut Shared<'_, D>) -> Result<(), usize> {
         let context = shared.inputs.context;
         let (dt, count) = (context.settings.dt(), self.pace.substeps);
+        let mut is_unhindered = self.is_unhindered(&shared.context);
         for substep in Substep::all(context.time, dt, count, self.scheme == Scheme::Verlet) {
             let known_tears = self.network.tears.len();
             self.add_link_forces(shared.inputs, substep.start, substep, true);
@@ -268,14 +269,14 @@ impl<const D: usize> Cohort<D> {
                 workshop.add_forces(&shared.context, &mut self.motion, &mut self.total);
             }
             kick::limit(self.total.linear.slices_mut(), &self.motion.max_force, context.level);
-            kick::accelerate(
-                &mut self.motion,
-                self.total.linear.slices(),
-                &self.total.torque,
-                substep.kick,
-                context.level,
-            );
-            self.finish_substep(substep, shared)?;
+            let (force, torque) = (self.total.linear.slices(), &self.total.torque);
+            is_unhindered &= torque.is_empty();
+            if is_unhindered && !substep.is_closing {
+                kick::accelerate_and_drift(&mut self.motion, force, substep, context.level);
+            } else {
+                kick::accelerate(&mut self.motion, force, torque, substep.kick, context.level);
+                self.finish_substep(substep, shared)?;
+            }
             if shared.workshop.as_ref().is_some_and(|it| it.materials.liquids.are_in_hand()) {
                 let forces = [&self.held, &self.total];
                 self.energies.allow_for_liquid(&self.motion, forces, substep.kick);
@@ -289,6 +290,13 @@ impl<const D: usize> Cohort<D> {
             solver.end_cohort(survey.catalogue(outset), &mut self.motion, spun);
         }
         kick::check_state(&self.motion, context.level)
+    }
+
+    /// Whether nothing can come between a kick and its drift, and no body is spinning.
+    fn is_unhindered(&self, context: &SweepContext<'_, D>) -> bool {
+        !(self.pace.has_hard_links || self.pace.has_matter || self.collider.is_needed(context))
+            && self.brakes.are_off(&self.motion)
+            && self.motion.spin.iter().fold(true, |all, &spin| all & (spin == 0.0))
     }
 
     /// Sets the total forces to the held ones plus those of the soft links at `time`.
@@ -362,7 +370,8 @@ impl<const D: usize> Cohort<D> {
         solver.iter().for_each(|solver| solver.end_drift(motion));
         if D == 2 {
             exec::update(&mut motion.angle, [&motion.spin], move |angle, [spin]| {
-                *angle += spin * substep.h
+                // Adding zero would turn an angle of -0 into 0, which an unhindered drift does not.
+                *angle = if spin == 0.0 { *angle } else { *angle + spin * substep.h }
             });
         }
     }

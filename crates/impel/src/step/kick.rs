@@ -52,6 +52,30 @@ fn accelerate_axis(
     });
 }
 
+/// A kick and then a drift in a straight line, for bodies that do not spin. It gives the same bits as the
+/// two apart, but goes through the memory once, and does not keep the accelerations.
+pub(super) fn accelerate_and_drift<const D: usize>(
+    motion: &mut Motion<D>,
+    force: [&[f32]; D],
+    Substep { kick, h, .. }: Substep,
+    level: Level,
+) {
+    let (len, inverse_mass) = (motion.len(), &motion.inverse_mass);
+    let columns = (motion.velocity.slices_mut(), motion.offset.slices_mut());
+    for_pieces(len, GRAIN, columns, &|piece, (velocity, offset)| {
+        for ((velocity, offset), force) in velocity.into_iter().zip(offset).zip(force) {
+            let loads = force[piece.clone()].iter().zip(&inverse_mass[piece.clone()]);
+            let bodies = velocity.iter_mut().zip(offset).zip(loads);
+            dispatch!(level, _ => {
+                for ((velocity, offset), (force, inverse_mass)) in bodies {
+                    let kicked = *velocity + response(*force, *inverse_mass) * kick;
+                    (*velocity, *offset) = (kicked, *offset + kicked * h);
+                }
+            });
+        }
+    });
+}
+
 /// A fixed body ignores even an infinite force.
 #[inline(always)]
 pub(super) fn response(load: f32, inverse: f32) -> f32 {
@@ -118,6 +142,11 @@ pub(super) struct Brakes {
 }
 
 impl Brakes {
+    /// Whether there is nothing to slow any body.
+    pub fn are_off<const D: usize>(&self, motion: &Motion<D>) -> bool {
+        self.decay.is_empty() && motion.max_speed.is_empty() && self.resistance.is_empty()
+    }
+
     pub fn load_damping<const D: usize>(
         &mut self,
         motion: &Motion<D>,
@@ -153,7 +182,7 @@ pub(super) fn brake<const D: usize>(
     let decay = if substep.kick < substep.h { &brakes.half_decay } else { &brakes.decay };
     let (max_speed, inverse_mass, inverse_inertia) =
         (&motion.max_speed, &motion.inverse_mass, &motion.inverse_inertia);
-    if decay.is_empty() && max_speed.is_empty() && brakes.resistance.is_empty() {
+    if brakes.are_off(motion) {
         return;
     }
     let columns =
