@@ -7,8 +7,8 @@ use super::{Context, Fault, keys};
 use crate::readers::svg;
 
 /// The keys of a wall that a drawing takes the place of.
-pub(crate) const SHAPES: [&str; 8] =
-    ["points", "paths", "closed", "center", "radius", "min", "max", "normal"];
+pub(crate) const SHAPES: [&str; 9] =
+    ["points", "paths", "closed", "filled", "center", "radius", "min", "max", "normal"];
 
 /// The keys that say what a drawing is made from. A wall has at most one.
 pub(crate) const SOURCES: [&str; 3] = ["svg", "tiles", "map"];
@@ -83,7 +83,8 @@ pub(crate) fn wall_keys<const D: usize>(
         "svg" => svg_paths(drawing, context)?,
         _ => tile_paths(source, drawing, context)?,
     };
-    Ok(keys::pick(entry, &engine).with("paths", Some(paths)))
+    let filled = (source != "svg").then_some(Value::Bool(true));
+    Ok(keys::pick(entry, &engine).with("paths", Some(paths)).with("filled", filled))
 }
 
 fn tile_paths(source: &str, drawing: Drawing, context: &mut Context<'_>) -> Result<Value, Fault> {

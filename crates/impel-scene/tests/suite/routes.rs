@@ -32,6 +32,39 @@ fn tiles_are_the_same_wall_however_they_are_written() {
     }
 }
 
+/// A ring of rock round a room, with a pillar in the middle. A tile is 1 wide.
+const CAVE: &str = "[[wall]]\ntiles = ['#####', '#...#', '#.#.#', '#...#', '#####']\n";
+
+#[test]
+fn a_scatter_that_is_apart_starts_no_body_in_solid_tiles() {
+    let spawn = "[[spawn]]\nkind = 'scatter'\ncount = 100\nradius = 0.05\napart = true\n\
+                 region = { min = [0, -5], max = [5, 0] }";
+    let scene = load(&format!("{CAVE}{spawn}"));
+    assert_eq!(scene.warnings(), []);
+    for body in scene.world().get::<2>().unwrap().bodies() {
+        let [x, y] = body.position().to_array();
+        let from_middle = (x - 2.5).abs().max((y + 2.5).abs());
+        assert!((0.5..1.5).contains(&from_middle), "{x}, {y}");
+    }
+}
+
+#[test]
+fn a_body_in_a_solid_tile_is_warned_of() {
+    // The rays from the last two pass through corners.
+    for (position, is_buried) in [
+        ("[0.5, -2.5]", true),
+        ("[1.5, -2.5]", false),
+        ("[2.5, -2.5]", true),
+        ("[-1, -2.5]", false),
+        ("[0.5, -2]", true),
+        ("[1.5, -3]", false),
+    ] {
+        let warnings = load(&format!("{CAVE}[[body]]\nposition = {position}")).warnings();
+        let is_warned = warnings.iter().any(|it| it.to_string().contains("trapped there"));
+        assert_eq!(is_warned, is_buried, "{position}");
+    }
+}
+
 #[test]
 fn a_bad_map_is_refused_by_its_file_and_line() {
     refused(map("", b"###\n#.#\n##\n"), &["m.map", "line 3", "2 tiles"]);

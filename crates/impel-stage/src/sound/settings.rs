@@ -145,7 +145,7 @@ pub(super) struct Tune {
     /// How many of the `notes` have been played so far.
     #[param(default = 0, range = between(0.0, 4e18), no_builder)]
     pub played: u64,
-    /// A formula like `pitch`, from 0 to 1. By default a note is as loud as its impact is fast.
+    /// A formula like `pitch`, from 0 to 1. By default a faster impact is louder, if `sound` has `speeds`.
     #[param(no_builder)]
     pub loudness: Option<Formula>,
 }

@@ -3,13 +3,16 @@
 use std::f32::consts::TAU;
 
 use impel::{Vector, WallShape, WallView, World};
-use impel_picture::{Color, Mark};
+use impel_picture::{Color, Mark, Polygon};
 
 use super::scenery::{circle, pairs};
 use super::{Canvas, lift, paint};
 
 /// The width of a wall's line, in points.
 const WALL: f32 = 2.2;
+
+/// A filled wall with more corners is only outlined, since a window fills it afresh in every frame.
+const MOST_FILLED_CORNERS: usize = 20_000;
 
 /// How one wall is drawn. Its sizes are in points.
 #[derive(Clone, Copy)]
@@ -76,6 +79,13 @@ fn draw_wall<const D: usize>(
                     [a + b, a - b, -a - b, b - a].map(|corner| place(middle + corner)),
                     canvas,
                 );
+            }
+        }
+        _ if wall.is_filled() && wall.paths().flatten().nth(MOST_FILLED_CORNERS).is_none() => {
+            let pixel = |corner| canvas.lens.project(place(corner).into());
+            let rings = wall.paths().map(|path| path.map(pixel).collect()).collect();
+            if let (Some(rings), Some(color)) = (rings, pen.fill) {
+                canvas.frame.fill(Polygon { rings, color, edge: None });
             }
         }
         _ => {}

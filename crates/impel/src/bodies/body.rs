@@ -52,7 +52,7 @@ pub struct Body<const D: usize> {
     #[param(default = 1.0, range = NON_NEGATIVE)]
     pub(crate) restitution: f32,
     /// Coulomb friction against other bodies: the root of the product of the two. Against a wall, the
-    /// wall's own is the whole of it.
+    /// wall's `friction` alone applies.
     #[param(default = 0.0, range = between(0.0, 1e6))]
     pub(crate) friction: f32,
     /// How it resists rolling: the most torque, as a share of its radius times the force on it.

@@ -71,23 +71,12 @@ pub(crate) fn warnings<const D: usize>(
 fn buried<const D: usize>(scenery: &Scenery<D>, bodies: &Bodies<D>, dt: f64) -> Option<Warning> {
     let walls = &scenery.walls;
     bodies.views().take_while(|_| !walls.list.is_empty()).find_map(|body| {
-        let (center, mut inside) = (Precise::from(body.position()), None::<&Placed<D>>);
-        walls.index(dt).tree.near(center, &mut 0.0, |_, place| {
-            let placed = &walls.list[place];
-            let is_inside = placed.shape.pieces[0].gap(placed.pose.point_in(center)).distance < 0.0;
-            if is_inside && placed.is_solid() && placed.applies_to(bodies, body.row) {
-                inside = inside.filter(|old| old.id < placed.id).or(Some(placed));
-            }
-        });
-        let wall = inside?
-            .wall
-            .name
-            .as_ref()
-            .map_or_else(|| "a solid wall".to_owned(), |name| format!("the wall `{name}`"));
-        let message = format!(
-            "{} starts inside {wall}, and will be moved out by the shortest way",
-            body.id()
-        );
+        let inside = &walls.burying(bodies, body.row, body.position(), dt)?.wall;
+        let name = inside.name.as_ref();
+        let wall =
+            name.map_or_else(|| "a solid wall".to_owned(), |name| format!("the wall `{name}`"));
+        let fate = if inside.filled { "trapped there" } else { "moved out by the shortest way" };
+        let message = format!("{} starts inside {wall}, and will be {fate}", body.id());
         let help = "start it outside; for a hollow container, use bounds or closed `points`";
         Some(Warning::new("position", message, help).about(Subject::Body(body.id())))
     })

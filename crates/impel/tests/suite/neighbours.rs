@@ -146,7 +146,7 @@ fn check_shared_scans<const D: usize>() {
         vec![align.clone().fov(3.0).into(), apart.clone().fov(3.0).curve(curve.clone()).into()],
         vec![apart.clone().max_neighbours(2).into(), align.clone().max_neighbours(2).into()],
         vec![
-            apart.clone().of("hawks").region(region.clone()).into(),
+            apart.clone().of("hawks").region(region).into(),
             align.clone().of("hawks").region(region).into(),
         ],
         // These differ, and so must not share.

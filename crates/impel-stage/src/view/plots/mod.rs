@@ -38,7 +38,8 @@ pub(super) struct Plot {
     /// The values at the ends of its axis. Without it, they follow what it shows.
     #[param(no_builder)]
     range: Option<Span>,
-    /// The colours of its lines or bars. By default, a line has that of the style of its name, if there is one.
+    /// The colours of its lines or bars. By default, a measure takes the colour of any style whose `on` is
+    /// the measure's name.
     #[param(default, no_builder)]
     colors: Vec<Color>,
     /// Its top left corner, in shares of the picture's width and height. By default, plots stand one under

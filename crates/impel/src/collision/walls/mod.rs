@@ -13,7 +13,8 @@ pub use tiles::Tiles;
 pub use view::{WallShape, WallView};
 pub use wall::Wall;
 
-use crate::WallId;
+use crate::bodies::Bodies;
+use crate::{Vector, WallId};
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
@@ -88,6 +89,24 @@ impl<const D: usize> Walls<D> {
 
     pub fn find(&self, name: &str) -> Option<WallId> {
         self.names.get(name).copied()
+    }
+
+    /// The first wall that would have the body in `row` inside it, if its centre were at a point.
+    pub fn burying(
+        &self,
+        bodies: &Bodies<D>,
+        row: usize,
+        point: Vector<D>,
+        dt: f64,
+    ) -> Option<&Placed<D>> {
+        let mut inside = None::<&Placed<D>>;
+        self.index(dt).tree.near(point.into(), &mut 0.0, |_, place| {
+            let placed = &self.list[place];
+            if placed.buries(bodies, row, point.into()) {
+                inside = inside.filter(|old| old.id < placed.id).or(Some(placed));
+            }
+        });
+        inside
     }
 
     pub fn next_id(&self) -> WallId {

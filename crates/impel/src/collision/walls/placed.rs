@@ -48,6 +48,8 @@ pub(crate) struct Geometry<const D: usize> {
     pub tree: BoxTree<D>,
     pub extent: Aabb<D>,
     middle: Precise<D>,
+    /// Whether each segment runs against the line that it was given in.
+    is_reversed: Vec<bool>,
 }
 
 impl<const D: usize> Geometry<D> {
@@ -58,6 +60,7 @@ impl<const D: usize> Geometry<D> {
         let middle = span.map_or(center, |span| (Precise::from(span.low) + span.high.into()) * 0.5);
 
         let mut pieces = Vec::with_capacity(wall.segment_count());
+        let mut is_reversed = Vec::new();
         for line in wall.lines() {
             let ends = line[1..].iter().chain(line.first().filter(|_| wall.joins_up(line)));
             let segments =
@@ -65,9 +68,9 @@ impl<const D: usize> Geometry<D> {
             // A loop is made to run counter-clockwise, so that its inside is on the left.
             let area: f64 =
                 segments.clone().map(|[a, b]| (a - middle).perpendicular().dot(b - middle)).sum();
-            let flip =
-                usize::from(area < 0.0 && (wall.joins_up(line) || line.first() == line.last()));
+            let flip = usize::from(area < 0.0 && wall.is_loop(line));
             pieces.extend(segments.map(|ends| Piece::segment(ends[flip], ends[1 - flip])));
+            is_reversed.resize(pieces.len(), flip == 1);
         }
         pieces.extend(wall.radius.map(|radius| Piece::Ball { center, radius: radius.into() }));
         pieces.extend(
@@ -78,7 +81,23 @@ impl<const D: usize> Geometry<D> {
             normal: Precise::from(normal).direction_and_length().0,
         }));
         let tree = BoxTree::new(pieces.len(), |piece| pieces[piece].extent());
-        Self { extent: tree.whole(), pieces, tree, middle }
+        Self { extent: tree.whole(), pieces, tree, middle, is_reversed }
+    }
+
+    /// Whether its lines, as they were given, wind round a point. It counts those that cross a ray along x.
+    fn winds_round(&self, point: Precise<D>) -> bool {
+        let mut ray = Aabb::around(point, point, 0.0);
+        ray.high[0] = f32::MAX;
+        let mut turns = 0;
+        self.tree.overlapping(&ray, |piece| {
+            let Piece::Segment { start, span, .. } = self.pieces[piece] else { return };
+            let is_rising = (start + span)[1] > point[1];
+            let is_on_left = span.perpendicular().dot(point - start) > 0.0;
+            if (start[1] > point[1]) != is_rising && is_on_left == is_rising {
+                turns += if is_rising != self.is_reversed[piece] { 1 } else { -1 };
+            }
+        });
+        turns != 0
     }
 }
 
@@ -120,6 +139,21 @@ impl<const D: usize> Placed<D> {
             Some(selection) => bodies.is_selected(row, selection),
             None => !bodies.fixed[row],
         }
+    }
+
+    /// Whether a point is inside it. Lines have an inside only if they are `filled`.
+    fn has_inside(&self, point: Precise<D>) -> bool {
+        let own = self.pose.point_in(point);
+        if self.wall.filled {
+            self.shape.winds_round(own)
+        } else {
+            self.shape.pieces[0].gap(own).distance < 0.0
+        }
+    }
+
+    /// Whether it stops the body in `row`, and would have that body inside it if its centre were at a point.
+    pub fn buries(&self, bodies: &Bodies<D>, row: usize, point: Precise<D>) -> bool {
+        self.is_solid() && self.applies_to(bodies, row) && self.has_inside(point)
     }
 
     /// A box that holds it for the next `dt` seconds.

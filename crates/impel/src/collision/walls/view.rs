@@ -124,6 +124,11 @@ impl<'a, const D: usize> WallView<'a, D> {
         }
     }
 
+    /// Whether the area inside its lines is solid ground.
+    pub fn is_filled(self) -> bool {
+        self.0.wall.filled
+    }
+
     /// Its lines, or the edges of its box, as they stand in the world now. A closed line ends with
     /// its first point again. Round walls and planes have none.
     pub fn paths(self) -> impl Iterator<Item = impl Iterator<Item = Vector<D>> + Clone + 'a> + 'a {

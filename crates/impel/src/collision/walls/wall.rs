@@ -35,6 +35,10 @@ pub struct Wall<const D: usize> {
     /// Whether each line's last corner is joined to its first.
     #[param(default = false)]
     pub(crate) closed: bool,
+    /// Whether the area inside its closed lines is solid ground, as it always is for tiles. It is drawn
+    /// filled, and `apart` starts no body there. A line that runs the other way makes a hole.
+    #[param(default = false)]
+    pub(crate) filled: bool,
     /// The middle of a disc or sphere, or a point on a plane.
     #[param(unit = "length", range = COORDINATE)]
     pub(crate) center: Option<Vector<D>>,
@@ -126,6 +130,15 @@ impl<const D: usize> Wall<D> {
         self.closed && line.len() > 2 && line.first() != line.last()
     }
 
+    /// Whether a line ends where it began.
+    pub(super) fn is_loop(&self, line: &[Vector<D>]) -> bool {
+        self.joins_up(line) || line.first() == line.last()
+    }
+
+    fn is_made_of_loops(&self) -> bool {
+        self.lines().next().is_some() && self.lines().all(|line| self.is_loop(line))
+    }
+
     pub(super) fn has_shape_of(&self, other: &Self) -> bool {
         let numbers =
             |wall: &Self| (wall.closed, wall.center, wall.radius, wall.min, wall.max, wall.normal);
@@ -148,6 +161,8 @@ impl<const D: usize> Wall<D> {
             Err(Error::invalid(too_short).at(index).at("paths"))
         } else if self.closed && self.lines().next().is_none() {
             refuse("closed", "applies only to `points` and `paths`")
+        } else if self.filled && !self.is_made_of_loops() {
+            refuse("filled", "applies only to `points` and `paths` that are closed")
         } else if backwards {
             refuse("max", "must not be below `min`")
         } else if self.normal == Some(Vector::ZERO) {

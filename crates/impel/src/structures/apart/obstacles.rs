@@ -122,7 +122,10 @@ impl<'a, const D: usize> Obstacles<'a, D> {
 
     /// Whether a body with its centre at a point would be inside something solid.
     pub fn bury(&self, id: BodyId, point: Vector<D>) -> bool {
+        let Surroundings { scenery, bodies, dt, .. } = self.surroundings;
+        let is_in_wall = |row| scenery.walls.burying(bodies, row, point, dt).is_some();
         self.wall(id, point, 0.0).is_some_and(|wall| wall.distance < 0.0)
+            || bodies.row(id).is_some_and(is_in_wall)
             || (0..self.areas.len()).any(|index| self.area_has(index, point))
     }
 }
