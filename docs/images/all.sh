@@ -19,10 +19,11 @@ tile() {
 
 "$impel" render flock --skip 4 --seconds 3 --fps 20 --size 512x288 --set view.trails=0 -o "$here/flock.gif"
 
+count=100
 for name in $("$impel" list | cut -d' ' -f1); do
-    "$impel" render "$name" --seconds 10 --size 640x360 --set view.caption=false -o "$name.png"
+    "$impel" render "$name" --seconds 10 --size 640x360 --set view.caption=false -o "$((count += 1)).png"
 done
-tile gallery.png 4 240 112
+tile gallery.png 5 192 160
 
 "$impel" render instrument --seconds 0.6 -o 1.png
 "$impel" render instrument --seconds 4 --set toy.mode=chain -o 2.png
