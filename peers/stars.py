@@ -1,7 +1,8 @@
 """Times the stars on pytreegrav, for `src/stars.rs`, whose constants these are.
 
-The arguments are the steps and the r.m.s. error that is allowed. Each line of input is a star's position and
-velocity. It uses the quickest settings that are within that error, and names them on standard error.
+The arguments are the steps and the r.m.s. error that is allowed. Each line of input is a star's
+position and velocity. It uses the quickest settings that are within that error, and names them on
+standard error.
 """
 
 import itertools
@@ -14,7 +15,7 @@ import pytreegrav
 from numpy.typing import NDArray
 
 DT = 1e-6
-# It softens by a spline, which is as deep as Plummer's softening of 0.01 when its radius is 2.8 times that.
+# It softens by a spline. At this radius, that is as deep as Plummer's softening of 0.01.
 SOFTENING = 0.028
 THETAS = [0.05 * step for step in range(20, 1, -1)]
 GROUP_SIZES = [8, 16, 32, 64]

@@ -13,7 +13,7 @@ for (const [browser, open, skip] of [["Chromium", openSite, false], ["Firefox", 
   test(`the gallery leads to the instrument, which answers its keys, in ${browser}`, { skip }, async (t) => {
     const page = await open(t);
     assert.equal(await page.title(), "A flock – impel");
-    await page.mouse.click(340, 80);
+    await page.mouse.click(884, 80);
     await says(page, "#alt-text", /Swarm mode/);
     await press(page, "2");
     await says(page, "#alt-text", /Chain mode/);

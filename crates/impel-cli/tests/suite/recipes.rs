@@ -259,7 +259,7 @@ fn the_room_empties_as_fast_as_its_door_allows() {
     // The first of them take a second or two to reach it.
     assert_near(measure(&folder, "emptied", "--seconds 50"), 60.0 / 1.74 + 1.5, 6.0);
     let wide = "--seconds 50 --set wall.room.points=[[10,5],[10,8],[0,8],[0,0],[10,0],[10,3]]";
-    assert_near(measure(&folder, "emptied", wide), 60.0 / 3.14 + 1.5, 6.0);
+    assert_near(measure(&folder, "emptied", wide), 60.0 / (2.0 * 1.57) + 1.5, 6.0);
 }
 
 #[test]

@@ -26,16 +26,17 @@ fn documented(package: &str) -> PathBuf {
 /// The public items whose documentation neither has an example nor points to one.
 fn lacking_examples(description: &Path) -> Vec<String> {
     let description = json(&fs::read_to_string(description).unwrap());
-    let mut lacking = Vec::new();
-    for (id, item) in description["index"].as_object().unwrap() {
-        let kind = description["paths"][id]["kind"].as_str().unwrap_or_default();
+    let (mut lacking, mut waiting) = (Vec::new(), vec![&description["root"]]);
+    // Only what a public module holds or exports counts. The index has hidden modules' exports too.
+    while let Some(id) = waiting.pop() {
+        let item = &description["index"][id.to_string()];
+        let inner = &item["inner"];
+        waiting.extend(inner["module"]["items"].as_array().into_iter().flatten());
+        waiting.extend(inner["use"].get("id"));
         let docs = item["docs"].as_str().unwrap_or_default().replace('\n', " ");
-        let needs_one = ["struct", "enum", "trait", "function", "type_alias"].contains(&kind);
-        if needs_one
-            && item["crate_id"] == 0
-            && !docs.contains("```")
-            && !docs.contains("an example")
-        {
+        let kinds = ["struct", "enum", "trait", "function", "type_alias"];
+        let needs_one = kinds.iter().any(|kind| inner.get(kind).is_some());
+        if needs_one && !docs.contains("```") && !docs.contains("an example") {
             lacking.push(item["name"].to_string());
         }
     }
