@@ -17,6 +17,7 @@ use super::kick::response;
 use crate::Vector;
 use crate::bodies::{Bodies, Prepaid};
 use crate::links::Links;
+use crate::math::max;
 use crate::solver::{Forces, Motion};
 
 /// Half of a step's kick from the physical forces.
@@ -32,6 +33,27 @@ fn half_kick<const D: usize>(
     };
     let velocity = Vector::from_fn(|axis| half(&physical.linear[axis], motion.inverse_mass[place]));
     Prepaid { velocity, spin: half(&physical.torque, motion.inverse_inertia[place]) }
+}
+
+/// What a body still has of that half kick as the step ends. At its `max_speed`, it never got the part that
+/// would have made it faster.
+#[inline(always)]
+fn received<const D: usize>(
+    motion: &Motion<D>,
+    physical: &Forces<D>,
+    (place, row): (usize, usize),
+    dt: f32,
+) -> Prepaid<D> {
+    /// A speed that was cut to the limit is within rounding of it.
+    const AT_LIMIT: f32 = 1.0 - 1e-5;
+    let mut paid = half_kick(motion, physical, (place, row), dt);
+    if let Some(&most) = motion.max_speed.get(place) {
+        let (direction, speed) = motion.velocity.get(place).direction_and_length();
+        if speed >= most * AT_LIMIT {
+            paid.velocity -= direction * max(paid.velocity.dot(direction), 0.0);
+        }
+    }
+    paid
 }
 
 /// Brings the velocities of a Verlet cohort to the moment at which the step starts.
@@ -90,8 +112,10 @@ pub(super) fn refund_passers<const D: usize>(
 ) {
     motion.change_owned(|motion, place, row| {
         if !keeps(inputs.links, motion, (place, row)) && !is_capped(motion, place) {
-            let paid = half_kick(motion, physical, (place, row), inputs.context.dt);
-            motion.velocity.add(place, -paid.velocity);
+            let paid = received(motion, physical, (place, row), inputs.context.dt);
+            let velocity = motion.velocity.get(place) - paid.velocity;
+            let most = motion.max_speed.get(place);
+            motion.velocity.set(place, most.map_or(velocity, |&most| velocity.limit(most)));
             motion.spin[place] -= paid.spin;
         }
     });
@@ -111,7 +135,7 @@ pub(super) fn record<const D: usize>(
     for stretch in &motion.owned {
         for (place, row) in stretch.places.clone().zip(stretch.rows.clone()) {
             if keeps(links, motion, (place, row)) && !is_capped(motion, place) {
-                prepaid[row] = Some(half_kick(motion, physical, (place, row), dt));
+                prepaid[row] = Some(received(motion, physical, (place, row), dt));
             }
         }
     }

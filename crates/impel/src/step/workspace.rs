@@ -10,7 +10,7 @@ use super::reach::Reach;
 use super::rk4::Rk4;
 use super::roster::{FREE, Roster};
 use super::watch::{Sensors, Stride, Touch, find_arrivals, take_reports};
-use super::{Inputs, Loads, facing, passes, prepayment};
+use super::{Inputs, Loads, facing, kick, passes, prepayment};
 use crate::bodies::{Bodies, Closing};
 use crate::collision::{Clearance, ContactCache, SweepContext};
 use crate::forces::Slot;
@@ -197,10 +197,11 @@ impl<const D: usize> Workspace<D> {
                 prepayment::settle(inputs, &loads.physical, &mut cohort.motion);
                 cohort.passes.shift_lag(inputs, &mut cohort.motion, false);
                 cohort.energies.begin(&cohort.motion);
-                cohort.run(&mut shared).map(|()| {
+                cohort.run(&mut shared).and_then(|()| {
                     accounts.settle(inputs, islands, cohort);
                     cohort.passes.shift_lag(inputs, &mut cohort.motion, true);
                     prepayment::refund_passers(inputs, &loads.physical, &mut cohort.motion);
+                    kick::check_velocities(&cohort.motion, level)
                 })
             };
             first_fault = first_fault.into_iter().chain(outcome.err()).min();

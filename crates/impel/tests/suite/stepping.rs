@@ -193,3 +193,29 @@ fn substeps_far_from_the_origin_fall_as_near_it() {
         assert_near(fall(10_000.0), -0.5, 2e-3);
     }
 }
+
+/// The force would give 50 in a step, so from the first step on the body moves at its limit of 5.
+#[test]
+fn a_strong_force_holds_a_body_at_its_top_speed_beside_a_spring_or_on_one() {
+    for is_linked in [false, true] {
+        let mut world = World2::new();
+        let near = world.add_body(Body::new().radius(0.5).collide(true)).unwrap();
+        let far = world.add_body(Body::at([0.0, 3.0])).unwrap();
+        world.add_spring(Spring::between(near, far).stiffness(9.0)).unwrap();
+        let pushed = Body::at([1.05, 0.0]).radius(0.5).collide(true).max_speed(5.0);
+        let pushed = world.add_body(pushed).unwrap();
+        if is_linked {
+            world.add_spring(Spring::between(near, pushed).stiffness(1e-3)).unwrap();
+        }
+        let push = Constant::new([3000.0, 0.0]);
+        let push = world.add_force(push.on(pushed)).unwrap();
+        for step in 0..4 {
+            if step == 2 {
+                world.remove_force(push).unwrap();
+            }
+            world.step().unwrap();
+            let velocity = world.body(pushed).unwrap().velocity();
+            assert!((velocity.x() - 5.0).abs() < 1e-3, "{is_linked}, step {step}: {velocity:?}");
+        }
+    }
+}
