@@ -95,6 +95,10 @@ impl GroupTable {
         number
     }
 
+    pub fn list_count(&self) -> usize {
+        self.lists.len()
+    }
+
     pub fn list(&self, number: u32) -> &[String] {
         &self.lists[number as usize]
     }

@@ -1,5 +1,6 @@
 //! The rows of a selection.
 
+use super::groups::GroupTable;
 use super::{Bodies, BodyKey, Rows, Runs, Selection};
 
 /// The rows of a selection, in rising order. They are found again when it or the bodies change, from
@@ -7,6 +8,11 @@ use super::{Bodies, BodyKey, Rows, Runs, Selection};
 #[derive(Debug, Default)]
 pub(crate) struct Members {
     found_for: Option<(u64, Option<Selection>)>,
+    /// The lists of groups that it takes in, and the places of its keys that name no group.
+    lists: Vec<u32>,
+    singles: Vec<usize>,
+    /// How many lists the world had when those were looked up. It never loses one.
+    lists_known: Option<usize>,
     runs: Runs,
     rows: Rows,
 }
@@ -24,7 +30,10 @@ impl Members {
                     return &self.rows;
                 }
             }
-            other => *other = Some((bodies.revision, selection.cloned())),
+            other => {
+                *other = Some((bodies.revision, selection.cloned()));
+                self.lists_known = None;
+            }
         }
         match selection {
             Some(selection) => self.find(bodies, selection),
@@ -58,14 +67,27 @@ impl Members {
     }
 
     fn find<const D: usize>(&mut self, bodies: &Bodies<D>, selection: &Selection) {
-        let runs_of = |key: &BodyKey| {
-            let lists = match key {
-                BodyKey::Name(name) => bodies.groups.lists_with(name).unwrap_or_default(),
-                BodyKey::Id(_) => &[],
-            };
-            let single = bodies.find(key).map(|row| row..row + 1);
-            lists.iter().flat_map(|&list| bodies.groups.rows(list).iter()).chain(single)
-        };
-        self.runs.set_union(selection.keys().iter().flat_map(runs_of));
+        let (groups, keys) = (&bodies.groups, selection.keys());
+        if self.lists_known.replace(groups.list_count()) != Some(groups.list_count()) {
+            self.look_up(groups, keys);
+        }
+        let grouped = self.lists.iter().flat_map(|&list| groups.rows(list).iter());
+        let singles = self.singles.iter().filter_map(|&place| bodies.find(&keys[place]));
+        self.runs.set_union(grouped.chain(singles.map(|row| row..row + 1)));
+    }
+
+    /// A group and a body never share a name.
+    fn look_up(&mut self, groups: &GroupTable, keys: &[BodyKey]) {
+        self.lists.clear();
+        self.singles.clear();
+        for (place, key) in keys.iter().enumerate() {
+            if let BodyKey::Name(name) = key
+                && let Some(lists) = groups.lists_with(name)
+            {
+                self.lists.extend(lists);
+            } else {
+                self.singles.push(place);
+            }
+        }
     }
 }

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Simd, f32x8, prelude::*};
+
 use super::passes::PassFinder;
-use super::{Context, End, Notes, Output, Target};
+use super::{Context, End, Notes, Output, Steerers, Target};
 use crate::bodies::Rows;
 use crate::exec::for_pieces;
-use crate::math::{max, min};
+use crate::math::{Wide, max, min};
 use crate::{BodyView, Error, Result, Vector};
 
 /// Closures may be slow, so their pieces are smaller than the engine's own.
@@ -225,12 +227,7 @@ impl<'a, const D: usize> Batch<'a, D> {
         response: f32,
         wish: impl Fn(BodyView<'a, D>, &mut Memory) -> Option<Wish<D>> + Sync,
     ) {
-        if self.output.memory.is_empty() {
-            self.notes.memories.recall(self.context.bodies, self.rows, &mut self.output.memory);
-        }
-        let mut memory = std::mem::take(&mut self.output.memory);
-        self.request(response, &mut memory, wish);
-        self.output.memory = memory;
+        self.with_memory(|batch, memory| batch.request(response, memory, wish));
     }
 
     /// Lends the force working memory that lasts between steps, so that it need not allocate.
@@ -294,6 +291,16 @@ impl<'a, const D: usize> Batch<'a, D> {
     /// What the world will multiply the force on the body at `index` by.
     pub(crate) fn share(&self, index: usize) -> f32 {
         self.context.weight * self.fade.get(index).copied().unwrap_or(1.0)
+    }
+
+    /// Lends a force its memory of each body.
+    pub(crate) fn with_memory(&mut self, work: impl FnOnce(&mut Self, &mut [Memory])) {
+        let mut memory = std::mem::take(&mut self.output.memory);
+        if memory.is_empty() {
+            self.notes.memories.recall(self.context.bodies, self.rows, &mut memory);
+        }
+        work(self, &mut memory);
+        self.output.memory = memory;
     }
 
     /// Lends a force the means to report its close passes.
@@ -385,6 +392,17 @@ impl<const D: usize> Requests<'_, D> {
         (0..D).for_each(|axis| self.force[axis][at] += request[axis]);
         self.gain[at] += wish.strength.abs() * self.dt * self.rate;
         self.range[at] = min(self.range[at], wish.range);
+    }
+
+    /// Adds a plain wish for each body that is not fixed, from a place in the piece on.
+    #[inline(always)]
+    pub fn add_lanes<S: Simd>(&mut self, at: usize, steerers: &Steerers<S, D>, wishes: Wide<S, D>) {
+        let request = (wishes - steerers.velocity) * (steerers.mass * self.rate);
+        for axis in 0..D {
+            steerers.add_to(&mut self.force[axis][at..], request.0[axis]);
+        }
+        steerers
+            .add_to(&mut self.gain[at..], f32x8::splat(steerers.mass.simd, self.dt * self.rate));
     }
 }
 

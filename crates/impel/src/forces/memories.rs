@@ -58,11 +58,8 @@ impl<const N: usize> Memories<N> {
 
     /// Whether it is of just these rows, as it is until a body comes or goes.
     fn is_of<const D: usize>(&self, bodies: &Bodies<D>, rows: &Rows) -> bool {
-        let is_same = |(a, b): (&BodyId, &BodyId)| a == b;
         self.ids.len() == rows.len()
-            && rows.runs().all(|(at, run)| {
-                self.ids[at..].iter().zip(&bodies.id[run]).fold(true, |all, ids| all & is_same(ids))
-            })
+            && rows.runs().all(|(at, run)| are_same(&self.ids[at..][..run.len()], &bodies.id[run]))
     }
 
     /// Adds the memory of each of some rows to a list.
@@ -113,4 +110,10 @@ impl<const N: usize> Memories<N> {
         self.ids.clone_from(&spare.ids);
         self.values.clone_from(&spare.values);
     }
+}
+
+/// Compares two lists of one length, each in rising order. Where the ids have no gaps, the ends tell.
+fn are_same(one: &[BodyId], other: &[BodyId]) -> bool {
+    let has_no_gaps = matches!(one, [first, .., last] if last.0 - first.0 == one.len() as u64 - 1);
+    one.first() == other.first() && one.last() == other.last() && (has_no_gaps || one == other)
 }

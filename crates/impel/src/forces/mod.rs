@@ -21,6 +21,7 @@ mod passes;
 mod physical;
 pub(crate) mod registry;
 pub(crate) mod speed_limit;
+mod steerers;
 pub(crate) mod steering;
 mod survey;
 mod table;
@@ -48,6 +49,7 @@ pub(crate) use neighbours::Company;
 pub(crate) use output::{Output, Report};
 pub(crate) use passes::{ClosePass, Partner};
 pub(crate) use speed_limit::{Caution, End, Manner, WallCare};
+pub(crate) use steerers::Steerers;
 pub(crate) use steering::avoidance::{
     Bystanders, Course, Foresight, OpenGround, Terrain, room_between,
 };

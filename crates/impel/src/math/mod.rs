@@ -15,7 +15,7 @@ mod wide;
 
 pub(crate) use curve::Sampler;
 pub use curve::{Curve, Ends};
-pub(crate) use heading::{principal, sin_cos, turn_heading};
+pub(crate) use heading::{principal, sin_cos, sin_cos_lanes, turn_heading, turn_headings};
 pub(crate) use noise::{scalar_noise, smooth_noise};
 pub(crate) use precise::{Precise, greater, lesser};
 pub use random::Random;

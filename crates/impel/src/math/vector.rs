@@ -4,6 +4,9 @@ use std::array;
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, MulAssign, Neg, Sub, SubAssign};
 
+/// The squared lengths that an `f32` holds to full precision.
+pub(super) const PLAIN_SQUARES: std::ops::Range<f32> = 1e-30..1e38;
+
 /// A point, velocity or force in `D` dimensions. y points up.
 ///
 /// Whatever takes a vector also takes an array, and with the `mint` feature the vectors of glam,
@@ -102,7 +105,7 @@ impl<const D: usize> Vector<D> {
     #[inline(always)]
     pub fn direction_and_length(self) -> (Self, f32) {
         let squared = self.length_squared();
-        if (1e-30..1e38).contains(&squared) {
+        if PLAIN_SQUARES.contains(&squared) {
             let length = squared.sqrt();
             (self / length, length)
         } else if self == Self::ZERO {

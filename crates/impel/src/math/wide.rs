@@ -8,6 +8,7 @@ use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 use fearless_simd::{Simd, f32x8, f64x4, i32x8, mask32x8, prelude::*, u32x8};
 
 use super::curve::Sampler;
+use super::vector::PLAIN_SQUARES;
 use super::{Ends, Space, Vector};
 
 pub(crate) const LANES: usize = 8;
@@ -47,6 +48,17 @@ impl<S: Simd, const D: usize> Wide<S, D> {
             columns[axis] = self.0[axis].to_array();
         }
         columns
+    }
+
+    #[inline(always)]
+    pub fn to_vectors(self) -> [Vector<D>; LANES] {
+        let (columns, mut vectors) = (self.store(), [Vector::ZERO; LANES]);
+        for lane in 0..LANES {
+            for axis in 0..D {
+                vectors[lane][axis] = columns[axis][lane];
+            }
+        }
+        vectors
     }
 
     /// The vectors at some places of a list. In 2D each is moved whole, as the bits of one `f64`.
@@ -105,6 +117,29 @@ impl<S: Simd, const D: usize> Wide<S, D> {
         (self * only(length.simd_gt(1e-18), inverse), length)
     }
 
+    /// [`Vector::direction_and_length`] in each lane, to the bit. It divides each part, and so is slower.
+    #[inline(always)]
+    pub fn exact_direction_and_length(mut self) -> (Self, f32x8<S>) {
+        let squared = self.dot(self);
+        let (simd, length) = (squared.simd, squared.sqrt());
+        if !(squared.simd_ge(PLAIN_SQUARES.start) & squared.simd_lt(PLAIN_SQUARES.end)).all_true() {
+            let each = self.to_vectors().map(Vector::direction_and_length);
+            return (gather_wide(simd, &each, |it| it.0), gather(simd, &each, |it| it.1));
+        }
+        for axis in 0..D {
+            self.0[axis] /= length;
+        }
+        (self, length)
+    }
+
+    /// Each vector, turned a quarter to the left about z.
+    #[inline(always)]
+    pub fn perpendicular(self) -> Self {
+        let mut turned = Self::zero(self.0[0].simd);
+        (turned.0[0], turned.0[1]) = (-self.0[1], self.0[0]);
+        turned
+    }
+
     /// Each vector, shortened to `most` if it is longer.
     #[inline(always)]
     pub fn limit(self, most: f32x8<S>) -> Self {
@@ -130,14 +165,6 @@ impl<S: Simd, const D: usize> Wide<S, D> {
             self.0[axis] -= turns * laps.period[axis];
         }
         self
-    }
-}
-
-impl<S: Simd> Wide<S, 2> {
-    /// Each vector, turned a quarter to the left.
-    #[inline(always)]
-    pub fn perpendicular(self) -> Self {
-        Self([-self.0[1], self.0[0]])
     }
 }
 

@@ -65,7 +65,9 @@ impl<const D: usize> Aabb<D> {
 
     #[inline(always)]
     pub fn holds(self, other: Self) -> bool {
-        self.union(other) == self
+        (0..D).fold(true, |all, axis| {
+            all & (self.low[axis] <= other.low[axis]) & (self.high[axis] >= other.high[axis])
+        })
     }
 
     pub fn corners(self) -> impl Iterator<Item = Precise<D>> {

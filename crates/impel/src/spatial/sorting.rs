@@ -48,8 +48,9 @@ impl<const D: usize> Sorted<'_, D> {
 #[derive(Clone, Default)]
 struct Band {
     cells: Range<u32>,
-    /// The number of each of its bodies, in rising order, and then its place once that is known.
+    /// The number of each of its bodies, in rising order.
     bodies: Vec<u32>,
+    /// The cell of each within the band, and then its place among the grid's entries once that is known.
     places: Vec<u32>,
 }
 

@@ -202,6 +202,9 @@ impl<const D: usize> Loads<D> {
         for (_, runner) in active(context.forces, &mut self.runners, &[Role::Steering]) {
             accumulate(&mut self.gains, context.bodies.len(), runner.rows(), &runner.output.gain);
         }
+        if !self.gains.iter().fold(false, |any, &total| any | (total > 1.0)) {
+            return;
+        }
         for (_, runner) in active(context.forces, &mut self.runners, &[Role::Steering]) {
             let (rows, output) = runner.rows_and_output();
             for (index, _) in output.gain.iter().enumerate().filter(|(_, gain)| **gain > 0.0) {

@@ -104,15 +104,15 @@ impl<const D: usize> Reach<D> {
         ranges: impl Iterator<Item = (usize, Aabb<D>)>,
     ) -> bool {
         let (mut item, mut has_strays) = (0, false);
-        for (row, range) in ranges {
-            if self.rows.get(item) != Some(&(row as u32)) {
-                let Ok(found) = self.rows.binary_search(&(row as u32)) else { continue };
+        let (rows, boxes) = (&self.rows[..], &mut self.layers.whole.boxes[..]);
+        ranges.for_each(|(row, range)| {
+            if rows.get(item) != Some(&(row as u32)) {
+                let Ok(found) = rows.binary_search(&(row as u32)) else { return };
                 item = found;
             }
-            has_strays |=
-                !std::mem::replace(&mut self.layers.whole.boxes[item], range).holds(range);
+            has_strays |= !std::mem::replace(&mut boxes[item], range).holds(range);
             item += 1;
-        }
+        });
         let known = self.met.len();
         let island = |row: usize| islands.unit(inputs, row).map(|unit| islands.island(unit));
         self.searches = 0;

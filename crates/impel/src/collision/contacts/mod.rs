@@ -83,7 +83,7 @@ impl<const D: usize> Crowd<D> {
     }
 
     /// Widens a member's range to where it now is. The range goes on past a seam.
-    #[inline]
+    #[inline(always)]
     fn roam(&mut self, member: usize, context: &SweepContext<'_, D>) {
         if let Some(range) = self.ranges.get_mut(member) {
             let sweep = &self.sweeps[member];

@@ -1,9 +1,13 @@
 //! `desired = direction * cruise`. The direction takes a random walk, whose steps scale with
 //! `sqrt(dt)` so that it drifts by `turn * sqrt(t)` r.m.s. at any step rate.
 
-use crate::math::{max, min};
-use crate::math::{sin_cos, turn_heading};
-use crate::{Batch, BodyView, Context, Force, Random, Result, Role, Vector, Wish};
+use fearless_simd::{Simd, f32x8, prelude::*};
+
+use crate::exec::{dispatch, precompiled};
+use crate::forces::Steerers;
+use crate::math::{LANES, Wide, gather, gather_wide, greatest, max, min};
+use crate::math::{sin_cos_lanes, turn_headings};
+use crate::{Batch, Context, Force, Memory, Random, Result, Role, Vector};
 
 behaviour! {
     /// Roams at full speed, in a direction that starts along its velocity and drifts at random.
@@ -35,26 +39,7 @@ const YIELDING: f32 = 2.0;
 
 impl<const D: usize> Force<D> for Wander {
     fn apply(&self, batch: &mut Batch<'_, D>) {
-        let context = batch.context();
-        // It remembers its direction, and last of all the speed that it expects to have that way.
-        batch.steer_with_memory(self.response, |body, memory| {
-            let (velocity, mut random) = (body.velocity(), context.random(body));
-            let remembered = Vector::<D>::from_fn(|axis| memory[axis]);
-            let direction = match (remembered == Vector::ZERO, velocity == Vector::ZERO) {
-                (true, true) => random.direction(),
-                (true, false) => velocity.direction(),
-                (false, false) if self.give_way && body.cruise() > 0.0 => {
-                    let denied = max(memory[3] - velocity.dot(remembered), 0.0);
-                    turn_heading(remembered, velocity, YIELDING / body.cruise() * denied)
-                }
-                _ => remembered,
-            };
-            let next = drift(direction, self.turn * context.dt().sqrt(), &mut random);
-            let desired = direction * body.cruise();
-            memory[..D].copy_from_slice(&next.to_array());
-            memory[3] = self.unhindered(context, body, desired).dot(next);
-            Some(Wish::new(desired))
-        });
+        roam(self, batch);
     }
 
     fn role(&self) -> Role {
@@ -66,41 +51,114 @@ impl<const D: usize> Force<D> for Wander {
     }
 }
 
-impl Wander {
-    /// The body's next velocity, if nothing else acts on it.
-    #[inline]
-    fn unhindered<const D: usize>(
-        &self,
-        context: Context<'_, D>,
-        body: BodyView<'_, D>,
-        desired: Vector<D>,
-    ) -> Vector<D> {
-        let dt = context.dt();
-        let gain = min(context.weight * dt / max(self.response, dt), 1.0);
-        let change =
-            ((desired - body.velocity()) * gain).limit(body.max_force() / body.mass() * dt);
-        // It lies between two velocities that are within `cruise`, so it needs no limit.
-        body.velocity() + change
+precompiled! {
+    fn roam<const D: usize>(wander: &Wander, batch: &mut Batch<'_, D>) {
+        let (context, rows) = (batch.context, batch.rows);
+        batch.with_memory(|batch, memories| {
+            batch.request_in_pieces(wander.response, memories, &|piece, memories, mut requests| {
+                dispatch!(context.level, simd => for (block, memories) in memories.chunks_mut(LANES).enumerate() {
+                    let steerers = Steerers::new(simd, &context, rows, piece.start + block * LANES);
+                    let desired = wander.desire(&context, &steerers, memories);
+                    requests.add_lanes(block * LANES, &steerers, desired);
+                });
+            });
+        });
     }
 }
 
-/// Turns a unit vector by a random angle whose r.m.s. is `spread`.
-#[inline]
-fn drift<const D: usize>(direction: Vector<D>, spread: f32, random: &mut Random) -> Vector<D> {
+impl Wander {
+    /// The velocity that each wants. Each remembers its next direction, and last of all the speed that
+    /// it expects to have that way.
+    #[inline(always)]
+    fn desire<S: Simd, const D: usize>(
+        &self,
+        context: &Context<'_, D>,
+        steerers: &Steerers<S, D>,
+        memories: &mut [Memory],
+    ) -> Wide<S, D> {
+        let (simd, velocity) = (steerers.mass.simd, steerers.velocity);
+        let (mut starts, mut expected) = ([Vector::ZERO; LANES], [0.0; LANES]);
+        let mut draws = [Vector::ZERO; LANES];
+        let mut is_new = [0.0; LANES];
+        for lane in 0..LANES {
+            let memory = &memories[lane.min(memories.len() - 1)];
+            let body = context.view(steerers.rows[lane]);
+            let mut random = context.random(body);
+            (starts[lane], expected[lane]) = (Vector::from_fn(|axis| memory[axis]), memory[3]);
+            if starts[lane] == Vector::ZERO {
+                (starts[lane], is_new[lane]) = (first_direction(body.velocity(), &mut random), 1.0);
+            }
+            for axis in 0..if D == 2 { 1 } else { D } {
+                draws[lane][axis] = bell(&mut random);
+            }
+        }
+
+        let mut direction = gather_wide(simd, &starts, |&start| start);
+        let gives_way = gather(simd, &is_new, |&flag| flag).simd_eq(0.0)
+            & steerers.cruise.simd_gt(0.0)
+            & velocity.dot(velocity).simd_gt(0.0)
+            & steerers.steers;
+        if self.give_way && gives_way.any_true() {
+            let denied = greatest(f32x8::load_array(simd, expected) - velocity.dot(direction), 0.0);
+            let most = f32x8::splat(simd, YIELDING) / steerers.cruise * denied;
+            direction = turn_headings(direction, velocity, most).or_else(gives_way, direction);
+        }
+        let draws = gather_wide(simd, &draws, |&draw| draw);
+        let next = drift(direction, self.turn * context.dt().sqrt(), draws);
+        let desired = direction * steerers.cruise;
+
+        let (speeds, next) = (self.unhindered(context, steerers, desired).dot(next), next.store());
+        let steers = steerers.steers.to_bitmask();
+        for (lane, memory) in memories.iter_mut().enumerate().filter(|it| steers >> it.0 & 1 == 1) {
+            (0..D).for_each(|axis| memory[axis] = next[axis][lane]);
+            memory[3] = speeds[lane];
+        }
+        desired
+    }
+
+    /// Each body's next velocity, if nothing else acts on it.
+    #[inline(always)]
+    fn unhindered<S: Simd, const D: usize>(
+        &self,
+        context: &Context<'_, D>,
+        steerers: &Steerers<S, D>,
+        desired: Wide<S, D>,
+    ) -> Wide<S, D> {
+        let dt = context.dt();
+        let gain = min(context.weight * dt / max(self.response, dt), 1.0);
+        let (change, most) =
+            ((desired - steerers.velocity) * gain, steerers.max_force / steerers.mass * dt);
+        let (direction, length) = change.exact_direction_and_length();
+        // It lies between two velocities that are within `cruise`, so it needs no limit.
+        steerers.velocity + (direction * most).or_else(length.simd_gt(most), change)
+    }
+}
+
+#[cold]
+fn first_direction<const D: usize>(velocity: Vector<D>, random: &mut Random) -> Vector<D> {
+    if velocity == Vector::ZERO { random.direction() } else { velocity.direction() }
+}
+
+/// Turns each unit vector by a random angle whose r.m.s. is `spread`. In 2D only the first part of a draw is used.
+#[inline(always)]
+fn drift<S: Simd, const D: usize>(
+    direction: Wide<S, D>,
+    spread: f32,
+    draws: Wide<S, D>,
+) -> Wide<S, D> {
     if spread == 0.0 {
         return direction;
     }
     let (side, size) = if D == 2 {
-        (direction.perpendicular(), bell(random))
+        (direction.perpendicular(), draws.0[0])
     } else {
-        let any = Vector::<D>::from_fn(|_| bell(random));
-        ((any - direction * any.dot(direction)) * std::f32::consts::FRAC_1_SQRT_2)
-            .direction_and_length()
+        ((draws - direction * draws.dot(direction)) * std::f32::consts::FRAC_1_SQRT_2)
+            .exact_direction_and_length()
     };
-    let (sin, cos) = sin_cos(size * spread);
+    let (sin, cos) = sin_cos_lanes(size * spread);
     let turned = direction * cos + side * sin;
     // It is off a unit vector only by rounding, which one step of Newton's method mends.
-    turned * (1.5 - 0.5 * turned.length_squared())
+    turned * (turned.dot(turned) * -0.5 + 1.5)
 }
 
 /// The sum of four even draws, scaled to a mean of 0 and a variance of 1. A walk of such steps is soon
