@@ -1,8 +1,8 @@
 //! The edge of the world.
 
-use crate::math::Space;
+use crate::math::{Space, max};
 use crate::params::{Choice, Params};
-use crate::{Error, Region, Result};
+use crate::{Body, Error, Region, Result};
 
 /// What the bounds do to a body that reaches them.
 ///
@@ -131,7 +131,7 @@ impl<const D: usize> Bounds<D> {
         space
     }
 
-    /// Refuses a body that is wider than they are.
+    /// Refuses a ball that is wider than they are.
     pub(crate) fn check_room(&self, radius: f32) -> Result<()> {
         let widths = (0..D).map(|axis| self.ends(axis)).map(|[low, high]| high - low);
         match widths.into_iter().find(|&width| self.is_solid() && width < 2.0 * radius) {
@@ -141,6 +141,28 @@ impl<const D: usize> Bounds<D> {
             .with_help("widen the bounds, open a side, or make the body smaller")),
             None => Ok(()),
         }
+    }
+
+    /// Refuses a shape that could touch another both ways round bounds that wrap. `reach` is the
+    /// distance of its farthest corner.
+    pub(crate) fn check_room_for_shape(&self, reach: f32) -> Result<()> {
+        match self.space().period.to_array().into_iter().find(|&lap| lap <= 4.0 * reach) {
+            Some(lap) => Err(Error::invalid(format!(
+                "a shape must be less than half as wide as bounds that wrap, which are {lap} across, \
+                 but this one has a corner {reach} from its centre"
+            ))
+            .with_help("widen the bounds, or make the shape smaller; a wall can be any size")),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses a ball or a shape that does not fit.
+    pub(crate) fn check_room_for(&self, body: &Body<D>) -> Result<()> {
+        let Some(corners) = &body.outline else {
+            return self.check_room(body.radius).map_err(|error| error.at("radius"));
+        };
+        let reach = corners.iter().map(|corner| corner.length()).fold(0.0, max);
+        self.check_room_for_shape(reach).map_err(|error| error.at("outline"))
     }
 
     fn check_together(&self) -> Result<()> {

@@ -50,8 +50,7 @@ impl<const D: usize> Scenery<D> {
         if let Some(rail) = &body.rail {
             body.position = onto_rail(rail, body.position);
         }
-        let room = self.bounds.as_ref().map_or(Ok(()), |bounds| bounds.check_room(body.radius));
-        room.map_err(|error| error.at("radius"))
+        self.bounds.as_ref().map_or(Ok(()), |bounds| bounds.check_room_for(body))
     }
 
     pub fn hash(&self, hasher: &mut Hasher) {

@@ -89,6 +89,20 @@ impl<'a, const D: usize> Context<'a, D> {
         Random::new(self.seed).fork(body.id().0).fork(self.steps)
     }
 
+    /// [`random`](Self::random) for some rows. Taken stage by stage, the bodies need not wait for each other.
+    #[inline(always)]
+    pub(crate) fn randoms<const N: usize>(&self, rows: &[usize; N]) -> [Random; N] {
+        let source = Random::new(self.seed);
+        let mut randoms = std::array::from_fn(|_| Random::new(0));
+        for lane in 0..N {
+            randoms[lane] = source.fork(self.bodies.id[rows[lane]].0);
+        }
+        for random in &mut randoms {
+            *random = random.fork(self.steps);
+        }
+        randoms
+    }
+
     /// As [`World::evaluator`](crate::World::evaluator). Call it in [`accepts`](crate::Force::accepts)
     /// too, so that an unknown name is refused there.
     pub fn evaluator<'b>(&self, formula: &'b Formula) -> Result<Evaluator<'b, D>>

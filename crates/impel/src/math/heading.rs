@@ -102,3 +102,35 @@ fn side_toward<const D: usize>(from: Vector<D>, to: Vector<D>) -> (Vector<D>, f3
         (_, across) => (Vector::new([1.0]).resize(), across),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Random;
+    use crate::exec::baseline;
+
+    fn lanes_match_single_turns<const D: usize>() {
+        let mut random = Random::new(3);
+        for round in 0..2000 {
+            let limit = [0.0, 0.01, 0.4, 4.0][round % 4];
+            let cases: [_; LANES] = std::array::from_fn(|lane| {
+                let from = random.direction::<D>();
+                // Some lie straight ahead or straight behind, where the side is in doubt.
+                let to = if lane == round % 23 { from } else { random.direction() };
+                (from, to * random.between(-9.0, 9.0), random.between(0.0, limit))
+            });
+            let turned = baseline!(simd => {
+                let from = gather_wide(simd, &cases, |case| case.0);
+                let to = gather_wide(simd, &cases, |case| case.1);
+                turn_headings(from, to, gather(simd, &cases, |case| case.2)).to_vectors()
+            });
+            assert_eq!(turned, cases.map(|(from, to, most)| turn_heading(from, to, most)));
+        }
+    }
+
+    #[test]
+    fn turns_in_lanes_have_the_bits_of_single_turns() {
+        lanes_match_single_turns::<2>();
+        lanes_match_single_turns::<3>();
+    }
+}

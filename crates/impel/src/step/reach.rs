@@ -155,14 +155,20 @@ impl<const D: usize> Reach<D> {
         let (bodies, dt) = (inputs.context.bodies, inputs.context.dt);
         self.searches = 0;
         self.layers.whole.boxes.clear();
-        self.layers.whole.boxes.extend(self.rows.iter().map(|&row| {
+        // With one length, one check of a row serves for every column.
+        let (radius, state) = (&bodies.radius[..], &bodies.state);
+        let [position, velocity] = [&state.position, &state.velocity]
+            .map(|columns| columns.slices().map(|column| &column[..radius.len()]));
+        let has_force = force.rows() > 0;
+        self.layers.whole.boxes.extend(self.rows.iter().map(move |&row| {
             let row = row as usize;
-            let mut speed = bodies.state.velocity.get(row).length_squared().sqrt();
-            if force.rows() > 0 && !bodies.fixed[row] {
+            let mut speed =
+                Vector::<D>::from_fn(|axis| velocity[axis][row]).length_squared().sqrt();
+            if has_force && !bodies.fixed[row] {
                 speed += force.get(row).length_squared().sqrt() * (dt / bodies.mass[row]);
             }
-            let half = Vector::new([RADII * bodies.radius[row] + FURTHER * speed * dt; D]);
-            let center = bodies.state.position.get(row);
+            let half = Vector::new([RADII * radius[row] + FURTHER * speed * dt; D]);
+            let center = Vector::from_fn(|axis| position[axis][row]);
             Aabb { low: center - half, high: center + half }
         }));
     }

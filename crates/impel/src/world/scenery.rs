@@ -14,8 +14,12 @@ impl<const D: usize> World<D> {
     /// Gives it bounds, or new ones. Bodies that are outside are dealt with in the next step.
     pub fn set_bounds(&mut self, bounds: Bounds<D>) -> Result<()> {
         bounds.validate()?;
-        self.bodies().try_for_each(|body| bounds.check_room(body.radius()))?;
-        self.emitters().try_for_each(|emitter| bounds.check_room(emitter.largest_radius()))?;
+        self.bodies().try_for_each(|body| match body.is_shape() {
+            true => bounds.check_room_for_shape(body.radius()),
+            false => bounds.check_room(body.radius()),
+        })?;
+        let mut emitted = self.emitters.list.iter().map(|(_, emitter)| emitter.body.highest());
+        emitted.try_for_each(|largest| bounds.check_room_for(&largest))?;
         self.scenery.set_bounds(Some(bounds));
         self.fit_grids();
         self.revision += 1;

@@ -77,18 +77,20 @@ impl Plot {
         let times = Span([start, now.0.max(start + self.seconds.unwrap_or(1.0))]);
         let values = points().flat_map(|point| point.1.iter().copied());
         let span = self.range.unwrap_or_else(|| rounded_out(Span::of(values.chain([0.0]))));
-        let mut keys = Vec::new();
-        for (number, line) in self.lines.iter().enumerate() {
-            let color = color(number, &line.to_string());
-            keys.push((format!("{line} {}", figure(now.1[number])), color));
+        let keys = self.lines.iter().enumerate().map(|(number, line)| {
+            (format!("{line} {}", figure(now.1[number])), color(number, &line.to_string()))
+        });
+        let keys = Vec::from_iter(keys);
+        chart.heading(&keys);
+        chart.label_values(span);
+        for (number, &(_, color)) in keys.iter().enumerate() {
             chart.line(
                 &mut points()
                     .map(|(time, values)| [times.share(*time), span.share(values[number])]),
                 color,
             );
         }
-        chart.heading(&keys);
-        chart.label_axes(times.0.map(|time| format!("{time:.0} s")), Some(span.0));
+        chart.label_across(times.0.map(|time| format!("{time:.0} s")));
     }
 
     fn draw_bars<const D: usize>(
@@ -128,7 +130,7 @@ impl Plot {
             &mut curve.into_iter().map(|(share, count)| [share, span.share(count)]),
             chart.canvas.palette.accent,
         );
-        chart.label_axes(histogram.range.map(figure), None);
+        chart.label_across(histogram.range.map(figure));
     }
 }
 
@@ -178,7 +180,20 @@ impl<'a, 'b> Chart<'a, 'b> {
         }
     }
 
-    fn label_axes(&mut self, [first, last]: [String; 2], values: Option<[f64; 2]>) {
+    /// Labels the ends of the upright axis, and moves the left edge to make room.
+    fn label_values(&mut self, Span([low, high]): Span) {
+        let (size, muted) = (self.text_size, self.canvas.palette.muted);
+        let labels = [(low, self.bottom - 0.4 * size), (high, self.top + 0.4 * size)]
+            .map(|(value, height)| Text::new(figure(value), [self.left, height], size, muted));
+        let room = labels[0].width().max(labels[1].width());
+        for mut label in labels {
+            label.position[0] += room;
+            self.canvas.frame.text(label.aligned(Align::Right));
+        }
+        self.left += room + 0.5 * size;
+    }
+
+    fn label_across(&mut self, [first, last]: [String; 2]) {
         let (size, muted) = (self.text_size, self.canvas.palette.muted);
         self.canvas.frame.mark(Mark::line(
             [self.left, self.bottom],
@@ -191,13 +206,5 @@ impl<'a, 'b> Chart<'a, 'b> {
         self.canvas
             .frame
             .text(Text::new(last, [self.right, below], size, muted).aligned(Align::Right));
-        if let Some([low, high]) = values {
-            let scale = format!("{} to {}", figure(low), figure(high));
-            self.canvas.frame.text(
-                Text::new(scale, [0.5 * (self.left + self.right), below], size, muted)
-                    .aligned(Align::Center)
-                    .fitted(0.5 * (self.right - self.left)),
-            );
-        }
     }
 }

@@ -13,6 +13,8 @@ const NONE: u32 = u32::MAX;
 pub(crate) struct Isle {
     /// Its part of the survey's members.
     pub(super) members: Range<usize>,
+    /// How many of the survey's `other_pairs` are in it.
+    pub(super) pairs: usize,
     pub substeps: u32,
     /// Whether it may fall asleep. Links and liquids are never quite still.
     pub(super) may_sleep: bool,
@@ -52,6 +54,9 @@ impl<const D: usize> Survey<D> {
             self.seeds.extend((is_matter || bodies.traits[row].is_matter()).then_some(row as u32));
         }
         self.sort_members(outset);
+        if self.has_lines() {
+            self.count_pairs(outset);
+        }
 
         let mut isles = std::mem::take(&mut self.isles);
         for isle in &mut isles {
@@ -62,6 +67,15 @@ impl<const D: usize> Survey<D> {
             self.recall_stillness(outset, isle);
         }
         self.isles = isles;
+    }
+
+    fn count_pairs(&mut self, outset: &Outset<'_, D>) {
+        for things in &self.other_pairs {
+            let mut rows = things.map(|thing| self.rows(thing)).into_iter().flatten();
+            let Some(free) = rows.find(|&row| !outset.bodies.fixed[row as usize]) else { continue };
+            let isle = self.isles.get_mut(self.numbers[self.sets.root(free as usize)] as usize);
+            isle.into_iter().for_each(|isle| isle.pairs += 1);
+        }
     }
 
     /// A counting sort of the free bodies by isle.

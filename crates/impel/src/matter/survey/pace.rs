@@ -24,6 +24,8 @@ const MOST: u32 = 32;
 const ACCURATE_TURN: f32 = 0.1;
 /// The substeps times the bodies that an isle may spend on following something fast. It is some milliseconds.
 const WORK_FOR_A_BLOW: u64 = 1 << 14;
+/// A body in a stack has about this many pairs. Things that could all reach one another have far more, and count for more.
+const PAIRS_FOR_A_BODY: usize = 3;
 /// Solids add to a liquid's head by their weight, up to this many times its own. More must rest on something else.
 const MOST_BURDEN: f64 = 4.0;
 
@@ -144,6 +146,7 @@ fn for_levers<const D: usize>(survey: &Survey<D>, outset: &Outset<'_, D>, isle: 
     }
     let is_alone = rows.len() == 1 && !survey.is_near_anything(outset, rows[0]);
     let needed = if is_alone { 0.0 } else { max(farthest.sqrt() / shortest, turn) / ACCURATE_TURN };
-    let affordable = rung_below(WORK_FOR_A_BLOW / rows.len() as u64);
+    let work = rows.len().max(isle.pairs / PAIRS_FOR_A_BODY);
+    let affordable = rung_below(WORK_FOR_A_BLOW / work as u64);
     rung_above(needed.into()).min(affordable).max(FEWEST_WITH_LEVERS)
 }

@@ -1,10 +1,12 @@
 //! Wandering, paths, fields and regions.
 
-use impel::forces::{AvoidWalls, Climb, Contain, FollowFlow, FollowPath, Join, Seek, Wander};
-use impel::{BodyId, Region, Vector};
+use impel::forces::{
+    AvoidWalls, Climb, Contain, FollowFlow, FollowPath, Gravity, Join, Seek, Wander,
+};
+use impel::{Body, BodyId, Force, Region, Vector, World};
 
 use super::trial::{SETTINGS, SPEED, Trial, assert_within};
-use crate::support::{assert_close, assert_near};
+use crate::support::{assert_close, assert_near, run};
 
 const CROSSING: [[f32; 2]; 5] = [[0.0, 0.0], [10.0, 0.0], [10.0, 5.0], [5.0, 5.0], [5.0, -5.0]];
 
@@ -188,5 +190,36 @@ fn a_wanderer_that_does_not_give_way_presses_on() {
         trial.force(Wander::new().turn(0.0).give_way(give_way));
         trial.run(12.0);
         assert_within(trial.most(3.0, |trial| trial.speed(agent)), speeds);
+    }
+}
+
+/// Bodies wander eight at a time, so each is tried among other neighbours, some of them fixed.
+fn wanders_as_if_alone<const D: usize>(turn: f32) {
+    let ends = |on: &str| {
+        let mut world = World::<D>::new();
+        for number in 0..29 {
+            let body = Body::new().group(["all", ["some", "rest", "rest"][number % 3]]);
+            let body = body.max_speed(3.0 + number as f32).max_force(40.0);
+            let body = match number % 5 {
+                0 => body.fixed(),
+                1 if number < 9 => body.cruise(2.0),
+                _ => body,
+            };
+            world.add_body(body).unwrap();
+        }
+        world.add_force(Gravity::new(Vector::new([5.0; D]))).unwrap();
+        world.add_force(Wander::new().turn(turn).on(on)).unwrap();
+        run(&mut world, 60);
+        Vec::from_iter(world.bodies().step_by(3).map(|body| body.position()))
+    };
+    assert_eq!(ends("all"), ends("some"));
+    assert_ne!(ends("all"), ends("rest"));
+}
+
+#[test]
+fn a_wanderer_goes_the_same_way_whoever_else_wanders() {
+    for turn in [0.0, 1.0, 9.0] {
+        wanders_as_if_alone::<2>(turn);
+        wanders_as_if_alone::<3>(turn);
     }
 }

@@ -1,7 +1,7 @@
 //! `desired = direction * cruise`. The direction takes a random walk, whose steps scale with
 //! `sqrt(dt)` so that it drifts by `turn * sqrt(t)` r.m.s. at any step rate.
 
-use fearless_simd::{Simd, f32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, i32x8, prelude::*, u32x8};
 
 use crate::exec::{dispatch, precompiled};
 use crate::forces::Steerers;
@@ -77,34 +77,27 @@ impl Wander {
         memories: &mut [Memory],
     ) -> Wide<S, D> {
         let (simd, velocity) = (steerers.mass.simd, steerers.velocity);
-        let (mut starts, mut expected) = ([Vector::ZERO; LANES], [0.0; LANES]);
-        let mut draws = [Vector::ZERO; LANES];
-        let mut is_new = [0.0; LANES];
-        for lane in 0..LANES {
-            let memory = &memories[lane.min(memories.len() - 1)];
-            let body = context.view(steerers.rows[lane]);
-            let mut random = context.random(body);
-            (starts[lane], expected[lane]) = (Vector::from_fn(|axis| memory[axis]), memory[3]);
-            if starts[lane] == Vector::ZERO {
-                (starts[lane], is_new[lane]) = (first_direction(body.velocity(), &mut random), 1.0);
-            }
-            for axis in 0..if D == 2 { 1 } else { D } {
-                draws[lane][axis] = bell(&mut random);
-            }
+        let last = memories.len() - 1;
+        let mut recalled: [Memory; LANES] = std::array::from_fn(|lane| memories[lane.min(last)]);
+        let mut randoms = context.randoms(&steerers.rows);
+        let mut direction = direction_of(simd, &recalled);
+        let is_new = direction.dot(direction).simd_eq(0.0);
+        if is_new.any_true() {
+            set_out(&mut recalled, &velocity.to_vectors(), &mut randoms);
+            direction = direction_of(simd, &recalled);
         }
 
-        let mut direction = gather_wide(simd, &starts, |&start| start);
-        let gives_way = gather(simd, &is_new, |&flag| flag).simd_eq(0.0)
+        let gives_way = !is_new
             & steerers.cruise.simd_gt(0.0)
             & velocity.dot(velocity).simd_gt(0.0)
             & steerers.steers;
         if self.give_way && gives_way.any_true() {
-            let denied = greatest(f32x8::load_array(simd, expected) - velocity.dot(direction), 0.0);
+            let expected = gather(simd, &recalled, |memory| memory[3]);
+            let denied = greatest(expected - velocity.dot(direction), 0.0);
             let most = f32x8::splat(simd, YIELDING) / steerers.cruise * denied;
             direction = turn_headings(direction, velocity, most).or_else(gives_way, direction);
         }
-        let draws = gather_wide(simd, &draws, |&draw| draw);
-        let next = drift(direction, self.turn * context.dt().sqrt(), draws);
+        let next = drift(direction, self.turn * context.dt().sqrt(), &mut randoms);
         let desired = direction * steerers.cruise;
 
         let (speeds, next) = (self.unhindered(context, steerers, desired).dot(next), next.store());
@@ -134,25 +127,46 @@ impl Wander {
     }
 }
 
-#[cold]
-fn first_direction<const D: usize>(velocity: Vector<D>, random: &mut Random) -> Vector<D> {
-    if velocity == Vector::ZERO { random.direction() } else { velocity.direction() }
+#[inline(always)]
+fn direction_of<S: Simd, const D: usize>(simd: S, memories: &[Memory; LANES]) -> Wide<S, D> {
+    gather_wide(simd, memories, |memory| Vector::from_fn(|axis| memory[axis]))
 }
 
-/// Turns each unit vector by a random angle whose r.m.s. is `spread`. In 2D only the first part of a draw is used.
+/// Gives a direction to each that has none yet.
+#[cold]
+fn set_out<const D: usize>(
+    memories: &mut [Memory; LANES],
+    velocities: &[Vector<D>; LANES],
+    randoms: &mut [Random; LANES],
+) {
+    for ((memory, &velocity), random) in memories.iter_mut().zip(velocities).zip(randoms) {
+        if memory[..D] == [0.0; D] {
+            let direction =
+                if velocity == Vector::ZERO { random.direction() } else { velocity.direction() };
+            memory[..D].copy_from_slice(&direction.to_array());
+        }
+    }
+}
+
+/// Turns each unit vector by a random angle whose r.m.s. is `spread`.
 #[inline(always)]
 fn drift<S: Simd, const D: usize>(
     direction: Wide<S, D>,
     spread: f32,
-    draws: Wide<S, D>,
+    randoms: &mut [Random; LANES],
 ) -> Wide<S, D> {
     if spread == 0.0 {
         return direction;
     }
+    let simd = direction.0[0].simd;
     let (side, size) = if D == 2 {
-        (direction.perpendicular(), draws.0[0])
+        (direction.perpendicular(), bell(simd, randoms))
     } else {
-        ((draws - direction * draws.dot(direction)) * std::f32::consts::FRAC_1_SQRT_2)
+        let mut any = Wide::zero(simd);
+        for axis in 0..D {
+            any.0[axis] = bell(simd, randoms);
+        }
+        ((any - direction * any.dot(direction)) * std::f32::consts::FRAC_1_SQRT_2)
             .exact_direction_and_length()
     };
     let (sin, cos) = sin_cos_lanes(size * spread);
@@ -163,11 +177,16 @@ fn drift<S: Simd, const D: usize>(
 
 /// The sum of four even draws, scaled to a mean of 0 and a variance of 1. A walk of such steps is soon
 /// as good as a normal one, at a fifth of the cost.
-#[inline]
-fn bell(random: &mut Random) -> f32 {
+#[inline(always)]
+fn bell<S: Simd>(simd: S, randoms: &mut [Random; LANES]) -> f32x8<S> {
     /// The variance of one draw is 65,536² / 12.
     const SCALE: f32 = 1.732_050_8 / 65_536.0;
-    let bits = random.bits();
-    let sum: i32 = (0..4).map(|draw| i32::from((bits >> (16 * draw)) as u16)).sum();
-    (sum - 2 * i32::from(u16::MAX)) as f32 * SCALE
+    let mut halves = [[0; LANES]; 2];
+    for lane in 0..LANES {
+        let bits = randoms[lane].bits();
+        (halves[0][lane], halves[1][lane]) = (bits as u32, (bits >> 32) as u32);
+    }
+    let (low, high) = (u32x8::load_array(simd, halves[0]), u32x8::load_array(simd, halves[1]));
+    let sum = (low & 0xFFFF) + (low >> 16) + (high & 0xFFFF) + (high >> 16);
+    (sum.bitcast::<i32x8<S>>() - 2 * i32::from(u16::MAX)).to_float::<f32x8<S>>() * SCALE
 }
