@@ -143,12 +143,12 @@ impl<const D: usize> Bounds<D> {
         }
     }
 
-    /// Refuses a shape that could touch another both ways round bounds that wrap. `reach` is the
-    /// distance of its farthest corner.
+    /// Refuses a shape that reaches halfway round bounds that wrap, where nothing could touch it.
+    /// `reach` is the distance of its farthest corner.
     pub(crate) fn check_room_for_shape(&self, reach: f32) -> Result<()> {
-        match self.space().period.to_array().into_iter().find(|&lap| lap <= 4.0 * reach) {
+        match self.space().period.to_array().into_iter().find(|&lap| lap <= 2.0 * reach) {
             Some(lap) => Err(Error::invalid(format!(
-                "a shape must be less than half as wide as bounds that wrap, which are {lap} across, \
+                "a shape must be narrower than bounds that wrap, which are {lap} across, \
                  but this one has a corner {reach} from its centre"
             ))
             .with_help("widen the bounds, or make the shape smaller; a wall can be any size")),

@@ -188,17 +188,17 @@ fn crates_meet_across_a_seam() {
 }
 
 #[test]
-fn a_shape_of_half_a_wrapped_world_is_refused_but_a_plank_fits_a_corridor() {
+fn a_shape_as_wide_as_a_wrapped_world_is_refused_but_a_plank_fits_a_corridor() {
     let bounds = |kind, size| Bounds::new(kind, Region::boxed([0.0, 0.0], size));
     let plank = || Body::new().outline([[-3.0, -0.1], [3.0, -0.1], [3.0, 0.1], [-3.0, 0.1]]);
     let mut world = World2::new();
-    world.set_bounds(bounds(BoundsKind::Wrap, [12.0, 12.0])).unwrap();
-    assert!(world.add_body(plank()).unwrap_err().to_string().contains("half as wide"));
+    world.set_bounds(bounds(BoundsKind::Wrap, [6.0, 6.0])).unwrap();
+    assert!(world.add_body(plank()).unwrap_err().to_string().contains("narrower than bounds"));
 
-    world.set_bounds(bounds(BoundsKind::Wrap, [13.0, 13.0])).unwrap();
-    world.add_body(plank().position([6.0, 1.0])).unwrap();
-    let refusal = world.set_bounds(bounds(BoundsKind::Wrap, [12.0, 13.0])).unwrap_err();
-    assert!(refusal.to_string().contains("half as wide"));
+    world.set_bounds(bounds(BoundsKind::Wrap, [7.0, 7.0])).unwrap();
+    world.add_body(plank().position([3.5, 1.0])).unwrap();
+    let refusal = world.set_bounds(bounds(BoundsKind::Wrap, [6.0, 7.0])).unwrap_err();
+    assert!(refusal.to_string().contains("narrower than bounds"));
 
     world.set_bounds(bounds(BoundsKind::Bounce, [20.0, 2.0])).unwrap();
 }
