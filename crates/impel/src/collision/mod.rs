@@ -32,7 +32,7 @@ pub use queries::{Found, Ray, sweep_segment};
 pub(crate) use queries::{cast, nearest_wall};
 pub(crate) use scenery::Scenery;
 pub(crate) use surfaces::{Surface, Surfaces};
-pub(crate) use sweep::{Clearance, SweepContext};
+pub(crate) use sweep::{Clearance, Image, SweepContext};
 pub(crate) use touching::{touch_of_body, touch_of_capsule, touch_reach, touched_surfaces};
 pub(crate) use wall_gauge::WallGauge;
 pub use wall_gauge::WallImpulse;

@@ -30,10 +30,11 @@ use fearless_simd::Level;
 
 use crate::Vector;
 use crate::bodies::Bodies;
-use crate::collision::Scenery;
+use crate::collision::{Image, Scenery};
 use crate::links::Links;
 use crate::math::Space;
 use crate::solver::Forces;
+use crate::spatial::Aabb;
 
 /// The world as a step begins.
 #[derive(Clone, Copy)]
@@ -52,6 +53,17 @@ pub(crate) struct Outset<'a, const D: usize> {
 }
 
 impl<const D: usize> Outset<'_, D> {
+    /// Visits a box, and then its image beyond each seam that it crosses.
+    #[inline]
+    fn each_image(&self, extent: Aabb<D>, mut visit: impl FnMut(Image<D>, Aabb<D>)) {
+        visit(Image::ITSELF, extent);
+        if self.space.wraps() {
+            for image in Image::all(&self.space, [extent.low.into(), extent.high.into()], 0.0) {
+                visit(image, extent.moved(image.shift(&self.space)));
+            }
+        }
+    }
+
     /// The force that is held on a body through the step.
     #[inline(always)]
     fn force(&self, row: usize) -> Vector<D> {

@@ -1,7 +1,7 @@
 //! The force that each lasting contact bore, from which the next step's solver starts.
 
 use crate::collision::walls::Walls;
-use crate::math::{Hasher, sort_by};
+use crate::math::{Hasher, sort_by_key};
 use crate::params::{Params, Value};
 use crate::{BodyId, Party, Result, Vector};
 
@@ -18,13 +18,22 @@ pub(crate) struct Support {
     pub bearing: Bearing,
     /// The force of its friction.
     pub friction: Vector<3>,
+    /// Where it stood before a sort, which keeps those with one key in their order.
+    place: u32,
+}
+
+impl Support {
+    pub const fn new(bearing: Bearing, friction: Vector<3>) -> Self {
+        Self { bearing, friction, place: 0 }
+    }
 }
 
 /// Both lists are in rising order of key.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ContactCache {
     pub pairs: Vec<([BodyId; 2], Bearing)>,
-    /// The key ends with the wall's piece, or the side of the bounds.
+    /// The key ends with the wall's piece, or the side of the bounds. It comes twice for a body that
+    /// touches one piece on both sides of a seam.
     pub supports: Vec<((BodyId, Party, u32), Support)>,
 }
 
@@ -85,10 +94,8 @@ impl ContactCache {
     pub fn sort(&mut self) {
         self.pairs.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.force.total_cmp(&a.1.force)));
         self.pairs.dedup_by_key(|entry| entry.0);
-        sort_by(&mut self.supports, |a, b| {
-            a.0.cmp(&b.0).then(b.1.bearing.force.total_cmp(&a.1.bearing.force))
-        });
-        self.supports.dedup_by_key(|entry| entry.0);
+        self.supports.iter_mut().zip(0..).for_each(|(entry, place)| entry.1.place = place);
+        sort_by_key(&mut self.supports, |(key, support)| (*key, support.place));
     }
 
     pub fn save<const D: usize>(&self, walls: &Walls<D>) -> Option<Value> {
@@ -119,7 +126,7 @@ impl ContactCache {
                 (Some(other), _) => cache.pairs.push(([BodyId(body), BodyId(other)], bearing)),
                 (None, Some(party)) => cache.supports.push((
                     (BodyId(body), party, piece.unwrap_or(0)),
-                    Support { bearing, friction },
+                    Support::new(bearing, friction),
                 )),
                 (None, None) => {}
             }

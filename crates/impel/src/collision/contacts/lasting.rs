@@ -204,10 +204,7 @@ impl<const D: usize> Lasting<D> {
         cache.supports.extend(self.walls.iter().filter_map(|contact| {
             Some((
                 (crowd.ids[contact.body], contact.party, contact.piece),
-                Support {
-                    bearing: bearing(&contact.along)?,
-                    friction: (contact.rubbed * per_time).resize(),
-                },
+                Support::new(bearing(&contact.along)?, (contact.rubbed * per_time).resize()),
             ))
         }));
     }

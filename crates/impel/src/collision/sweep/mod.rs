@@ -18,7 +18,7 @@ mod turning;
 
 pub(crate) use clearance::Clearance;
 pub(crate) use context::SweepContext;
-pub(super) use nearby::Image;
+pub(crate) use nearby::Image;
 pub(super) use nearby::surfaces_near;
 pub(super) use overlap::clear_shift;
 pub(super) use rail::onto_rail;

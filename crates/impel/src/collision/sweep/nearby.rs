@@ -26,6 +26,11 @@ impl<const D: usize> Image<D> {
         Precise::from_fn(|axis| if self.0[axis] == 0 { 0.0 } else { on(axis) })
     }
 
+    /// A number of its own, which is 0 for the body itself.
+    pub fn number(self) -> u32 {
+        self.0.iter().fold(0, |number, laps| 3 * number + laps.rem_euclid(3) as u32)
+    }
+
     /// The images, other than itself, of a ball of `radius` that goes from one point to another.
     pub fn all(
         space: &Space<D>,
@@ -54,13 +59,17 @@ impl<const D: usize> Image<D> {
 
     /// Whether it feels a piece to which its `center` stands so.
     pub fn feels(self, space: &Space<D>, center: Precise<D>, gap: Gap<D>) -> bool {
-        let point = center - gap.normal * gap.distance;
-        let is_within = |axis: usize| {
+        self == Self::ITSELF
+            || (gap.distance > 0.0 && self.can_reach(space, center - gap.normal * gap.distance))
+    }
+
+    /// Whether a point is within the bounds, along the axes that it has lapped.
+    pub fn can_reach(self, space: &Space<D>, point: Precise<D>) -> bool {
+        (0..D).all(|axis| {
             let period = f64::from(space.period[axis]);
             let depth = point[axis] - f64::from(space.origin[axis]);
             self.0[axis] == 0 || (-SKIN * period..=(1.0 + SKIN) * period).contains(&depth)
-        };
-        self == Self::ITSELF || (gap.distance > 0.0 && (0..D).all(is_within))
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use crate::collision::{Piece, Placed};
 use crate::math::{Precise, sort_by_key};
 use crate::matter::Outset;
 use crate::matter::carried::Owner;
-use crate::matter::survey::{Capsule, Survey};
+use crate::matter::survey::{Capsule, Survey, Thing};
 use crate::spatial::Aabb;
 
 /// Knows what everything is made of as the step begins.
@@ -56,6 +56,14 @@ impl<const D: usize> Catalogue<'_, D> {
     fn center(&self, row: usize) -> Precise<D> {
         let bodies = self.outset.bodies;
         Precise::from(bodies.state.position.get(row)) + bodies.remainder.get(row).into()
+    }
+
+    /// A body's centre, or the middle of a solid spring.
+    pub(in crate::matter) fn middle(&self, thing: Thing) -> Precise<D> {
+        match thing {
+            Thing::Body(row) => self.center(row as usize),
+            Thing::Capsule(_) => self.survey.extent(thing).middle(),
+        }
     }
 
     fn rigid_body(&self, row: usize) -> Rigid<D> {
@@ -131,12 +139,14 @@ impl<const D: usize> Catalogue<'_, D> {
         outline.contains(offset * cos - offset.perpendicular() * sin)
     }
 
-    /// Adds those of a wall's features that may be within a box. `mover` carries it.
+    /// Adds those of a wall's features that may be within a box, from the pieces that `is_felt`.
+    /// `mover` carries it.
     pub(in crate::matter) fn add_wall(
         &self,
         place: usize,
         mover: u32,
         near: Aabb<D>,
+        is_felt: impl Fn(&Piece<D>) -> bool,
         list: &mut Vec<Feature<D>>,
     ) {
         let placed = &self.outset.scenery.walls.list[place];
@@ -146,7 +156,9 @@ impl<const D: usize> Catalogue<'_, D> {
         let middle = near.middle();
         let mut reach = (Precise::from(near.high) - middle).length();
         placed.shape.tree.near(pose.point_in(middle), &mut reach, |_, index| {
-            add_piece(&rigid, placed, place, index, list);
+            if is_felt(&placed.shape.pieces[index]) {
+                add_piece(&rigid, placed, place, index, list);
+            }
         });
         sort_by_key(list, |feature| feature.number);
     }

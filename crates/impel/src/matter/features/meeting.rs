@@ -87,12 +87,18 @@ fn leads<const D: usize>(corner: Option<Corner<D>>, toward: Precise<D>, most_lea
 
 /// Whether a corner at the end of an edge only grazes that end, as when a crate slides onto its
 /// neighbour. Its own side then runs on in line with the edge, and does not lie along it.
+/// The free end of a line has only one side, and grazes if that is square to the edge.
 fn grazes<const D: usize>(corner: Corner<D>, inward: Vector<D>) -> bool {
     /// The cosines of 155° and of 60°.
     const IN_LINE: f32 = -0.9;
     const ALONG: f32 = 0.5;
+    /// The cosine of 84°.
+    const SQUARE: f32 = 0.1;
 
     let [one, other] = corner.sides.map(|side| side.dot(inward));
+    if corner.sides[0] == corner.sides[1] {
+        return one.abs() < SQUARE || one < IN_LINE;
+    }
     min(one, other) < IN_LINE && max(one, other) < ALONG
 }
 

@@ -8,10 +8,12 @@
 mod listing;
 mod meeting;
 mod pairing;
+mod seams;
 
 pub(crate) use listing::Catalogue;
 pub(super) use meeting::{Meeting, Pairing, Stance};
 pub(super) use pairing::pair_up;
+pub(super) use seams::Visitor;
 
 use super::carried::Owner;
 use crate::Vector;

@@ -4,11 +4,11 @@ use super::contact::{Contact, Texture};
 use super::movers::{ABSENT, Movers};
 use super::packs::Pack;
 use crate::Vector;
-use crate::collision::{Piece, Placed, SweepContext};
+use crate::collision::{Piece, SweepContext};
 use crate::exec::dispatch;
 use crate::math::{LANES, Precise, max};
 use crate::matter::carried::{Key, NO_LOAD, PairCursor};
-use crate::matter::features::{Catalogue, Feature, Form, pair_up};
+use crate::matter::features::{Catalogue, Feature, Form, Visitor, pair_up};
 use crate::matter::survey::{Thing, Trappings};
 use crate::matter::tolerances::{
     CREEP, FASTEST_RECOVERY, LEAST_SIZE, LIQUID_RECOVERY, contact_size,
@@ -244,15 +244,26 @@ impl<const D: usize> Lister<'_, '_, D> {
         }
 
         let mut walls = std::mem::take(&mut self.room.walls);
-        outset.scenery.walls.index(outset.dt).tree.overlapping(&extent, |place| walls.push(place));
-        walls.sort_unstable();
-        for place in walls.drain(..) {
-            let placed = &outset.scenery.walls.list[place];
-            let applies = |row: u32| placed.applies_to(outset.bodies, row as usize);
-            if placed.is_solid() && survey.rows(thing).into_iter().any(applies) {
-                self.against_wall(thing, extent, place, placed);
+        let is_ball =
+            matches!(thing, Thing::Body(row) if !outset.bodies.traits[row as usize].is_shape());
+        outset.each_image(extent, |image, near| {
+            outset
+                .scenery
+                .walls
+                .index(outset.dt)
+                .tree
+                .overlapping(&near, |place| walls.push(place));
+            walls.sort_unstable();
+            for place in walls.drain(..) {
+                let placed = &outset.scenery.walls.list[place];
+                let applies = |row: u32| placed.applies_to(outset.bodies, row as usize);
+                if placed.is_solid() && survey.rows(thing).into_iter().any(applies) {
+                    let center = self.catalogue.middle(thing) + image.shift(&outset.space);
+                    let visitor = Visitor { space: &outset.space, image, center, is_ball };
+                    self.against_wall(thing, &visitor, near, place);
+                }
             }
-        }
+        });
         self.room.walls = walls;
     }
 
@@ -261,24 +272,34 @@ impl<const D: usize> Lister<'_, '_, D> {
         texture_against(&survey.trappings(thing), friction, restitution, outset.dt as f32)
     }
 
-    fn against_wall(&mut self, thing: Thing, extent: Aabb<D>, place: usize, placed: &Placed<D>) {
-        let (catalogue, pose) = (self.catalogue, &placed.pose);
-        let dt = catalogue.outset.dt;
+    /// `extent` is the visitor's box.
+    fn against_wall(
+        &mut self,
+        thing: Thing,
+        visitor: &Visitor<'_, D>,
+        extent: Aabb<D>,
+        place: usize,
+    ) {
+        let catalogue = self.catalogue;
+        let placed = &catalogue.outset.scenery.walls.list[place];
+        let (pose, dt) = (&placed.pose, catalogue.outset.dt);
         let swing = pose.spin.abs() * dt * extent.farthest_from(pose.pivot + pose.shift);
         let wall =
             Party { travel: (pose.velocity * dt).narrow(), leeway: swing as f32, seepage: 0.0 };
         let mover = self.movers.ground + if pose.is_moving() { 1 + place as u32 } else { 0 };
         let list = &mut self.room.features[0];
         list.clear();
-        catalogue.add_wall(place, mover, extent.swept(-wall.travel, wall.leeway), list);
+        let near = extent.swept(-wall.travel, wall.leeway);
+        catalogue.add_wall(place, mover, near, |piece| visitor.feels(placed, piece), list);
         if list.is_empty() {
             return;
         }
-        let own = self.take_features(1, thing, extent);
+        let own = self.take_features(1, thing, catalogue.survey.extent(thing));
+        visitor.carry(&mut self.room.features[1]);
         let is_inside = |side: usize, point: Precise<D>| match (side, &placed.shape.pieces[0]) {
             (0, piece @ Piece::Box { .. }) => piece.gap(pose.point_in(point)).distance < 0.0,
             (0, _) => false,
-            _ => Self::is_inside(catalogue, thing, point),
+            _ => visitor.is_nearest_image_to(point) && Self::is_inside(catalogue, thing, point),
         };
         self.add(
             [wall, own],

@@ -90,7 +90,12 @@ pub(super) fn hash_scenery<const D: usize>(outset: &Outset<'_, D>, extent: Aabb<
         ];
         sum ^= fold(ends.chain(low.to_array()).chain(high.to_array()).chain(shape));
     }
-    let walls = &outset.scenery.walls;
+    outset.each_image(extent, |_, extent| sum = sum.wrapping_add(hash_walls(outset, extent)));
+    sum
+}
+
+fn hash_walls<const D: usize>(outset: &Outset<'_, D>, extent: Aabb<D>) -> u64 {
+    let (walls, mut sum) = (&outset.scenery.walls, 0_u64);
     walls.index(outset.dt).tree.overlapping(&extent, |place| {
         let placed = &walls.list[place];
         let pose = &placed.pose;

@@ -108,7 +108,8 @@ impl<const D: usize> Survey<D> {
     pub(super) fn is_near_anything(&self, outset: &Outset<'_, D>, row: u32) -> bool {
         let extent = self.extent(Thing::Body(row));
         let mut is_near = self.is_near_the_bounds(extent);
-        outset.scenery.walls.index(outset.dt).tree.overlapping(&extent, |_| is_near = true);
+        let walls = &outset.scenery.walls.index(outset.dt).tree;
+        outset.each_image(extent, |_, extent| walls.overlapping(&extent, |_| is_near = true));
         self.each_awake(outset, extent, |thing| is_near |= thing != Thing::Body(row));
         is_near
     }

@@ -242,8 +242,7 @@ impl Record for ([BodyId; 2], Bearing) {
 
 impl Record for ((BodyId, Party, u32), Support) {
     const TABLE: &str = "supports";
-    const BLANK: Self =
-        ((BodyId(0), Party::Bounds, 0), Support { bearing: UNLOADED, friction: Vector::ZERO });
+    const BLANK: Self = ((BodyId(0), Party::Bounds, 0), Support::new(UNLOADED, Vector::ZERO));
 
     fn exchange(&mut self, cells: &mut Cells) {
         let ((body, party, piece), support) = self;

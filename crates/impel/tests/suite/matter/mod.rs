@@ -4,6 +4,7 @@ mod friction;
 mod leaks;
 mod liquid;
 mod queries;
+mod seams;
 mod shapes;
 mod sleep;
 mod solid_springs;

@@ -33,6 +33,19 @@ fn a_crate_holds_or_slides_as_coulomb_says() {
 }
 
 #[test]
+fn a_crate_slides_from_one_line_onto_the_next() {
+    for overlap in [-0.2, 0.0, 0.5] {
+        let mut world = with_gravity();
+        for left in [-5.0, 5.0] {
+            world.add_wall(Wall::polyline([[left, 0.0], [left + 10.0 + overlap, 0.0]])).unwrap();
+        }
+        let id = add_box(&mut world, [0.0, 0.5], [2.0, 1.0], dead().velocity([5.0, 0.0]));
+        run(&mut world, 120);
+        assert_close(position(&world, id), [10.0, 0.5], 0.01);
+    }
+}
+
+#[test]
 fn a_crate_slides_over_a_row_of_others() {
     let mut world = with_gravity();
     (0..30).for_each(|place| {
