@@ -44,7 +44,10 @@ fn a_crate_and_a_ball_slide_over_the_seam_of_a_floor() {
         ];
         for _ in 0..400 {
             world.step().unwrap();
-            ids.into_iter().for_each(|id| assert_close(velocity(&world, id), [3.0, 0.0], 0.02));
+            for id in ids {
+                assert_near(velocity(&world, id).x(), 3.0, 0.02);
+                assert_near(position(&world, id).y(), 0.5, 0.002);
+            }
         }
     }
 }
